@@ -1,0 +1,21 @@
+/** Something the operator can mend. The command line prints its message alone, so the message says how. */
+export class SetupError extends Error {
+  override readonly name = "SetupError";
+}
+
+/** A passing failure. The queue runs the job again, no sooner than `retryAfterMs` when that is given. */
+export class RetryLater extends Error {
+  override readonly name = "RetryLater";
+  readonly retryAfterMs: number | undefined;
+
+  constructor(message: string, options: { retryAfterMs?: number; cause?: unknown } = {}) {
+    super(message, { cause: options.cause });
+    this.retryAfterMs = options.retryAfterMs;
+  }
+}
+
+/** The `code` of the error or of its nearest cause that has one, such as ENOENT. */
+export function errorCode(error: unknown): string | undefined {
+  if (!(error instanceof Error)) return undefined;
+  return "code" in error && typeof error.code === "string" ? error.code : errorCode(error.cause);
+}
