@@ -1,0 +1,26 @@
+import { type DestinationStream, destination, type Logger, pino } from "pino";
+import { errorCode, RetryLater, SetupError } from "./errors.ts";
+
+export type Log = Logger;
+
+export function createLog(level: string, stream: DestinationStream = destination({ fd: 2, sync: true })): Log {
+  return pino(
+    {
+      level,
+      base: null,
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (label) => ({ level: label }) },
+      serializers: { error: withoutText },
+    },
+    stream,
+  );
+}
+
+/** Other libraries' messages can quote a ticket (Drizzle's hold the query's parameters), so only ours are kept. */
+function withoutText(error: unknown): object {
+  if (!(error instanceof Error)) return { type: typeof error };
+  if (error instanceof SetupError || error instanceof RetryLater) return { type: error.name, message: error.message };
+
+  const frames = error.stack?.slice(error.stack.indexOf(error.message) + error.message.length).match(/at .+/g);
+  return { type: error.constructor.name, code: errorCode(error), stack: frames?.slice(0, 6) };
+}

@@ -1,0 +1,43 @@
+import { parse as parseYaml } from "yaml";
+import type { z } from "zod";
+import { SetupError } from "./errors.ts";
+
+/** `where` names the file, and the line when there is one. */
+export function checked<Schema extends z.ZodType>(schema: Schema, value: unknown, where: string): z.infer<Schema> {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+
+  const problems = result.error.issues.map(({ path, message }) => [path.join("."), message].filter(Boolean).join(": "));
+  throw new SetupError(`${where}: ${problems.slice(0, 5).join("; ")}`);
+}
+
+function parsed(text: string, where: string, format: string, parse: (text: string) => unknown): unknown {
+  try {
+    return parse(text);
+  } catch (cause) {
+    const detail = cause instanceof Error ? cause.message.split("\n")[0] : "";
+    throw new SetupError(`${where} is not valid ${format}: ${detail}`, { cause });
+  }
+}
+
+export function fromYaml(text: string, where: string): unknown {
+  return parsed(text, where, "YAML", parseYaml);
+}
+
+export function fromJson(text: string, where: string): unknown {
+  return parsed(text, where, "JSON", JSON.parse);
+}
+
+export function fromJsonLines(text: string, file: string): { value: unknown; where: string }[] {
+  return text.split(/\r\n|\n|\r/).flatMap((line, index) => {
+    const where = `${file}, line ${index + 1}`;
+    return line.trim() === "" ? [] : [{ value: fromJson(line, where), where }];
+  });
+}
+
+/** Splits a Markdown file into its YAML front matter, which may be absent, and its body. */
+export function frontMatter(text: string, file: string): { fields: unknown; body: string } {
+  const match = /^\s*---[ \t]*\r?\n(?:([\s\S]*?)\r?\n)??---[ \t]*(?:\r?\n|$)/.exec(text);
+  if (!match) return { fields: {}, body: text };
+  return { fields: fromYaml(match[1] ?? "", `The front matter of ${file}`) ?? {}, body: text.slice(match[0].length) };
+}

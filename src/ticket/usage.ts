@@ -1,0 +1,41 @@
+import type { EngineName } from "./report.ts";
+import { counted } from "./words.ts";
+
+/** A call about to be made. `microUsd` is its worst case, in millionths of a dollar. */
+export interface PlannedCall {
+  engine: EngineName;
+  model: string;
+  microUsd: number;
+  priced: boolean;
+}
+
+/** What a call used. Each token is in exactly one of the four counts. */
+export interface Charge {
+  inputTokens: number;
+  outputTokens: number;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+  microUsd: number;
+  estimated: boolean;
+}
+
+export interface Usage {
+  calls: number;
+  tokens: number;
+  /** Null when a model has no price: the cost is unknown, which is not the same as nothing. */
+  usd: number | null;
+  estimated: boolean;
+}
+
+export function describeUsage({ calls, tokens, usd, estimated }: Usage): string {
+  const about = estimated ? "about " : "";
+  if (usd === 0 && estimated) return `$0 (a model would have used ${about}${counted(tokens, "token")})`;
+
+  const cost = usd === null ? "unknown, as the model is unpriced" : `${about}${dollars(usd)}`;
+  return `${cost} (${counted(calls, "model call")}, ${about}${counted(tokens, "token")})`;
+}
+
+/** A ticket often costs less than a cent, which must not round to nothing. */
+function dollars(usd: number): string {
+  return usd > 0 && usd < 0.1 ? `$${usd.toPrecision(2)}` : `$${usd.toFixed(2)}`;
+}
