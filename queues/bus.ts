@@ -1,0 +1,79 @@
+import { Queue, Worker } from "bullmq";
+import type { Redis } from "ioredis";
+import type { z } from "zod";
+import { CardJob, RunJob } from "./jobs.ts";
+import { CARD_QUEUE, JOB_OPTIONS, retryDelayMs, runQueue, WORKER_OPTIONS } from "./topology.ts";
+
+/** May be called twice for one job. To have it retried, throw. The signal fires when the job should be let go. */
+export type Handler<Job> = (job: Job, signal: AbortSignal) => Promise<void>;
+
+export interface Bus {
+  sendRun(agent: string, job: RunJob): Promise<void>;
+  sendCard(job: CardJob): Promise<void>;
+  handleRuns(agent: string, handler: Handler<RunJob>): void;
+  handleCards(handler: Handler<CardJob>): void;
+  /** Tells jobs in flight to stop, and waits for them. */
+  close(): Promise<void>;
+}
+
+export interface BusOptions {
+  /** Needs `maxRetriesPerRequest: null`. */
+  redis: Redis;
+  prefix: string;
+  onError(error: unknown, context: { queue: string; job?: unknown }): void;
+}
+
+export function createBus({ redis, prefix, onError }: BusOptions): Bus {
+  const queues = new Map<string, Queue>();
+  const workers: Worker[] = [];
+
+  function queueNamed(name: string): Queue {
+    const known = queues.get(name);
+    if (known) return known;
+
+    const queue = new Queue(name, { connection: redis, prefix, defaultJobOptions: JOB_OPTIONS });
+    queue.on("error", (error) => onError(error, { queue: name }));
+    queues.set(name, queue);
+    return queue;
+  }
+
+  function work<Job>(queue: string, schema: z.ZodType<Job>, handler: Handler<Job>): void {
+    const worker = new Worker(
+      queue,
+      // BullMQ passes a signal only to a function that declares all three parameters.
+      (job, _token, signal) => handler(schema.parse(job.data), signal ?? new AbortController().signal),
+      {
+        ...WORKER_OPTIONS,
+        connection: redis,
+        prefix,
+        settings: { backoffStrategy: (attemptsMade, _type, error) => retryDelayMs(attemptsMade, error) },
+      },
+    );
+    worker.on("error", (error) => onError(error, { queue }));
+    worker.on("failed", (job, error) => onError(error, { queue, job: job?.data }));
+    worker.on("lockRenewalFailed", (jobIds) => {
+      for (const id of jobIds) worker.cancelJob(id);
+    });
+    workers.push(worker);
+  }
+
+  return {
+    async sendRun(agent, job) {
+      await queueNamed(runQueue(agent)).add("run", job, { jobId: `ticket-${job.ticketId}-${job.runId}` });
+    },
+    async sendCard(job) {
+      // One sender per card: changes that arrive during a delivery collapse into one more.
+      const deduplication = { id: `ticket-${job.ticketId}`, keepLastIfActive: true };
+      await queueNamed(CARD_QUEUE).add("card", job, { deduplication });
+    },
+    handleRuns: (agent, handler) => work(runQueue(agent), RunJob, handler),
+    handleCards: (handler) => work(CARD_QUEUE, CardJob, handler),
+    async close() {
+      // A graceful close needs Redis to answer.
+      const closing = workers.map((worker) => worker.close(redis.status !== "ready"));
+      for (const worker of workers) worker.cancelAllJobs();
+      await Promise.all(closing);
+      await Promise.all([...queues.values()].map((queue) => queue.close()));
+    },
+  };
+}

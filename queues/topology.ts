@@ -1,0 +1,30 @@
+import type { DefaultJobOptions, WorkerOptions } from "bullmq";
+
+export const CARD_QUEUE = "cards";
+
+export function runQueue(agent: string): string {
+  return `runs-${agent}`;
+}
+
+export const JOB_OPTIONS: DefaultJobOptions = {
+  // The journal decides when to give up, so the queue never does.
+  attempts: Number.MAX_SAFE_INTEGER,
+  backoff: { type: "custom" },
+  // A kept job would swallow the next one with its id.
+  removeOnComplete: true,
+  removeOnFail: true,
+};
+
+/** A dead worker's jobs run again after about ten seconds. The lock must outlast any pause of the event loop. */
+export const WORKER_OPTIONS = {
+  concurrency: 8,
+  lockDuration: 10_000,
+  stalledInterval: 2_000,
+  maxStalledCount: 10,
+} satisfies Partial<WorkerOptions>;
+
+/** Doubles from a second to a minute, unless the error says how long the other side asked us to wait. */
+export function retryDelayMs(attemptsMade: number, error?: Error): number {
+  if (error && "retryAfterMs" in error && typeof error.retryAfterMs === "number") return error.retryAfterMs;
+  return Math.min(1_000 * 2 ** (attemptsMade - 1), 60_000);
+}

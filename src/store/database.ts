@@ -1,0 +1,56 @@
+import { join } from "node:path";
+import { drizzle } from "drizzle-orm/node-postgres";
+import { migrate } from "drizzle-orm/node-postgres/migrator";
+import type { PgDatabase, PgQueryResultHKT } from "drizzle-orm/pg-core";
+import pg from "pg";
+import { errorCode, SetupError } from "../common/errors.ts";
+import type { Log } from "../common/log.ts";
+import { PACKAGE_DIR } from "../common/package.ts";
+import { installation } from "./schema.ts";
+
+/** Either driver, or a transaction on one. Inside a transaction use only that: the outer handle hangs PGlite. */
+export type Db = PgDatabase<PgQueryResultHKT>;
+
+export interface Database {
+  db: Db;
+  close(): Promise<void>;
+}
+
+export const MIGRATIONS: { migrationsFolder: string } = { migrationsFolder: join(PACKAGE_DIR, "migrations") };
+
+/** Any number will do, as long as every process uses the same one. */
+const MIGRATION_LOCK = 0x6261636b;
+
+export async function openPostgres(url: string, log: Log): Promise<Database> {
+  const pool = new pg.Pool({ connectionString: url, connectionTimeoutMillis: 10_000 });
+  pool.on("error", (error) => log.warn({ error }, "An idle database connection was lost"));
+  // A connection lost in mid-transaction fails its next query. Without a listener it would also end the process.
+  pool.on("connect", (client) => client.on("error", () => {}));
+
+  try {
+    const client = await pool.connect();
+    try {
+      await client.query("select pg_advisory_lock($1)", [MIGRATION_LOCK]);
+      await migrate(drizzle(client), MIGRATIONS);
+    } finally {
+      // Ending the session frees the lock.
+      client.release(true);
+    }
+  } catch (cause) {
+    await pool.end();
+    const root = cause instanceof Error && cause.cause instanceof Error ? cause.cause : cause;
+    const detail = (root instanceof Error && root.message) || errorCode(cause);
+    throw new SetupError(`Cannot use the database at DATABASE_URL: ${detail}. Check the URL, or unset it.`, { cause });
+  }
+  return { db: drizzle(pool), close: () => pool.end() };
+}
+
+export async function installationId(db: Db): Promise<string> {
+  return only(await db.select().from(installation)).id;
+}
+
+/** The row of a query that cannot come back empty. */
+export function only<Row>([row]: readonly Row[]): Row {
+  if (row === undefined) throw new Error("The query returned no row.");
+  return row;
+}

@@ -1,0 +1,104 @@
+import { sql } from "drizzle-orm";
+import {
+  bigint,
+  boolean,
+  date,
+  index,
+  integer,
+  json,
+  pgTable,
+  primaryKey,
+  text,
+  timestamp,
+  unique,
+  uuid,
+} from "drizzle-orm/pg-core";
+import type { Event } from "../ticket/events.ts";
+import type { EngineName } from "../ticket/report.ts";
+import type { Status } from "../ticket/state.ts";
+
+// Documents are `json`, not `jsonb`, which refuses NUL and reorders the keys that prompt caching depends on.
+
+const time = (name: string) => timestamp(name, { withTimezone: true });
+const microUsd = (name: string) => bigint(name, { mode: "number" }).notNull();
+const ticketId = () =>
+  integer("ticket_id")
+    .notNull()
+    .references(() => tickets.id);
+
+/** One row. Its id keeps this database's queues and boards apart from any others on the same Redis. */
+export const installation = pgTable("installation", {
+  id: uuid().primaryKey().defaultRandom(),
+});
+
+/** The row to lock, and what is needed to find a ticket. The events are the truth. */
+export const tickets = pgTable(
+  "tickets",
+  {
+    id: integer().primaryKey().generatedAlwaysAsIdentity(),
+    name: text(),
+    lane: text().notNull(),
+    slackChannel: text("slack_channel"),
+    slackTs: text("slack_ts"),
+    status: text().$type<Status>().notNull(),
+    /** When the sweeper should next look at it. Null when nothing is owed. */
+    dueAt: time("due_at"),
+  },
+  (table) => [
+    unique("tickets_slack_message").on(table.slackChannel, table.slackTs),
+    index("tickets_name").on(table.name),
+    index("tickets_due").on(table.lane, table.dueAt).where(sql`${table.dueAt} is not null`),
+  ],
+);
+
+export const events = pgTable(
+  "events",
+  {
+    ticketId: ticketId(),
+    position: integer().notNull(),
+    version: integer().notNull(),
+    at: time("at").notNull(),
+    event: json().$type<Event>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.ticketId, table.position] })],
+);
+
+export const checkpoints = pgTable(
+  "checkpoints",
+  {
+    ticketId: ticketId(),
+    runId: text("run_id").notNull(),
+    attempt: integer().notNull(),
+    conversation: json(),
+  },
+  (table) => [primaryKey({ columns: [table.ticketId, table.runId] })],
+);
+
+/** One row for each model call. Until it is settled, a row holds the call's worst case and is an estimate. */
+export const calls = pgTable(
+  "calls",
+  {
+    id: integer().primaryKey().generatedAlwaysAsIdentity(),
+    ticketId: ticketId(),
+    runId: text("run_id").notNull(),
+    agent: text().notNull(),
+    engine: text().$type<EngineName>().notNull(),
+    model: text().notNull(),
+    at: time("at").notNull(),
+    inputTokens: integer("input_tokens").notNull().default(0),
+    outputTokens: integer("output_tokens").notNull().default(0),
+    cacheReadTokens: integer("cache_read_tokens").notNull().default(0),
+    cacheWriteTokens: integer("cache_write_tokens").notNull().default(0),
+    /** What counts against the budgets. For an unpriced model it is a ceiling, and is never shown as the cost. */
+    microUsd: microUsd("micro_usd"),
+    priced: boolean().notNull(),
+    estimated: boolean().notNull(),
+  },
+  (table) => [index("calls_ticket").on(table.ticketId)],
+);
+
+/** The sum of each UTC day's calls, kept as a row so that reservations can lock it. */
+export const daySpend = pgTable("day_spend", {
+  day: date().primaryKey(),
+  microUsd: microUsd("micro_usd"),
+});

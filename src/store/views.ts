@@ -1,0 +1,52 @@
+import { desc, eq, lt } from "drizzle-orm";
+import type { Recorded } from "../ticket/events.ts";
+import { replay } from "../ticket/evolve.ts";
+import { refOf, type TicketView, viewOf } from "../ticket/view.ts";
+import type { Db } from "./database.ts";
+import { loadJournals } from "./journal.ts";
+import { loadUsage } from "./ledger.ts";
+import { tickets } from "./schema.ts";
+
+const PAGE = 200;
+
+export interface TicketRecord {
+  view: TicketView;
+  events: Recorded[];
+}
+
+export async function loadRecords(db: Db, ids: readonly number[]): Promise<TicketRecord[]> {
+  const journals = await loadJournals(db, ids);
+  const usageOf = await loadUsage(db, ids);
+  return [...journals].flatMap(([id, events]) => {
+    const ticket = replay(events);
+    return ticket ? [{ view: viewOf(refOf(id), ticket, usageOf(id)), events }] : [];
+  });
+}
+
+/** Newest first, a page at a time so that a long history is never all in memory. */
+export async function* listTickets(db: Db): AsyncGenerator<TicketView> {
+  let olderThan: number | undefined;
+  do {
+    const page = await db
+      .select({ id: tickets.id })
+      .from(tickets)
+      .where(olderThan === undefined ? undefined : lt(tickets.id, olderThan))
+      .orderBy(desc(tickets.id))
+      .limit(PAGE);
+    const ids = page.map(({ id }) => id);
+    for (const { view } of await loadRecords(db, ids)) yield view;
+    olderThan = ids[PAGE - 1];
+  } while (olderThan !== undefined);
+}
+
+/** The newest ticket that an input file named `id`, else the one that Backline did. */
+export async function findTicket(db: Db, id: string): Promise<TicketRecord | undefined> {
+  const [named] = await db
+    .select({ id: tickets.id })
+    .from(tickets)
+    .where(eq(tickets.name, id))
+    .orderBy(desc(tickets.id))
+    .limit(1);
+  const number = named?.id ?? /^BL-(\d{1,9})$/i.exec(id)?.[1];
+  return number === undefined ? undefined : (await loadRecords(db, [Number(number)]))[0];
+}
