@@ -1,0 +1,144 @@
+import { setMaxListeners } from "node:events";
+import { Changes, type Condition } from "./changes.ts";
+import { click } from "./click.ts";
+import { Courier } from "./courier.ts";
+import { newId } from "./ids.ts";
+import { ALL_SCOPES, methodsOf } from "./methods.ts";
+import { Modals } from "./modals.ts";
+import { edit, post, remove, setShared } from "./people.ts";
+import { absorb } from "./raw-events.ts";
+import { ResponseUrls } from "./response-urls.ts";
+import { listenOnLoopback, serveJson, stopListening } from "./server.ts";
+import { signedHttp } from "./signed-http.ts";
+import { SocketMode } from "./socket-mode.ts";
+import { submit } from "./submit.ts";
+import type * as Slack from "./types.ts";
+import { WebApi } from "./web-api.ts";
+import { Workspace } from "./workspace.ts";
+
+export type * from "./types.ts";
+
+export type LocalSlackOptions = {
+  /** The bot token's scopes. By default it has all that it needs. */
+  scopes?: readonly string[];
+  /** The wait before each of an event's three retries. */
+  retryDelaysMs?: readonly number[];
+};
+
+export type LocalSlack = {
+  readonly apiUrl: string;
+  readonly botToken: string;
+  readonly appToken: string;
+  readonly signingSecret: string;
+  close(): Promise<void>;
+
+  /** Resolves once the app has a Socket Mode connection. */
+  connected(): Promise<void>;
+  deliverOverHttp(requestUrl: string): void;
+
+  /** A person types a message. This and the other things people do resolve after the ack or the last retry. */
+  post(message: Slack.Post): Promise<Slack.Message>;
+  edit(channel: string, ts: string, text: string): Promise<Slack.Message>;
+  remove(channel: string, ts: string): Promise<void>;
+  /** Sends an event as it is, without retries. `envelope` overrides fields of its envelope. */
+  deliver(event: Slack.SlackEvent, envelope?: Record<string, unknown>): Promise<{ acked: boolean }>;
+  /** After the ack, waits for a modal, an ephemeral message to that person, or the end of the trigger's life. */
+  click(click: Slack.Click): Promise<Slack.ClickResult>;
+  /** A form that Slack's client would not send comes back unacked, with the client's errors. */
+  submit(submission: Slack.Submission): Promise<Slack.SubmitResult>;
+
+  addChannel(channel: Slack.NewChannel): void;
+  share(channel: string, options?: { announce?: boolean }): Promise<void>;
+  unshare(channel: string, options?: { announce?: boolean }): Promise<void>;
+  /** Failures planned for one method are used up in order, one for each call. */
+  failNext(method: string, failure: Slack.Failure): void;
+
+  /** The parent first. Empty if there is no such message. */
+  thread(channel: string, ts: string): Slack.Message[];
+  /** Oldest first, replies included. */
+  messages(channel: string): Slack.Message[];
+  readonly ephemerals: readonly Slack.Ephemeral[];
+  readonly calls: readonly Slack.Call[];
+  readonly pings: readonly Slack.Ping[];
+
+  /** The condition's first truthy value. It is checked again whenever something changes in this Slack. */
+  until<T>(condition: Condition<T>, timeoutMs?: number): Promise<T>;
+  onChange(listener: () => void): () => void;
+};
+
+const API_PATH = "/api/";
+
+/** A Slack on loopback that speaks the real protocol to an unmodified Bolt app, and refuses what Slack refuses. */
+export async function startLocalSlack(options: LocalSlackOptions = {}): Promise<LocalSlack> {
+  const { scopes = ALL_SCOPES, retryDelaysMs = [10, 100, 500] } = options;
+  const tokens = { bot: newId("xoxb-local-"), app: newId("xapp-local-") };
+  const signingSecret = newId();
+  const lifetime = new AbortController();
+  const closed = lifetime.signal;
+  // Every delivery in flight listens for the close.
+  setMaxListeners(0, closed);
+
+  const { server, host } = await listenOnLoopback();
+  const changes = new Changes(closed);
+  const workspace = new Workspace(changes);
+  const sockets = new SocketMode(host, changes);
+  const courier = new Courier({ workspace, transport: (delivery) => sockets.send(delivery), retryDelaysMs, closed });
+  const responseUrls = new ResponseUrls(host, { workspace, courier });
+  const parts = { changes, workspace, sockets, courier, responseUrls, modals: new Modals(changes) };
+  const api = new WebApi({ methods: methodsOf(parts), tokens, scopes, changes });
+
+  server.on("upgrade", (request, connection, head) => sockets.upgrade(request, connection, head));
+  server.on(
+    "request",
+    serveJson((request) => {
+      const path = request.url.pathname;
+      if (path.startsWith(API_PATH)) return api.answer(path.slice(API_PATH.length), request);
+      return responseUrls.answer(path, request.body);
+    }),
+  );
+
+  return {
+    apiUrl: `http://${host}${API_PATH}`,
+    botToken: tokens.bot,
+    appToken: tokens.app,
+    signingSecret,
+    async close() {
+      lifetime.abort();
+      changes.announce();
+      sockets.close();
+      await stopListening(server);
+    },
+
+    async connected() {
+      await changes.until(() => sockets.connected);
+    },
+    deliverOverHttp(requestUrl) {
+      courier.transport = signedHttp(requestUrl, signingSecret, closed);
+    },
+
+    post: (message) => post(parts, message),
+    edit: (channel, ts, text) => edit(parts, channel, ts, text),
+    remove: (channel, ts) => remove(parts, channel, ts),
+    async deliver(event, envelope) {
+      absorb(workspace, event);
+      const { acked } = await courier.deliverOnce(event, envelope);
+      return { acked };
+    },
+    click: (request) => click(parts, request),
+    submit: (submission) => submit(parts, submission),
+
+    addChannel: (channel) => workspace.setChannel(channel),
+    share: (channel, how) => setShared(parts, channel, { ...how, extShared: true }),
+    unshare: (channel, how) => setShared(parts, channel, { ...how, extShared: false }),
+    failNext: (method, failure) => api.failNext(method, failure),
+
+    thread: (channel, ts) => workspace.thread(channel, ts),
+    messages: (channel) => workspace.messages(channel),
+    ephemerals: workspace.ephemerals,
+    calls: api.calls,
+    pings: workspace.pings,
+
+    until: (condition, timeoutMs) => changes.until(condition, timeoutMs),
+    onChange: (listener) => changes.subscribe(listener),
+  };
+}

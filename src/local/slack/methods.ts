@@ -1,0 +1,37 @@
+import type { Answer, Arguments } from "./arguments.ts";
+import { postEphemeral, postMessage, updateMessage } from "./chat.ts";
+import { channelInfo, history, replies } from "./conversations.ts";
+import { BOT, TEAM } from "./ids.ts";
+import type { Modals } from "./modals.ts";
+import type { SocketMode } from "./socket-mode.ts";
+import type { Timeline } from "./timeline.ts";
+
+export type Method = { token: "bot" | "app"; scope?: string; run: (args: Arguments) => Answer };
+
+export const ALL_SCOPES = [
+  "app_mentions:read",
+  "channels:history",
+  "channels:read",
+  "chat:write",
+  "groups:history",
+  "groups:read",
+];
+
+const IDENTITY = { team: TEAM.domain, team_id: TEAM.id, user: BOT.name, user_id: BOT.userId, bot_id: BOT.botId };
+
+export function methodsOf(parts: Timeline & { modals: Modals; sockets: SocketMode }): Map<string, Method> {
+  const { workspace, modals, sockets } = parts;
+  const methods: Record<string, Method> = {
+    "auth.test": { token: "bot", run: () => ({ ...IDENTITY, url: "https://local.slack.example/" }) },
+    "apps.connections.open": { token: "app", run: () => ({ url: sockets.newUrl() }) },
+    "chat.postMessage": { token: "bot", scope: "chat:write", run: (args) => postMessage(parts, args) },
+    "chat.update": { token: "bot", scope: "chat:write", run: (args) => updateMessage(parts, args) },
+    "chat.postEphemeral": { token: "bot", scope: "chat:write", run: (args) => postEphemeral(workspace, args) },
+    "conversations.info": { token: "bot", scope: "channels:read", run: (args) => channelInfo(workspace, args) },
+    "conversations.history": { token: "bot", scope: "channels:history", run: (args) => history(workspace, args) },
+    "conversations.replies": { token: "bot", scope: "channels:history", run: (args) => replies(workspace, args) },
+    "views.open": { token: "bot", run: (args) => modals.open(args) },
+    "views.update": { token: "bot", run: (args) => modals.update(args) },
+  };
+  return new Map(Object.entries(methods));
+}

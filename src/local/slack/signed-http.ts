@@ -1,0 +1,39 @@
+import { createHmac } from "node:crypto";
+import { parseJson } from "./arguments.ts";
+import { LIMITS } from "./limits.ts";
+import type { Delivery, Transport } from "./transport.ts";
+
+export function signedHttp(requestUrl: string, signingSecret: string, closed: AbortSignal): Transport {
+  return async (delivery) => {
+    const attempt = new AbortController();
+    const giveUp = (): void => attempt.abort();
+    const deadline = setTimeout(giveUp, LIMITS.ackMs);
+    closed.addEventListener("abort", giveUp);
+
+    try {
+      const response = await fetch(requestUrl, { ...signedRequest(delivery, signingSecret), signal: attempt.signal });
+      const body = await response.text();
+      return response.ok ? { acked: true, response: parseJson(body) } : { acked: false, reason: "http_error" };
+    } catch {
+      return { acked: false, reason: attempt.signal.aborted ? "http_timeout" : "connection_failed" };
+    } finally {
+      clearTimeout(deadline);
+      closed.removeEventListener("abort", giveUp);
+    }
+  };
+}
+
+function signedRequest({ kind, payload, retry }: Delivery, signingSecret: string): RequestInit {
+  const json = JSON.stringify(payload);
+  const body = kind === "events_api" ? json : new URLSearchParams({ payload: json }).toString();
+  const timestamp = String(Math.floor(Date.now() / 1000));
+  const signature = createHmac("sha256", signingSecret).update(`v0:${timestamp}:${body}`).digest("hex");
+
+  const headers = {
+    "content-type": kind === "events_api" ? "application/json" : "application/x-www-form-urlencoded",
+    "x-slack-request-timestamp": timestamp,
+    "x-slack-signature": `v0=${signature}`,
+    ...(retry && { "x-slack-retry-num": String(retry.attempt), "x-slack-retry-reason": retry.reason }),
+  };
+  return { method: "POST", headers, body, redirect: "manual" };
+}

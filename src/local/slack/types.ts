@@ -1,0 +1,59 @@
+import type { Block, Modal } from "./blocks.ts";
+
+export type Metadata = { event_type: string; event_payload: Record<string, unknown> };
+
+export type Message = {
+  type: "message";
+  channel: string;
+  ts: string;
+  text: string;
+  /** Absent from what webhooks and workflows post. */
+  user?: string;
+  bot_id?: string;
+  subtype?: string;
+  thread_ts?: string;
+  blocks?: Block[];
+  metadata?: Metadata;
+  [field: string]: unknown;
+};
+
+export type Ephemeral = Message & {
+  /** The only person who sees it, as in `chat.postEphemeral`. */
+  user: string;
+};
+
+export type View = Modal & { id: string; hash: string; team_id: string; app_id: string; bot_id: string };
+
+export type SlackEvent = { type: string; [field: string]: unknown };
+
+export type Channel = {
+  id: string;
+  name: string;
+  member: boolean;
+  extShared: boolean;
+  pendingExtShared: boolean;
+  archived: boolean;
+};
+export type NewChannel = Pick<Channel, "id"> & Partial<Channel>;
+
+/** `target` is `here`, `channel`, `everyone`, or the id of a user or user group. */
+export type Ping = { channel: string; ts: string; target: string };
+
+export type Call = { method: string; args: Record<string, unknown>; ok: boolean; error?: string };
+
+export type Failure = { error: string } | { status: number; retryAfter?: number } | { dropAfterAccepting: true };
+
+export type Post = { text: string; channel?: string; user?: string; threadTs?: string; [field: string]: unknown };
+
+export type Click = { channel: string; ts: string; actionId: string; user?: string; teamId?: string };
+export type ClickResult = { acked: boolean; view?: View };
+
+export type Submission = {
+  view: View;
+  /** By block_id: the text typed, or the `value` of the option chosen. An input left out keeps its initial value. */
+  values: Record<string, string>;
+  /** By default, the person whose click opened the view. */
+  user?: string;
+  teamId?: string;
+};
+export type SubmitResult = { acked: boolean; errors?: Record<string, string>; view?: View };
