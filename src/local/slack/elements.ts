@@ -21,7 +21,7 @@ export function anyText(limit: number): z.ZodDiscriminatedUnion<[typeof plain, t
 
 /** Slack makes up a block_id or action_id that the app leaves out. */
 export const GeneratedId = characters(LIMITS.id).default(() => newId());
-export const Url = z.url().max(LIMITS.url);
+const Url = z.url().max(LIMITS.url);
 
 const style = z.enum(["primary", "danger"]).optional();
 const placeholder = plainText(LIMITS.placeholder).optional();
