@@ -1,0 +1,85 @@
+import MiniSearch from "minisearch";
+import type { Article } from "./articles.ts";
+import { termsOf } from "./terms.ts";
+
+/** An article's best passage for a query. */
+export interface Hit {
+  article: Article;
+  /** Index into the article's passages. */
+  passage: number;
+  /** For ranking only: its scale depends on the library and the query. */
+  score: number;
+  /** The query's terms that the article holds. */
+  matched: string[];
+  /**
+   * How surely the article is about the query, comparable between libraries. It grows with the rare words matched,
+   * which turns away short off-topic questions, and with the share of the query matched, which turns away long ones.
+   */
+  conviction: number;
+}
+
+export interface Library {
+  /** Best first, one hit for each article, from one knowledge base or from all. */
+  search(query: string, kb?: string): Hit[];
+}
+
+/** Beyond this a query is a pasted log, and more words only slow the search. */
+const MAX_QUERY_TERMS = 200;
+const MAX_HITS = 20;
+const TITLE_BOOST = 2;
+
+/** One index for every knowledge base, so that scores compare across them. */
+export function createLibrary(articles: readonly Article[]): Library {
+  const entries = articles.map((article) => ({
+    article,
+    title: termsOf(article.title),
+    passages: article.passages.map(termsOf),
+  }));
+  const index = new MiniSearch<{ id: number; title: string; text: string }>({
+    fields: ["title", "text"],
+    tokenize: (terms) => terms.split(" "),
+    searchOptions: { boost: { title: TITLE_BOOST } },
+  });
+  index.addAll(
+    entries.map(({ title, passages }, id) => ({ id, title: withPairs(title), text: withPairs(passages.flat()) })),
+  );
+
+  const weigh = rarityIn(entries.map(({ title, passages }) => [title, ...passages].flat()));
+  const weighTitle = rarityIn(entries.map(({ title }) => title));
+
+  function search(query: string, kb?: string): Hit[] {
+    const sequence = termsOf(query).slice(0, MAX_QUERY_TERMS);
+    const terms = [...new Set(sequence)];
+    const results = index.search([...new Set(withPairs(sequence).split(" "))].join(" "), {
+      filter: ({ id }) => kb === undefined || entries[id]?.article.kb === kb,
+    });
+
+    return results.slice(0, MAX_HITS).flatMap(({ id, score, match }): Hit[] => {
+      const entry = entries[id];
+      if (!entry || entry.passages.length === 0) return [];
+
+      const matched = terms.filter((term) => Object.hasOwn(match, term));
+      const weights = entry.passages.map((passage) => weigh(matched.filter((term) => passage.includes(term))));
+      const strength = weigh(matched) + TITLE_BOOST * weighTitle(matched.filter((term) => entry.title.includes(term)));
+      const conviction = strength * Math.sqrt(weigh(matched) / weigh(terms));
+      return [{ article: entry.article, passage: weights.indexOf(Math.max(...weights)), score, matched, conviction }];
+    });
+  }
+
+  return { search };
+}
+
+/** Neighbouring words also count as one term, so "credit card" ranks above "credit" and "card" apart. */
+function withPairs(terms: readonly string[]): string {
+  return [...terms, ...terms.slice(1).map((term, index) => `${terms[index]}+${term}`)].join(" ");
+}
+
+/** Sums the rarity of terms. Each weighs up to 1, as does a term that no document holds. */
+function rarityIn(documents: readonly string[][]): (terms: readonly string[]) => number {
+  const holders = new Map<string, number>();
+  for (const term of documents.flatMap((terms) => [...new Set(terms)])) holders.set(term, (holders.get(term) ?? 0) + 1);
+
+  const rarity = (term: string): number =>
+    Math.log(1 + documents.length / (holders.get(term) ?? 1)) / Math.log(1 + documents.length);
+  return (terms) => terms.reduce((total, term) => total + rarity(term), 0);
+}

@@ -1,0 +1,26 @@
+import { stemmer } from "stemmer";
+import { eng } from "stopword";
+
+/** Words that any ticket may hold, whatever it is about. */
+const SMALL_TALK = `
+  able again already anyone anything ask asked asking asks cannot cant customer customers didnt does doesnt dont
+  getting hello help hey hi im isnt issue issues ive just keep keeps know let need needs no not ok please problem
+  regards said says seems so something tell thank thanks tried try trying unable us want wants when why will wont yet`;
+
+const CALENDAR = `
+  january february march april june july august september october november december
+  monday tuesday wednesday thursday friday saturday sunday yesterday today tomorrow morning afternoon ago`;
+
+const STOP_WORDS = new Set([...eng, ...`${SMALL_TALK} ${CALENDAR}`.trim().split(/\s+/)]);
+
+/** Emails and links say whose ticket it is, not what it is about. */
+const ADDRESS = /(?<!\S)\S*(?:@|:\/\/)\S*/g;
+
+/** The stems that a text is searched by, in order. */
+export function termsOf(text: string): string[] {
+  const words = text
+    .toLowerCase()
+    .replace(ADDRESS, " ")
+    .replace(/['’]s\b|['’]/g, "");
+  return (words.match(/[\p{L}\p{N}]+/gu) ?? []).filter((word) => word.length > 1 && !STOP_WORDS.has(word)).map(stemmer);
+}

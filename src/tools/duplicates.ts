@@ -1,0 +1,58 @@
+import type { Invoice, Subscription } from "../connectors/records.ts";
+
+const HOUR_MS = 3_600_000;
+const UPGRADE_WINDOW_MS = 7 * 24 * HOUR_MS;
+const REPEAT_WINDOW_MS = 24 * HOUR_MS;
+
+export interface Duplicate {
+  extra: Invoice;
+  kept: Invoice;
+  /** The subscription that an upgrade should have ended. Absent when one subscription was simply billed twice. */
+  leftover?: Subscription;
+}
+
+/** Pairs of paid, unrefunded invoices that look like one charge taken twice, newest first. */
+export function findDuplicates(invoices: readonly Invoice[], subscriptions: readonly Subscription[]): Duplicate[] {
+  const paid = invoices
+    .filter(({ status, total, refunded }) => status === "paid" && total.minor > 0 && refunded.minor === 0)
+    .toSorted((a, b) => b.date.getTime() - a.date.getTime());
+
+  const duplicates: Duplicate[] = [];
+  for (const [index, later] of paid.entries()) {
+    for (const earlier of paid.slice(index + 1)) {
+      if (duplicates.some(({ extra }) => extra === later || extra === earlier)) continue;
+      const duplicate = billedTwice(earlier, later) ?? billedForBothPlans(earlier, later, subscriptions);
+      if (duplicate) duplicates.push(duplicate);
+    }
+  }
+  return duplicates;
+}
+
+function within(windowMs: number, earlier: Invoice, later: Invoice): boolean {
+  return earlier.total.currency === later.total.currency && later.date.getTime() - earlier.date.getTime() <= windowMs;
+}
+
+function billedTwice(earlier: Invoice, later: Invoice): Duplicate | undefined {
+  const same =
+    earlier.subscription === later.subscription &&
+    earlier.description === later.description &&
+    earlier.total.minor === later.total.minor;
+  return same && within(REPEAT_WINDOW_MS, earlier, later) ? { extra: later, kept: earlier } : undefined;
+}
+
+function billedForBothPlans(a: Invoice, b: Invoice, subscriptions: readonly Subscription[]): Duplicate | undefined {
+  const [older, newer] = subscriptions
+    .filter(({ id }) => id === a.subscription || id === b.subscription)
+    .toSorted((x, y) => x.started.getTime() - y.started.getTime());
+  if (!older || !newer || older.status !== "active" || newer.status === "canceled") return undefined;
+  // A cheaper subscription bought later is an add-on, and cancelling the older one would end the customer's plan.
+  if (yearlyMinor(newer) <= yearlyMinor(older) || !within(UPGRADE_WINDOW_MS, a, b)) return undefined;
+
+  const [ofOlder, ofNewer] = a.subscription === older.id ? [a, b] : [b, a];
+  const [extra, kept] = ofNewer.total.minor < ofOlder.total.minor ? [ofNewer, ofOlder] : [ofOlder, ofNewer];
+  return { extra, kept, leftover: older };
+}
+
+function yearlyMinor({ price, interval }: Subscription): number {
+  return price.minor * (interval === "month" ? 12 : 1);
+}

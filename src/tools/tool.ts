@@ -1,0 +1,61 @@
+import type { z } from "zod";
+import type { Connectors } from "../connectors/records.ts";
+import type { Library } from "../knowledge/library.ts";
+import type { Action, Fact } from "../ticket/report.ts";
+
+/** One citable thing that a tool found. */
+export interface Evidence {
+  fact: Fact;
+  /** The most that a specialist may propose on the strength of this. */
+  allows?: Action[];
+  /** What the tool worked out should be done. */
+  remedy?: Action[];
+  /** Phrases for what a record is about. The rules engine cites it when a ticket is about one of them. */
+  about?: string[];
+}
+
+/** Set by code for each run. No tool takes a customer or a knowledge base from a model. */
+export interface ToolContext {
+  library: Library;
+  kb: string;
+  connectors: Connectors;
+  customerId: string | undefined;
+  task: string;
+  now: Date;
+}
+
+export interface Tool {
+  name: string;
+  description: string;
+  input: z.ZodObject;
+  /** What it looks at, as in "Not checked: invoices". */
+  subject: string;
+  connector?: keyof Connectors;
+  needsCustomer?: true;
+  /** The call that code makes before the first turn, which saves the model a round trip. */
+  prefetch(task: string): object;
+  /** `input` has already been checked against the schema above. */
+  run(input: Record<string, unknown>, context: ToolContext): Promise<Evidence[]>;
+}
+
+/** For what a tool's `connector` and `needsCustomer` have already promised. */
+export function given<Value>(value: Value | undefined): Value {
+  if (value === undefined) throw new Error("A tool was run without the connector or customer that it declares.");
+  return value;
+}
+
+const day = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
+const minute = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short", timeZone: "UTC" });
+
+// Facts hold absolute times, since "3 days ago" would be untrue by the time that someone reads the journal.
+export function formatDay(time: Date): string {
+  return day.format(time);
+}
+
+export function formatMinute(time: Date): string {
+  return `${minute.format(time)} UTC`;
+}
+
+export function daysBefore(time: Date, days: number): Date {
+  return new Date(time.getTime() - days * 86_400_000);
+}

@@ -1,0 +1,35 @@
+import { z } from "zod";
+import { getInvoices, getSubscription } from "./billing.ts";
+import { searchKb } from "./search-kb.ts";
+import { checkSystem, readLogs } from "./systems.ts";
+import type { Evidence, Tool, ToolContext } from "./tool.ts";
+
+export const TOOLS: ReadonlyMap<string, Tool> = new Map(
+  [searchKb, getSubscription, getInvoices, checkSystem, readLogs].map((tool) => [tool.name, tool]),
+);
+
+export type ToolResult =
+  | { status: "found"; evidence: Evidence[]; subject: string }
+  | { status: "refused"; reason: string }
+  | { status: "failed"; subject: string; error: unknown };
+
+/** The only way to run a tool. What a model was offered is a hint, and `permitted` is the rule. */
+export async function callTool(
+  call: { name: string; input: unknown },
+  permitted: readonly string[],
+  context: ToolContext,
+): Promise<ToolResult> {
+  const tool = permitted.includes(call.name) ? TOOLS.get(call.name) : undefined;
+  if (!tool) return { status: "refused", reason: `denied by policy: you may call only ${permitted.join(", ")}.` };
+  if (tool.needsCustomer && context.customerId === undefined) {
+    return { status: "refused", reason: `not checked: no account was identified, so there are no ${tool.subject}.` };
+  }
+  const input = tool.input.safeParse(call.input);
+  if (!input.success) return { status: "refused", reason: `invalid input: ${z.prettifyError(input.error)}` };
+
+  try {
+    return { status: "found", evidence: await tool.run(input.data, context), subject: tool.subject };
+  } catch (error) {
+    return { status: "failed", subject: tool.subject, error };
+  }
+}
