@@ -1,0 +1,12 @@
+# The sample company's desk. Every setting is described in docs/settings.md.
+
+# Made-up records. Cards say so for as long as a connector is set to `sample`.
+connectors:
+  billing: sample
+  logs: sample
+  status: sample
+
+# slack:
+#   channels: [C0SUPPORT]   # default: every internal channel that the bot is in
+
+limits: { delegations: 4, noProgress: 2, calls: 30, ticketUsd: 1, dayUsd: 50 }

@@ -1,0 +1,81 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import { zodOutputFormat } from "@anthropic-ai/sdk/helpers/zod";
+import type { z } from "zod";
+import type { EngineName } from "../ticket/report.ts";
+import type { Evidence, Tool } from "../tools/tool.ts";
+import type { ModelChoice } from "./team.ts";
+
+export type Request = Anthropic.MessageCreateParamsNonStreaming;
+
+/** Evidence with the label that a model cites it by. Labels mean nothing outside their own run. */
+export interface Observation extends Evidence {
+  id: string;
+}
+
+/**
+ * All that a run needs to go on after a crash. Model, prompt and tools are pinned here because the API binds
+ * thinking blocks to them: a request may be appended to, and never edited.
+ */
+export interface Conversation {
+  engine: EngineName;
+  request: Request;
+  maxTurns: number;
+  turns: number;
+  observations: Observation[];
+  /** Subjects whose latest lookup failed. */
+  notChecked: string[];
+  sentBack: number;
+  /** Stop reasons that have had their one second chance. */
+  retried: string[];
+}
+
+export interface Brief extends ModelChoice {
+  system: string;
+  tools: readonly Tool[];
+  output: z.ZodType;
+  /** Includes thinking. It is also what each call reserves, so it decides how many calls a budget fits. */
+  maxTokens: number;
+  maxTurns: number;
+}
+
+export function startConversation(engine: EngineName, brief: Brief): Conversation {
+  const { model, effort, system, tools, output, maxTokens, maxTurns } = brief;
+  const cached = { cache_control: { type: "ephemeral" } } as const;
+  const request: Request = {
+    model,
+    max_tokens: maxTokens,
+    system: [{ type: "text", text: system, ...cached }],
+    ...(tools.length > 0 && { tools: tools.map(toolDefinition) }),
+    output_config: { ...(effort !== "none" && { effort }), format: { type: "json_schema", schema: schemaOf(output) } },
+    messages: [],
+  };
+  return { engine, request, maxTurns, turns: 0, observations: [], notChecked: [], sentBack: 0, retried: [] };
+}
+
+function schemaOf(type: z.ZodType): Record<string, unknown> {
+  return zodOutputFormat(type).schema;
+}
+
+function toolDefinition({ name, description, input }: Tool): Anthropic.Tool {
+  return { name, description, strict: true, input_schema: { ...schemaOf(input), type: "object" } };
+}
+
+export function append(conversation: Conversation, message: Anthropic.MessageParam): Conversation {
+  const { request } = conversation;
+  return { ...conversation, request: { ...request, messages: [...request.messages, message] } };
+}
+
+export function nextRequest({ request, turns, maxTurns }: Conversation): Request {
+  if (!request.tools) return request;
+  return {
+    ...request,
+    // Most runs end after one turn, so the messages are worth caching only once a loop has begun.
+    ...(turns > 0 && { cache_control: { type: "ephemeral" } }),
+    // On the last turn only a report is of use. The tools stay, as removing them would unbind the thinking blocks.
+    ...(turns + 1 >= maxTurns && { tool_choice: { type: "none" } }),
+  };
+}
+
+export function permittedTools({ request }: Conversation): string[] {
+  return (request.tools ?? []).flatMap((tool) => ("name" in tool ? [tool.name] : []));
+}

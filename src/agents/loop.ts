@@ -1,0 +1,133 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import { RetryLater } from "../common/errors.ts";
+import type { Log } from "../common/log.ts";
+import type { RunOutcome } from "../ticket/events.ts";
+import type { EngineName } from "../ticket/report.ts";
+import { counted } from "../ticket/words.ts";
+import { append, type Conversation, nextRequest } from "./conversation.ts";
+import type { Engine, Reply, Situation } from "./engine.ts";
+import { type Ledger, meteredTurn } from "./meter.ts";
+
+export type Verdict = { outcome: RunOutcome } | { fault: string };
+
+/** What differs between triage and a specialist. */
+export interface Role {
+  situation: Situation;
+  maxSendBacks: number;
+  begin(engine: EngineName): Promise<Conversation>;
+  /** Appends one message with a result for every call. */
+  useTools(conversation: Conversation, calls: readonly Anthropic.ToolUseBlockParam[]): Promise<Conversation>;
+  judge(output: unknown, conversation: Conversation): Verdict;
+}
+
+export interface RunContext {
+  /** Claude is absent when this process has no API key. */
+  engines: { rules: Engine; claude?: Engine };
+  engine: EngineName;
+  ledger: Ledger;
+  checkpoint: Conversation | undefined;
+  /** Throws when a later attempt has taken the run over. */
+  save(conversation: Conversation): Promise<void>;
+  signal: AbortSignal;
+  log: Log;
+}
+
+/** Each step is saved before the next begins, so a crash repeats at most the call in flight. */
+export async function runAgent(role: Role, context: RunContext): Promise<RunOutcome> {
+  let conversation = context.checkpoint ?? (await role.begin(context.engine));
+  for (;;) {
+    const step = await takeStep(role, conversation, context);
+    if ("kind" in step) return step;
+    conversation = step;
+    await context.save(conversation);
+  }
+}
+
+function takeStep(role: Role, conversation: Conversation, context: RunContext): Promise<Conversation | RunOutcome> {
+  const last = conversation.request.messages.at(-1);
+  if (last?.role !== "assistant" || typeof last.content === "string") return askEngine(role, conversation, context);
+
+  const calls = last.content.filter((block) => block.type === "tool_use");
+  return calls.length > 0
+    ? role.useTools(conversation, calls)
+    : Promise.resolve(judge(role, conversation, last.content));
+}
+
+async function askEngine(
+  role: Role,
+  conversation: Conversation,
+  context: RunContext,
+): Promise<Conversation | RunOutcome> {
+  const { turns, maxTurns, observations } = conversation;
+  if (turns >= maxTurns) return failed(`it used its ${counted(maxTurns, "turn")} without finishing.`);
+  const engine = context.engines[conversation.engine];
+  if (!engine) return failed("the ticket needs Claude, and ANTHROPIC_API_KEY is not set.");
+
+  const input = { request: nextRequest(conversation), situation: role.situation, observations, signal: context.signal };
+  const turn = await meteredTurn(engine, context.ledger, input);
+  switch (turn.kind) {
+    case "replied":
+      return receive({ ...conversation, turns: turns + 1 }, turn.reply);
+    case "unavailable":
+      throw new RetryLater(turn.reason, { retryAfterMs: turn.retryAfterMs });
+    case "failed":
+      context.log.error(`A model call failed: ${turn.reason}`);
+      return failed(turn.reason);
+    case "over_budget":
+      return turn;
+  }
+}
+
+/** Only a finished reply enters the history. Any other may hold half a tool call. */
+function receive(conversation: Conversation, { stopReason, content }: Reply): Conversation | RunOutcome {
+  const { request, retried } = conversation;
+  const onceMore = (next: Conversation, reason: string): Conversation | RunOutcome =>
+    retried.includes(stopReason) ? failed(reason) : { ...next, retried: [...retried, stopReason] };
+
+  switch (stopReason) {
+    case "end_turn":
+    case "tool_use": {
+      const speaks = content.some((block) => block.type === "tool_use" || (block.type === "text" && block.text.trim()));
+      if (!speaks) return onceMore(conversation, "the model's reply was empty, twice.");
+      return append(conversation, { role: "assistant", content });
+    }
+    case "max_tokens": {
+      const roomier = { ...conversation, request: { ...request, max_tokens: request.max_tokens * 2 } };
+      return onceMore(roomier, "the model's reply was cut off, twice.");
+    }
+    case "schema_enforcement_failed":
+      return onceMore(conversation, "the model could not keep to the report's format, twice.");
+    case "refusal":
+      return failed("the model declined to work on this ticket.");
+    case "model_context_window_exceeded":
+      return failed("the ticket and its evidence are more than the model can read.");
+    default:
+      // `pause_turn` and `stop_sequence` land here too: no request has server tools or stop sequences.
+      return failed(`the model stopped unexpectedly (${stopReason}).`);
+  }
+}
+
+function judge(role: Role, conversation: Conversation, content: Reply["content"]): Conversation | RunOutcome {
+  const output = jsonIn(content.findLast((block) => block.type === "text")?.text ?? "");
+  const verdict = output === undefined ? { fault: "It is not valid JSON." } : role.judge(output, conversation);
+  if ("outcome" in verdict) return verdict.outcome;
+
+  const { sentBack } = conversation;
+  // The fault can quote an invention, so it stays in the checkpoint and off the card.
+  if (sentBack >= role.maxSendBacks)
+    return failed(`its answer failed Backline's checks ${counted(sentBack + 1, "time")}.`);
+  const complaint = `That was not accepted. ${verdict.fault} Send it again, whole and corrected.`.toWellFormed();
+  return append({ ...conversation, sentBack: sentBack + 1 }, { role: "user", content: complaint });
+}
+
+function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function failed(reason: string): RunOutcome {
+  return { kind: "failed", reason };
+}

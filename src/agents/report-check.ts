@@ -1,0 +1,118 @@
+import { z } from "zod";
+import { MAX_ARTICLES_PER_SPECIALIST } from "../ticket/answer.ts";
+import type { Board } from "../ticket/board.ts";
+import { formatMoney, money } from "../ticket/money.ts";
+import { type Action, describeAction, type Report } from "../ticket/report.ts";
+import { unsupportedClaims } from "./claims.ts";
+import type { Conversation, Observation } from "./conversation.ts";
+import { unsupportedFigures } from "./figures.ts";
+import type { Verdict } from "./loop.ts";
+
+// Items end with a short field, because a list may stop early when its items end in free text.
+export const ReportOutput = z.object({
+  verdict: z.enum(["answered", "needs_person", "out_of_scope"]),
+  citations: z.array(z.object({ quote: z.string(), observation: z.string() })),
+  recommendation: z.string(),
+  reply: z.string(),
+  actions: z.array(
+    z.object({ type: z.enum(["refund", "cancel_subscription"]), target: z.string(), amount: z.number().nullable() }),
+  ),
+  confidence: z.enum(["high", "medium", "low"]),
+});
+export type ReportOutput = z.infer<typeof ReportOutput>;
+
+const ENUM_FIELDS = new Set(["verdict", "type", "confidence"]);
+
+/** Turns what a model says into a report whose every fact and action comes from a tool. */
+export function checkReport(
+  output: unknown,
+  { observations, notChecked, engine }: Conversation,
+  { ticketText, known }: { ticketText: string; known: Board },
+): Verdict {
+  const parsed = ReportOutput.safeParse(withLowerCaseEnums(output));
+  if (!parsed.success) return { fault: z.prettifyError(parsed.error) };
+
+  const { verdict, confidence, citations, recommendation, reply } = parsed.data;
+  const empty = { verdict, confidence, engine, facts: [], recommendation: "", reply: "", actions: [], notChecked: [] };
+  if (verdict === "out_of_scope") return { outcome: { kind: "reported", report: empty } };
+
+  const [cited, badCitations] = sift(citations.map((citation) => observationCited(citation, observations)));
+  const [actions, badActions] = sift(parsed.data.actions.map((action) => actionAllowed(action, cited)));
+  const facts = [...new Set(cited)].map(({ fact }) => fact);
+  const support = { ticketText, facts: [...facts, ...[...known.values()].flat()], actions };
+  const faults = [
+    ...badCitations,
+    ...badActions,
+    ...omissions(parsed.data, cited, actions),
+    ...[recommendation, reply].flatMap((text) => [
+      ...unsupportedFigures(text, support),
+      ...unsupportedClaims(text, support),
+    ]),
+  ];
+  if (faults.length > 0) return { fault: [...new Set(faults)].join(" ") };
+
+  const gaps = notChecked.map((subject) => `Could not check ${subject}: the lookup failed.`);
+  const report: Report = { ...empty, facts, recommendation, reply, actions, notChecked: gaps };
+  return { outcome: { kind: "reported", report } };
+}
+
+/** Models before 5.6 may return an enum's value with other capitals. */
+function withLowerCaseEnums(output: unknown): unknown {
+  return JSON.parse(JSON.stringify(output), (key, value) => {
+    return ENUM_FIELDS.has(key) && typeof value === "string" ? value.toLowerCase() : value;
+  });
+}
+
+/** Parts the values from the faults. */
+function sift<Value extends object>(results: readonly (Value | string)[]): [Value[], string[]] {
+  return [
+    results.filter((result) => typeof result !== "string"),
+    results.filter((result) => typeof result === "string"),
+  ];
+}
+
+function observationCited(
+  citation: ReportOutput["citations"][number],
+  seen: readonly Observation[],
+): Observation | string {
+  const observation = seen.find(({ id }) => id === citation.observation.replace(/[[\]\s]/g, ""));
+  if (!observation) return `There is no observation "${citation.observation}" in this conversation.`;
+  if (!observation.fact.article) return observation;
+
+  const quote = wordsOf(citation.quote);
+  const quoted = quote !== "" && wordsOf(observation.fact.value).includes(quote);
+  return quoted ? observation : `The quote for ${observation.id} is not in that passage: copy a few words exactly.`;
+}
+
+/** Spacing, capitals and the shape of a quotation mark are not what a quote is checked for. */
+function wordsOf(text: string): string {
+  return (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(" ");
+}
+
+function actionAllowed(
+  { type, target, amount }: ReportOutput["actions"][number],
+  cited: readonly Observation[],
+): Action | string {
+  const allowed = cited.flatMap(({ allows = [] }) => allows).find((a) => a.type === type && a.target === target);
+  if (!allowed) return `Nothing that you cite allows ${type} on "${target}".`;
+  if (allowed.type !== "refund" || amount === null) return allowed;
+
+  const asked = money(amount, allowed.amount.currency);
+  if (asked.minor > 0 && asked.minor <= allowed.amount.minor) return { ...allowed, amount: asked };
+  return `A refund on ${target} must be more than nothing and at most ${formatMoney(allowed.amount)}.`;
+}
+
+function omissions(output: ReportOutput, cited: readonly Observation[], actions: readonly Action[]): string[] {
+  const articles = new Set(cited.flatMap(({ fact }) => fact.article ?? []));
+  const proposed = (step: Action): boolean => actions.some(({ target }) => target === step.target);
+  const halves = cited.flatMap(({ remedy = [] }) =>
+    remedy.some(proposed) ? remedy.filter((step) => !proposed(step)) : [],
+  );
+  return [
+    output.verdict === "answered" && output.citations.length === 0 && "An answer needs at least one citation.",
+    output.recommendation.trim() === "" && "The recommendation is empty.",
+    articles.size > MAX_ARTICLES_PER_SPECIALIST && `Cite at most ${MAX_ARTICLES_PER_SPECIALIST} articles.`,
+    new Set(actions.map(({ target }) => target)).size < actions.length && "Propose one action for each target.",
+    ...halves.map((step) => `You propose half a remedy. It also needs: ${describeAction(step)}.`),
+  ].filter((fault) => fault !== false);
+}

@@ -1,0 +1,58 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { Rates } from "../agents/prices.ts";
+import { Effort } from "../agents/team.ts";
+import { readText } from "../common/files.ts";
+import { checked, fromYaml } from "../common/parse.ts";
+import { Limits } from "../ticket/limits.ts";
+
+const DEFAULT_MODEL = "claude-sonnet-5-6";
+
+const ChannelId = z.string().regex(/^[CG][A-Z0-9]+$/, "expected a channel id such as C0123ABCD, not its name");
+const Source = z.union([z.literal("sample"), z.strictObject({ file: z.string() })], {
+  error: 'expected "sample" or { file: PATH }',
+});
+export type Source = z.infer<typeof Source>;
+
+/** A heading with everything under it commented out is null in YAML, and means the same as no heading. */
+function section<Schema extends z.ZodType>(schema: Schema) {
+  return z.preprocess((value) => value ?? {}, schema);
+}
+
+function modelChoice(effort: Effort) {
+  return section(z.strictObject({ model: z.string().default(DEFAULT_MODEL), effort: Effort.default(effort) }));
+}
+
+const Settings = section(
+  z.strictObject({
+    slack: section(
+      z.strictObject({
+        channels: z.array(ChannelId).nullish(),
+        escalations: ChannelId.nullish(),
+        reports: ChannelId.nullish(),
+      }),
+    ),
+    approvers: z
+      .array(
+        z.strictObject({
+          users: z.array(z.string()).optional(),
+          group: z.string().optional(),
+          upTo: z.record(z.string(), z.number().nonnegative()).optional(),
+        }),
+      )
+      .nullish(),
+    limits: section(Limits),
+    connectors: section(
+      z.strictObject({ billing: Source.nullish(), logs: Source.nullish(), status: Source.nullish() }),
+    ),
+    models: section(z.strictObject({ triage: modelChoice("low"), specialists: modelChoice("medium") })),
+    prices: section(z.record(z.string(), Rates)),
+  }),
+);
+export type Settings = z.infer<typeof Settings>;
+
+export async function loadSettings(deskDir: string): Promise<Settings> {
+  const path = join(deskDir, "backline.yaml");
+  return checked(Settings, existsSync(path) ? fromYaml(await readText(path), path) : undefined, path);
+}

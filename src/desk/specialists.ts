@@ -1,0 +1,76 @@
+import { existsSync } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { basename, extname, join } from "node:path";
+import { z } from "zod";
+import { Effort, type ModelChoice, type Specialist } from "../agents/team.ts";
+import { SetupError } from "../common/errors.ts";
+import { readText } from "../common/files.ts";
+import { PACKAGE_DIR } from "../common/package.ts";
+import { checked, frontMatter } from "../common/parse.ts";
+import type { Connectors } from "../connectors/records.ts";
+import { TRIAGE } from "../ticket/plan.ts";
+import type { Tool } from "../tools/tool.ts";
+import { TOOLS } from "../tools/toolbox.ts";
+
+const Fields = z.strictObject({
+  scope: z.string("say in a sentence what this specialist handles").min(1),
+  kb: z.string().optional(),
+  tools: z.array(z.string()).default(["search_kb"]),
+  model: z.string().optional(),
+  effort: Effort.optional(),
+  turns: z.int().min(1).default(8),
+});
+
+interface Defaults {
+  model: ModelChoice;
+  connectors: Connectors;
+}
+
+/** The desk's own files, and each packaged specialist that it has a knowledge base for and no file of its own. */
+export async function loadSpecialists(deskDir: string, defaults: Defaults): Promise<Specialist[]> {
+  const packaged = (await filesIn(PACKAGE_DIR)).filter(([name]) => existsSync(join(deskDir, "kb", name)));
+  const files = new Map([...packaged, ...(await filesIn(deskDir))]);
+  if (files.size === 0) {
+    throw new SetupError(
+      `${deskDir} is not a desk: it has no kb/billing or kb/tech folder and no specialists folder. ` +
+        "Add articles there, or name a desk with --desk.",
+    );
+  }
+  return Promise.all([...files].map(([name, path]) => readSpecialist(name, path, defaults)));
+}
+
+async function filesIn(deskDir: string): Promise<[name: string, path: string][]> {
+  const dir = join(deskDir, "specialists");
+  const files = existsSync(dir) ? await readdir(dir) : [];
+  return files
+    .filter((file) => /^(?!\.|readme\.).*\.md$/i.test(file))
+    .sort()
+    .map((file) => [basename(file, extname(file)).toLowerCase(), join(dir, file)]);
+}
+
+async function readSpecialist(name: string, path: string, { model, connectors }: Defaults): Promise<Specialist> {
+  // The name becomes a queue's name.
+  if (!/^[a-z][a-z0-9_-]*$/.test(name) || name === TRIAGE) {
+    throw new SetupError(`Rename ${path}: a specialist's name is letters, digits, - and _, and is not "${TRIAGE}".`);
+  }
+  const { fields, body } = frontMatter(await readText(path), path);
+  const own = checked(Fields, fields, `The front matter of ${path}`);
+  return {
+    name,
+    scope: own.scope,
+    prompt: body.trim(),
+    kb: own.kb ?? name,
+    tools: [...new Set(own.tools)]
+      .map((tool) => toolNamed(tool, path))
+      .filter(({ connector }) => connector === undefined || connectors[connector] !== undefined),
+    model: own.model ?? model.model,
+    effort: own.effort ?? model.effort,
+    turns: own.turns,
+  };
+}
+
+function toolNamed(name: string, path: string): Tool {
+  const tool = TOOLS.get(name);
+  if (tool) return tool;
+  throw new SetupError(`${path} lists an unknown tool, "${name}". Choose from: ${[...TOOLS.keys()].join(", ")}.`);
+}
