@@ -1,0 +1,133 @@
+import { App, type AppOptions, type Logger, LogLevel, type ReceiverEvent } from "@slack/bolt";
+import { WebClient } from "@slack/web-api";
+import { errorCode, SetupError } from "../common/errors.ts";
+import type { Log } from "../common/log.ts";
+import type { Slack } from "./delivery.ts";
+import { slackErrorCode } from "./errors.ts";
+import { identify } from "./identity.ts";
+import { arrivalOf } from "./intake.ts";
+import { type Inbox, listenForPeople } from "./listeners.ts";
+import { watchSharing } from "./sharing.ts";
+
+export interface SlackConnection {
+  botToken: string;
+  apiUrl: string | undefined;
+  transport: { appToken: string } | { signingSecret: string; port: number; host: string | undefined };
+}
+
+export interface Listener {
+  /** The port that HTTP mode listens on. */
+  port: number | undefined;
+  stop(): Promise<void>;
+}
+
+/** Bolt acknowledges an event before any listener runs, so a ticket stored by a listener can be lost. */
+class DurableApp extends App {
+  readonly #store: (envelope: unknown) => Promise<void>;
+
+  constructor(options: AppOptions, store: (envelope: unknown) => Promise<void>) {
+    super(options);
+    this.#store = store;
+  }
+
+  override async processEvent(event: ReceiverEvent): Promise<void> {
+    // A throw here means no acknowledgement, and Slack sends the event again.
+    if (event.body.type === "event_callback") await this.#store(event.body);
+    return super.processEvent(event);
+  }
+}
+
+export async function connectSlack({ botToken, apiUrl }: SlackConnection, log: Log): Promise<Slack> {
+  // One request for each call: the client's own retries can post a message twice.
+  const client = new WebClient(botToken, {
+    slackApiUrl: apiUrl,
+    retryConfig: { retries: 0 },
+    rejectRateLimitedCalls: true,
+    timeout: 10_000,
+    logger: slackLogger(log),
+  });
+  return { client, identity: await identify(client), sharing: watchSharing(client) };
+}
+
+export interface ListenOptions {
+  connection: SlackConnection;
+  channels: readonly string[] | undefined;
+  inbox: Inbox;
+  log: Log;
+}
+
+export async function listenToSlack(
+  slack: Slack,
+  { connection, channels, inbox, log }: ListenOptions,
+): Promise<Listener> {
+  const { botToken, apiUrl, transport } = connection;
+  const { identity, sharing } = slack;
+
+  async function store(envelope: unknown): Promise<void> {
+    sharing.notice(envelope);
+    const arrival = arrivalOf(envelope, { identity, channels });
+    if (!arrival) return;
+    await inbox.receive(arrival).catch((error) => {
+      log.error({ error }, "Could not store a Slack event");
+      // Bolt logs whatever is thrown, and a database error quotes the ticket.
+      throw new Error("The event was not stored, so it was not acknowledged.");
+    });
+  }
+
+  const app = new DurableApp(
+    {
+      token: botToken,
+      botId: identity.botId,
+      botUserId: identity.userId,
+      convoStore: false,
+      logger: slackLogger(log),
+      clientOptions: { slackApiUrl: apiUrl },
+      ...("appToken" in transport
+        ? {
+            socketMode: true,
+            appToken: transport.appToken,
+            installerOptions: { clientOptions: { slackApiUrl: apiUrl } },
+          }
+        : { signingSecret: transport.signingSecret }),
+    },
+    store,
+  );
+  app.error(async (error) => log.error({ error: error.original ?? error }, "Could not handle a click or a form"));
+  listenForPeople(app, slack, inbox);
+
+  const port = await start(app, transport);
+  return { port, stop: async () => void (await app.stop()) };
+}
+
+async function start(app: App, transport: SlackConnection["transport"]): Promise<number | undefined> {
+  if ("appToken" in transport) {
+    await app.start().catch((cause) => {
+      const advice = "Make an app-level token with connections:write on the app's Basic Information page.";
+      throw new SetupError(`Slack refused SLACK_APP_TOKEN (${slackErrorCode(cause) ?? "no answer"}). ${advice}`, {
+        cause,
+      });
+    });
+    return undefined;
+  }
+
+  const { port, host } = transport;
+  const server = await app.start({ port, host }).catch((cause) => {
+    throw new SetupError(`Cannot listen on port ${port} (${errorCode(cause)}). Check PORT and HOST.`, { cause });
+  });
+  const address = server.address();
+  return typeof address === "object" ? address?.port : undefined;
+}
+
+/** Keeps warnings and errors, and of those only the first argument: the others can be whole payloads. */
+function slackLogger(log: Log): Logger {
+  const ignore = (): void => {};
+  return {
+    debug: ignore,
+    info: ignore,
+    warn: (message) => log.warn(`Slack: ${message}`),
+    error: (message) => log.error(`Slack: ${message}`),
+    getLevel: () => LogLevel.WARN,
+    setLevel: ignore,
+    setName: ignore,
+  };
+}

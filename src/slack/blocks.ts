@@ -1,0 +1,29 @@
+import type { ContextBlock, PlainTextElement, SectionBlock } from "@slack/types";
+import { escaped, fitted } from "./mrkdwn.ts";
+
+const TEXT_LIMIT = 3_000;
+
+// These take mrkdwn, so escape anything that Backline did not write. `verbatim` stops a bare @here from pinging.
+
+export function section(mrkdwn: string, length = TEXT_LIMIT): SectionBlock {
+  return {
+    type: "section",
+    text: { type: "mrkdwn", text: fitted(mrkdwn, Math.min(length, TEXT_LIMIT)), verbatim: true },
+  };
+}
+
+export function context(mrkdwn: string, length = TEXT_LIMIT): ContextBlock {
+  return { type: "context", elements: [{ type: "mrkdwn", text: fitted(mrkdwn, length), verbatim: true }] };
+}
+
+export function label(text: string): PlainTextElement {
+  return { type: "plain_text", text };
+}
+
+export function bullets(texts: readonly string[]): string[] {
+  return texts.map((text) => `• ${escaped(text)}`);
+}
+
+export function blockquote(text: string): string {
+  return escaped(text).replace(/^/gm, "> ");
+}

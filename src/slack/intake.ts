@@ -1,0 +1,71 @@
+import { z } from "zod";
+import type { Command } from "../ticket/commands.ts";
+import type { SlackThread } from "../ticket/events.ts";
+import { type Identity, isColleague } from "./identity.ts";
+import { messageText } from "./message-text.ts";
+
+const optional = z.string().nullish();
+
+const Message = z.looseObject({
+  ts: z.string(),
+  subtype: optional,
+  thread_ts: optional,
+  user: optional,
+  user_team: optional,
+  team: optional,
+  bot_id: optional,
+});
+type Message = z.infer<typeof Message>;
+
+const Envelope = z.object({
+  is_ext_shared_channel: z.boolean().nullish(),
+  event: Message.extend({
+    type: z.enum(["message", "app_mention"]),
+    channel: z.string(),
+    channel_type: optional,
+    deleted_ts: optional,
+    message: Message.optional(),
+  }),
+});
+
+/** Helpdesks, workflows and email arrive with these. Other subtypes are Slack's own notices, such as a join. */
+const WRITTEN_SUBTYPES = new Set(["bot_message", "file_share", "me_message", "thread_broadcast"]);
+
+export type Arrival =
+  { kind: "ticket"; thread: SlackThread; text: string } | { kind: "update"; thread: SlackThread; command: Command };
+
+export interface IntakeRules {
+  identity: Identity;
+  /** Absent: every channel that the bot is in. */
+  channels: readonly string[] | undefined;
+}
+
+/** What an Events API envelope means for Backline, which is usually nothing. */
+export function arrivalOf(body: unknown, { identity, channels }: IntakeRules): Arrival | undefined {
+  const envelope = Envelope.safeParse(body).data;
+  if (!envelope) return undefined;
+
+  const { event, is_ext_shared_channel: shared } = envelope;
+  const { channel } = event;
+  const message: Message = event.message ?? event;
+  const update = (ts: string, command: Command): Arrival => ({ kind: "update", thread: { channel, ts }, command });
+
+  // A deleted post that has replies stays behind as a tombstone.
+  const deleted = message.subtype === "tombstone" ? message.ts : event.deleted_ts;
+  if (deleted) return update(deleted, { type: "CancelTicket", reason: "The post was deleted." });
+
+  const direct = channel.startsWith("D") || event.channel_type === "im" || event.channel_type === "mpim";
+  if (shared || direct || (channels && !channels.includes(channel))) return undefined;
+  if (message.bot_id === identity.botId || message.user === identity.userId) return undefined;
+  if (!isColleague(message.user_team ?? message.team, identity, shared === false)) return undefined;
+  if (message.subtype && !WRITTEN_SUBTYPES.has(message.subtype)) return undefined;
+
+  const text = messageText(message, identity.userId);
+  if (text === "") return undefined;
+
+  const { ts, thread_ts: parent } = message;
+  const isReply = parent && parent !== ts;
+  if (event.subtype === "message_changed") return isReply ? undefined : update(ts, { type: "EditTicket", text });
+  if (isReply) return update(parent, { type: "AddFollowUp", ts, user: message.user ?? null, text });
+  return { kind: "ticket", thread: { channel, ts }, text };
+}

@@ -1,0 +1,118 @@
+import { decode, linkText } from "./mrkdwn.ts";
+
+// Slack's published types omit real fields and new blocks keep appearing, so messages are read loosely:
+// a part that is missing or of an unknown shape gives no text, and never an error.
+
+type Part = Record<string, unknown>;
+
+function isPart(value: unknown): value is Part {
+  return typeof value === "object" && value !== null;
+}
+
+function parts(value: unknown): Part[] {
+  return [value].flat().filter(isPart);
+}
+
+function string(value: unknown): string {
+  return typeof value === "string" ? value : "";
+}
+
+function lines(...texts: (string | string[])[]): string {
+  return texts
+    .flat()
+    .map((text) => text.trim())
+    .filter(Boolean)
+    .join("\n");
+}
+
+/** All the words of a message, wherever its sender put them, without mentions of `ignoredUser`. */
+export function messageText(message: Part, ignoredUser: string): string {
+  const text = lines(
+    blocksText(message.blocks) || decode(string(message.text)),
+    parts(message.attachments).map(attachmentText),
+    parts(message.files).map(fileText),
+  );
+  return text.replaceAll(`@${ignoredUser}`, "").trim();
+}
+
+function blocksText(blocks: unknown): string {
+  return lines(parts(blocks).map(partText));
+}
+
+function partText(part: Part): string {
+  const inline = (): string => parts(part.elements).map(partText).join("");
+  switch (part.type) {
+    case "mrkdwn":
+      return decode(string(part.text));
+    case "plain_text":
+    case "raw_text":
+    case "markdown":
+    case "text":
+      return string(part.text);
+    case "raw_number":
+      return String(part.text ?? part.value ?? "");
+    case "link":
+    case "message_mention":
+      return linkText(string(part.url), string(part.text));
+    case "user":
+      return `@${string(part.user_id)}`;
+    case "usergroup":
+      return `@${string(part.usergroup_id)}`;
+    case "channel":
+      return `#${string(part.channel_id)}`;
+    case "broadcast":
+      return `@${string(part.range)}`;
+    case "emoji":
+      return `:${string(part.name)}:`;
+    case "date":
+      return string(part.fallback);
+    case "rich_text_section":
+    case "rich_text_quote":
+    case "rich_text_preformatted":
+      return inline();
+    case "rich_text_list":
+      return lines(parts(part.elements).map((item) => `• ${partText(item)}`));
+    case "rich_text":
+    case "context":
+      return blocksText(part.elements);
+    case "header":
+    case "section":
+      return lines(blocksText(part.text), blocksText(part.fields));
+    case "card":
+      return blocksText([part.title, part.subtitle, part.body]);
+    case "container":
+      return lines(blocksText(part.title), blocksText(part.child_blocks));
+    case "table":
+    case "data_table":
+      return lines([part.rows].flat().map((row) => parts(row).map(partText).join(" | ")));
+    default:
+      return "";
+  }
+}
+
+function attachmentText(attachment: Part): string {
+  const isLinkPreview = (attachment.from_url || attachment.is_app_unfurl) && !attachment.is_msg_unfurl;
+  if (isLinkPreview) return "";
+
+  const mrkdwn = (value: unknown): string => decode(string(value));
+  const forwarded = parts(attachment.message_blocks).flatMap(({ message }) => parts(message));
+  const body = lines(
+    mrkdwn(attachment.pretext),
+    mrkdwn(attachment.title),
+    lines(forwarded.map(({ blocks }) => blocksText(blocks))) || mrkdwn(attachment.text),
+    blocksText(attachment.blocks),
+    parts(attachment.fields).map(({ title, value }) => [mrkdwn(title), mrkdwn(value)].filter(Boolean).join(": ")),
+    parts(attachment.files).map(fileText),
+  );
+  // A helpdesk may give the requester's address only as the author. A forward's author is a colleague.
+  const author = attachment.is_msg_unfurl ? "" : mrkdwn(attachment.author_name);
+  return lines(body || mrkdwn(attachment.fallback), author);
+}
+
+function fileText(file: Part): string {
+  if (file.filetype === "email") {
+    const senders = parts(file.from).map(({ address }) => `From: ${string(address)}`);
+    return lines(string(file.subject), senders, string(file.plain_text) || string(file.preview_plain_text));
+  }
+  return lines(`[Attached: ${string(file.name) || "a file"}]`, file.mode === "snippet" ? string(file.preview) : "");
+}
