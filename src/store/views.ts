@@ -23,24 +23,26 @@ export async function loadRecords(db: Db, ids: readonly number[]): Promise<Ticke
   });
 }
 
+export interface TicketPage {
+  views: TicketView[];
+  /** What to pass as `olderThan` for the next page. */
+  next: number | null;
+}
+
 /** Newest first, a page at a time so that a long history is never all in memory. */
-export async function* listTickets(db: Db): AsyncGenerator<TicketView> {
-  let olderThan: number | undefined;
-  do {
-    const page = await db
-      .select({ id: tickets.id })
-      .from(tickets)
-      .where(olderThan === undefined ? undefined : lt(tickets.id, olderThan))
-      .orderBy(desc(tickets.id))
-      .limit(PAGE);
-    const ids = page.map(({ id }) => id);
-    for (const { view } of await loadRecords(db, ids)) yield view;
-    olderThan = ids[PAGE - 1];
-  } while (olderThan !== undefined);
+export async function listTickets(db: Db, olderThan: number | null): Promise<TicketPage> {
+  const page = await db
+    .select({ id: tickets.id })
+    .from(tickets)
+    .where(olderThan === null ? undefined : lt(tickets.id, olderThan))
+    .orderBy(desc(tickets.id))
+    .limit(PAGE);
+  const ids = page.map(({ id }) => id);
+  return { views: (await loadRecords(db, ids)).map(({ view }) => view), next: ids[PAGE - 1] ?? null };
 }
 
 /** The newest ticket that an input file named `id`, else the one that Backline did. */
-export async function findTicket(db: Db, id: string): Promise<TicketRecord | undefined> {
+export async function findTicket(db: Db, id: string): Promise<TicketRecord | null> {
   const [named] = await db
     .select({ id: tickets.id })
     .from(tickets)
@@ -48,5 +50,5 @@ export async function findTicket(db: Db, id: string): Promise<TicketRecord | und
     .orderBy(desc(tickets.id))
     .limit(1);
   const number = named?.id ?? /^BL-(\d{1,9})$/i.exec(id)?.[1];
-  return number === undefined ? undefined : (await loadRecords(db, [Number(number)]))[0];
+  return number === undefined ? null : ((await loadRecords(db, [Number(number)]))[0] ?? null);
 }

@@ -1,0 +1,69 @@
+import Anthropic from "@anthropic-ai/sdk";
+import { claudeEngine } from "../agents/claude.ts";
+import { rulesEngine } from "../agents/rules/engine.ts";
+import type { Log } from "../common/log.ts";
+import { type Desk, loadDesk } from "../desk/desk.ts";
+import { connectSlack, listenToSlack, type SlackConnection } from "../slack/app.ts";
+import type { Slack } from "../slack/delivery.ts";
+import type { Db } from "../store/database.ts";
+import type { EngineName } from "../ticket/report.ts";
+import { slackInbox } from "../work/inbox.ts";
+import type { Services } from "../work/services.ts";
+import { startWorkers } from "../work/workers.ts";
+import type { Defer } from "./cleanup.ts";
+import type { Environment } from "./environment.ts";
+import { openRedis } from "./redis.ts";
+import { note } from "./terminal.ts";
+
+export interface Parts {
+  env: Environment;
+  desk: Desk;
+  engine: EngineName;
+  db: Db;
+  log: Log;
+  defer: Defer;
+}
+
+/** Loads the desk, and tells the operator what is amiss in it. */
+export async function openDesk(dir: string, engine: EngineName): Promise<Desk> {
+  const desk = await loadDesk(dir);
+  const { triage, specialists, prices } = desk.team;
+  const models = new Set(engine === "claude" ? [triage, ...specialists].map(({ model }) => model) : []);
+  const unpriced = [...models]
+    .filter((model) => !prices.has(model))
+    .map((model) => `${model} has no price, so costs will show as unknown. Add it under prices in backline.yaml.`);
+  for (const warning of [...desk.warnings, ...unpriced]) note(`Warning: ${warning}`);
+  return desk;
+}
+
+/** Queues and workers for one lane of tickets. */
+export async function assembleTeam(parts: Parts, lane: string, slack?: Slack): Promise<Services> {
+  const { env, desk, engine, db, log, defer } = parts;
+  const { team, settings, sampleRecords } = desk;
+  const redis = await openRedis(env, log, defer);
+
+  // Without a key and a URL of its own, the SDK would go looking for a profile on disk.
+  const { ANTHROPIC_API_KEY: apiKey, ANTHROPIC_BASE_URL: baseURL = "https://api.anthropic.com" } = env;
+  const claude = apiKey ? claudeEngine(new Anthropic({ apiKey, baseURL }), team.prices) : undefined;
+  const engines = { rules: rulesEngine(team), claude };
+
+  const terms = { engine, sampleRecords, limits: settings.limits, team: team.specialists.map(({ name }) => name) };
+  const workers = await startWorkers({ db, redis, lane, terms, slack, team, engines, log });
+  defer(workers.stop);
+  return workers.services;
+}
+
+/** The whole bot: the team, listening to Slack. `port` is where HTTP mode listens. */
+export async function assembleBot(
+  parts: Parts,
+  connection: SlackConnection,
+): Promise<{ services: Services; port: number | undefined }> {
+  const { desk, log, defer } = parts;
+  const slack = await connectSlack(connection, log);
+  const services = await assembleTeam(parts, "slack", slack);
+
+  const channels = desk.settings.slack.channels?.length ? desk.settings.slack.channels : undefined;
+  const { port, stop } = await listenToSlack(slack, { connection, channels, inbox: slackInbox(services), log });
+  defer(stop);
+  return { services, port };
+}

@@ -1,0 +1,49 @@
+import { once } from "node:events";
+import { SetupError } from "../../common/errors.ts";
+import { createLog } from "../../common/log.ts";
+import type { EngineName } from "../../ticket/report.ts";
+import { ask, type Question } from "../../work/ask.ts";
+import type { Services } from "../../work/services.ts";
+import { assembleBot, openDesk } from "../assemble.ts";
+import { interruption, withCleanup } from "../cleanup.ts";
+import type { Owner } from "../control.ts";
+import { chooseEngine, readEnvironment, slackConnection } from "../environment.ts";
+import { openStorage } from "../storage.ts";
+
+export async function startCommand(options: { desk: string; engine?: EngineName }): Promise<void> {
+  const env = await readEnvironment(options.desk);
+  const connection = slackConnection(env);
+  const engine = chooseEngine(env, options.engine);
+  const desk = await openDesk(env.deskDir, engine);
+  const log = createLog(env.LOG_LEVEL ?? "info");
+  const signal = interruption();
+
+  function canUse({ command, pid }: Owner): boolean {
+    if (command !== "start") return false;
+    throw new SetupError(`The bot is already running on ${env.dataDir}, as process ${pid}. Stop it first.`);
+  }
+
+  await withCleanup(async (defer) => {
+    const storage = await openStorage({ env, command: "start", canUse, log, defer, signal });
+    if ("remote" in storage) return;
+
+    const starting = assembleBot({ env, desk, engine, db: storage.db, log, defer }, connection);
+    storage.offered.ask = async (question, gone) =>
+      askFor(question, (await starting).services, AbortSignal.any([gone, signal]));
+    const { port } = await starting;
+
+    const specialists = desk.team.specialists.map(({ name }) => name);
+    const where = port === undefined ? "in Socket Mode" : `on port ${port}, at /slack/events`;
+    log.info({ engine, specialists, port }, `Backline is listening ${where}`);
+    if (!env.DATABASE_URL)
+      log.warn("The embedded database is for trials: a power cut can corrupt it. Set DATABASE_URL.");
+
+    if (!signal.aborted) await once(signal, "abort");
+    log.info("Stopping. Unfinished tickets resume at the next start.");
+  });
+}
+
+function askFor(question: Question, services: Services, signal: AbortSignal): ReturnType<typeof ask> {
+  if (services.engines[question.engine]) return ask(question, services, signal);
+  throw new SetupError("The running bot has no ANTHROPIC_API_KEY. Restart it with one, or use --engine rules.");
+}

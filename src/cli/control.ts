@@ -1,0 +1,69 @@
+import { createServer, type IncomingMessage, request, type Server } from "node:http";
+import { json } from "node:stream/consumers";
+import { SetupError } from "../common/errors.ts";
+import type { TicketPage, TicketRecord } from "../store/views.ts";
+import type { TicketView } from "../ticket/view.ts";
+import type { Question } from "../work/ask.ts";
+
+// The embedded database can have one owner, so other commands put their questions to it over its lock's socket.
+
+export interface Owner {
+  command: string;
+  deskDir: string;
+  pid: number;
+}
+
+export interface Control {
+  owner(): Promise<Owner>;
+  list(olderThan: number | null): Promise<TicketPage>;
+  show(id: string): Promise<TicketRecord | null>;
+  ask(question: Question, signal: AbortSignal): Promise<TicketView>;
+}
+
+/** `offered` grows as the owner starts. What is not there yet, or any more, is answered as unavailable. */
+export function controlServer(offered: Partial<Control>): Server {
+  return createServer(async (incoming, response) => {
+    const gone = new AbortController();
+    response.on("close", () => gone.abort());
+    try {
+      const method = offered[incoming.url?.slice(1) as keyof Control];
+      const [argument] = (await json(incoming)) as [never];
+      if (method) response.end(JSON.stringify({ result: await method(argument, gone.signal) }));
+      else response.end(JSON.stringify({ unavailable: true }));
+    } catch (error) {
+      response.end(JSON.stringify(error instanceof SetupError ? { problem: error.message } : { unavailable: true }));
+    }
+  });
+}
+
+export class OwnerUnavailable extends SetupError {
+  constructor(cause?: unknown) {
+    super("The Backline process that holds the data folder stopped answering. Run this again.", { cause });
+  }
+}
+
+export function controlClient(socketPath: string): Control {
+  async function call<Result>(method: keyof Control, argument: unknown, signal?: AbortSignal): Promise<Result> {
+    const reply = (await new Promise<IncomingMessage>((resolve, reject) => {
+      request({ socketPath, path: `/${method}`, method: "POST", agent: false, signal }, resolve)
+        .on("error", reject)
+        .end(JSON.stringify([argument]));
+    })
+      .then(json)
+      .catch((cause) => {
+        signal?.throwIfAborted();
+        throw new OwnerUnavailable(cause);
+      })) as { result: Result; problem?: string; unavailable?: true };
+
+    if (reply.problem) throw new SetupError(reply.problem);
+    if (reply.unavailable) throw new OwnerUnavailable();
+    return reply.result;
+  }
+
+  return {
+    owner: () => call("owner", null),
+    list: (olderThan) => call("list", olderThan),
+    show: (id) => call("show", id),
+    ask: (question, signal) => call("ask", question, signal),
+  };
+}

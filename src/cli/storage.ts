@@ -1,0 +1,84 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { errorCode, SetupError } from "../common/errors.ts";
+import type { Log } from "../common/log.ts";
+import { openFolderLock } from "../local/folder-lock.ts";
+import { type Db, openPostgres } from "../store/database.ts";
+import { openPglite } from "../store/pglite.ts";
+import { findTicket, listTickets } from "../store/views.ts";
+import type { Defer } from "./cleanup.ts";
+import { type Control, controlClient, controlServer, type Owner } from "./control.ts";
+import type { Environment } from "./environment.ts";
+import { note } from "./terminal.ts";
+
+export type Reader = Pick<Control, "list" | "show">;
+
+export type Storage =
+  /** `offered` is what this process answers for other commands. */
+  { db: Db; offered: Partial<Control> } | { remote: Control };
+
+export interface StorageOptions {
+  env: Environment;
+  command: string;
+  /** Whether the process that already has the embedded database can do this command's work. If not, it waits. */
+  canUse(owner: Owner): boolean;
+  log: Log;
+  defer: Defer;
+  signal?: AbortSignal;
+}
+
+export function readerOf(db: Db): Reader {
+  return { list: (olderThan) => listTickets(db, olderThan), show: (id) => findTicket(db, id) };
+}
+
+export function hasStoredTickets({ DATABASE_URL, dataDir }: Environment): boolean {
+  return DATABASE_URL !== undefined || existsSync(dataDir);
+}
+
+export async function openStorage(options: StorageOptions): Promise<Storage> {
+  const { env, command, log, defer } = options;
+  if (env.DATABASE_URL) {
+    const { db, close } = await openPostgres(env.DATABASE_URL, log);
+    defer(close);
+    return { db, offered: {} };
+  }
+
+  const offered: Partial<Control> = {};
+  const remote = await takeFolder(offered, options).catch((cause) => {
+    if (options.signal?.aborted || !errorCode(cause)) throw cause;
+    const advice = "Set BACKLINE_DATA_DIR to a writable folder on a local disk.";
+    throw new SetupError(`Cannot keep data in ${env.dataDir} (${errorCode(cause)}). ${advice}`, { cause });
+  });
+  if (remote) return { remote };
+
+  const dir = join(env.dataDir, "db");
+  if (!existsSync(dir)) note(`Creating a database in ${env.dataDir}. This takes a few seconds, once.`);
+  const { db, close } = await openPglite(dir, log);
+  defer(close);
+  const owner = async (): Promise<Owner> => ({ command, deskDir: env.deskDir, pid: process.pid });
+  Object.assign(offered, readerOf(db), { owner });
+  defer(() => Object.assign(offered, { owner: undefined }));
+  return { db, offered };
+}
+
+/** Gives nothing once this process owns the folder, or the way to an owner that will do instead. */
+async function takeFolder(offered: Partial<Control>, options: StorageOptions): Promise<Control | undefined> {
+  const { env, canUse, defer, signal } = options;
+  const lock = await openFolderLock(env.dataDir);
+  defer(lock.close);
+
+  for (let waitingFor: number | undefined; ; ) {
+    const socket = await lock.tryToOwn(controlServer(offered));
+    if (!socket) return undefined;
+
+    const remote = controlClient(socket);
+    // No answer means that it is starting, stopping, or another contender.
+    const owner = await remote.owner().catch(() => undefined);
+    if (owner && canUse(owner)) return remote;
+    if (owner && owner.pid !== waitingFor)
+      note(`Waiting for \`backline ${owner.command}\` (process ${owner.pid}) to finish.`);
+    waitingFor = owner?.pid ?? waitingFor;
+    await setTimeout(100 + Math.random() * 200, undefined, { signal });
+  }
+}

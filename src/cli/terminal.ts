@@ -1,0 +1,72 @@
+import type { Recorded } from "../ticket/events.ts";
+import { describeUsage } from "../ticket/usage.ts";
+import type { TicketView } from "../ticket/view.ts";
+import { capitalised, clipped } from "../ticket/words.ts";
+
+/** A ticket's words must not be able to move the cursor or retitle the window. */
+export function print(text: string): void {
+  process.stdout.write(`${text.replace(/[^\P{Cc}\n\t]/gu, "")}\n`);
+}
+
+export function printJson(value: object): void {
+  process.stdout.write(`${JSON.stringify(value)}\n`);
+}
+
+/** Progress and warnings go to standard error, so that standard output holds only results. */
+export function note(text: string): void {
+  process.stderr.write(`${text}\n`);
+}
+
+export function indented(text: string, prefix: string): string {
+  return text
+    .split("\n")
+    .map((line) => (prefix + line).trimEnd())
+    .join("\n");
+}
+
+function oneLine(text: string, length: number): string {
+  return clipped(text.replace(/\s+/g, " "), length);
+}
+
+function formatTime(iso: string): string {
+  return iso.slice(0, 19).replace("T", " ");
+}
+
+export const TICKETS_HEADING: string = row("ID", "OPENED (UTC)", "STATUS", "SPECIALISTS", "TICKET");
+
+function row(id: string, opened: string, status: string, specialists: string, text: string): string {
+  return [id.padEnd(12), opened.padEnd(19), status.padEnd(9), specialists.padEnd(13), text].join("  ");
+}
+
+export function ticketRow({ id, openedAt, status, specialists, text }: TicketView): string {
+  return row(id, formatTime(openedAt), status, specialists.join(", ") || "-", oneLine(text, 58));
+}
+
+export function ticketReport(view: TicketView): string {
+  const { id, status, text, escalation, resolution, answer, draft, usage } = view;
+  const notes = [
+    `Cost: ${describeUsage(usage)}.`,
+    view.engine === "rules" && "No model wrote this.",
+    view.sampleRecords && "Sample records, not real accounts.",
+  ];
+  return [
+    `${id}: ${capitalised(status)}\n${indented(clipped(text, 2_000), "> ")}`,
+    escalation && `Why it stopped: ${escalation.reason}`,
+    resolution && `Resolved by ${resolution.by}: ${resolution.text}`,
+    answer,
+    draft && `Draft reply:\n${indented(draft, "  ")}`,
+    notes.filter(Boolean).join(" "),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+export function eventRow(event: Recorded): string {
+  const details = [
+    "runId" in event && event.runId,
+    "agent" in event && event.agent,
+    "outcome" in event && (event.outcome.kind === "reported" ? event.outcome.report.verdict : event.outcome.kind),
+    "reason" in event && oneLine(event.reason, 80),
+  ];
+  return `${formatTime(event.at)}  ${[event.type, ...details].filter(Boolean).join("  ")}`;
+}
