@@ -21,8 +21,17 @@ const SYMBOLS: [RegExp, string][] = [
   [/chf/i, "CHF"],
 ];
 
-/** An email, a name with an underscore (sub_1N4), letters with three or more digits (INV-204, RF1042), or #4821. */
-const ID = /(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+|\b[a-z]+_\w+|\b[a-z]+-?\d{3,}(?:-\w+)*\b|#\d{3,}/gi;
+const ID = new RegExp(
+  [
+    /(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/, // an email
+    /\b[a-z]+_\w+/, // sub_1N4
+    /\b(?!(?:utf|iso|sha|aes|tls)-?\d)[a-z]+(?:-\d+|\d{3,})(?:-\w+)*\b/, // INV-20 or RF1042, but not UTF-8
+    /#\d{3,}/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "gi",
+);
 
 /** Amounts and ids that appear in neither the ticket nor a fact. */
 export function unsupportedFigures(text: string, { ticketText, facts, actions }: Support): string[] {

@@ -1,0 +1,30 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import { expect, test } from "vitest";
+import { chargeFor, LIST_PRICES } from "../../src/agents/prices.ts";
+import { describeUsage } from "../../src/ticket/usage.ts";
+
+const cost = (model: string, usage: Partial<Anthropic.Usage>) =>
+  chargeFor(LIST_PRICES, `claude-${model}`, { input_tokens: 1_000, output_tokens: 100, ...usage } as Anthropic.Usage)
+    .microUsd;
+
+test("cache writes are priced by their lifetime, and not again as a total", () => {
+  const cache_creation = { ephemeral_5m_input_tokens: 600, ephemeral_1h_input_tokens: 400 };
+
+  expect(cost("sonnet-5-6", { cache_creation, cache_creation_input_tokens: 1_000 })).toBe(3_000 + 1_500 + 1_600);
+  expect(cost("sonnet-5-6", { cache_creation: null, cache_creation_input_tokens: 1_000 })).toBe(3_000 + 2_500);
+});
+
+test("a long prompt, cached or not, moves the whole call to the dearer row", () => {
+  expect(cost("haiku-5-5", { cache_read_input_tokens: 99_000 })).toBe(100 + 50 + 990);
+  expect(cost("haiku-5-5", { cache_read_input_tokens: 100_000 })).toBe(500 + 250 + 5_000);
+});
+
+test("inference kept in the US costs a tenth more", () => {
+  expect(cost("sonnet-5-6", { inference_geo: "us" })).toBe(3_300);
+});
+
+test("a fraction of a cent is not rounded to nothing", () => {
+  expect(describeUsage({ calls: 1, tokens: 90, usd: 0.000_12, estimated: false })).toBe(
+    "$0.00012 (1 model call, 90 tokens)",
+  );
+});

@@ -1,0 +1,82 @@
+import { expect, test } from "vitest";
+import { saveCheckpoint, takeOverCheckpoint } from "../../src/store/checkpoints.ts";
+import { loadTicket, openTicket, submitCommand } from "../../src/store/journal.ts";
+import { loadUsage, reserveCall } from "../../src/store/ledger.ts";
+import { events } from "../../src/store/schema.ts";
+import { findTicket, listTickets } from "../../src/store/views.ts";
+import { EVENT_VERSION } from "../../src/ticket/events.ts";
+import { Limits } from "../../src/ticket/limits.ts";
+import { useDatabase } from "../support/database.ts";
+import { opening } from "../ticket/story.ts";
+
+const db = useDatabase();
+const open = async (changes = {}) => (await openTicket(db(), "test", opening(changes)))?.id ?? 0;
+const times = <Result>(count: number, run: (index: number) => Promise<Result>) =>
+  Promise.all(Array.from({ length: count }, (_, index) => run(index)));
+const call = { runId: "run-1", agent: "triage", engine: "claude", model: "m", microUsd: 80_000, priced: true } as const;
+
+test("ten deliveries of one message at once make one ticket", async () => {
+  const ids = await times(10, () => open({ slack: { channel: "C1", ts: "1.1" } }));
+
+  expect(ids.filter(Boolean)).toHaveLength(1);
+});
+
+test("commands that race are applied one after another", async () => {
+  const id = await open();
+
+  await times(10, (n) => submitCommand(db(), id, { type: "AddFollowUp", ts: `${n % 5}`, user: null, text: "More" }));
+
+  expect((await loadTicket(db(), id))?.followUps).toHaveLength(5);
+});
+
+test("of ten calls racing for a ticket's last dime, one is reserved", async () => {
+  const ticketId = await open();
+
+  await times(10, () => reserveCall(db(), { ...call, ticketId }, Limits.parse({ ticketUsd: 0.1 })));
+
+  expect((await loadUsage(db(), [ticketId]))(ticketId)).toMatchObject({ calls: 1, usd: 0.08, estimated: true });
+});
+
+test("of ten tickets racing for the day's last dime, one is reserved", async () => {
+  const ids = await times(10, () => open());
+
+  const results = await times(10, (n) =>
+    reserveCall(db(), { ...call, ticketId: ids[n] ?? 0 }, Limits.parse({ dayUsd: 0.1 })),
+  );
+
+  expect(results.filter((result) => "refused" in result)).toEqual(Array(9).fill({ refused: "dayUsd" }));
+});
+
+test("a checkpoint comes back as it was written, and an earlier attempt cannot overwrite it", async () => {
+  const run = { ticketId: await open(), runId: "run-1" };
+  const conversation = { z: "\u0000", a: ["\ud83d"] };
+  await takeOverCheckpoint(db(), { ...run, attempt: 1 });
+  await saveCheckpoint(db(), { ...run, attempt: 1 }, conversation);
+
+  const resumed = await takeOverCheckpoint(db(), { ...run, attempt: 2 });
+
+  expect(JSON.stringify(resumed)).toBe(JSON.stringify(conversation));
+  await takeOverCheckpoint(db(), { ...run, attempt: 1 });
+  expect(await saveCheckpoint(db(), { ...run, attempt: 1 }, {})).toBe(false);
+});
+
+test("a journal from a newer release is refused, not misread", async () => {
+  const id = await open();
+  await db()
+    .update(events)
+    .set({ version: EVENT_VERSION + 1 });
+
+  await expect(loadTicket(db(), id)).rejects.toThrow("newer Backline");
+});
+
+test("a long history is listed whole, newest first, and a reused name finds the newest", async () => {
+  for (let n = 0; n < 201; n++) await open({ name: "same" });
+
+  const first = await listTickets(db(), null);
+  const second = await listTickets(db(), first.next);
+
+  expect([first.views.length, first.views[0]?.ref]).toEqual([200, "BL-201"]);
+  expect(second).toMatchObject({ views: [{ ref: "BL-1" }], next: null });
+  expect((await findTicket(db(), "same"))?.view.ref).toBe("BL-201");
+  expect((await findTicket(db(), "bl-7"))?.view.ref).toBe("BL-7");
+});

@@ -1,0 +1,105 @@
+import { cp } from "node:fs/promises";
+import { join } from "node:path";
+import { expect, onTestFinished } from "vitest";
+import { assembleBot } from "../../src/cli/assemble.ts";
+import { readEnvironment } from "../../src/cli/environment.ts";
+import { createLog } from "../../src/common/log.ts";
+import { PACKAGE_DIR } from "../../src/common/package.ts";
+import { loadDesk } from "../../src/desk/desk.ts";
+import { type LocalSlack, startLocalSlack } from "../../src/local/slack/local-slack.ts";
+import { renderMessage } from "../../src/local/slack/render.ts";
+import type { Db } from "../../src/store/database.ts";
+import { loadTicket, ticketInThread } from "../../src/store/journal.ts";
+import { listTickets, loadRecords } from "../../src/store/views.ts";
+import { owed } from "../../src/ticket/owed.ts";
+import { type Script, startMessagesApi } from "./messages-api/server.ts";
+import { scratchFolder, writeFiles } from "./scratch.ts";
+
+export const CHANNEL = "C0SUPPORT";
+export const SAMPLE_CONNECTORS = "connectors: { billing: sample, logs: sample, status: sample }";
+export const ACME = "billing@acme.example was charged twice after upgrading and their order export is empty.";
+
+export interface BotOptions {
+  /** Lines of backline.yaml, beside the sample connectors. */
+  settings?: string;
+  /** Files to add to, or replace in, a copy of the sample desk. */
+  files?: Record<string, string>;
+  /** Plays Claude. Without it the rules engine runs. */
+  model?: Script;
+  extraModels?: string[];
+  http?: boolean;
+  /** The Slack of an earlier bot, for a restart. */
+  slack?: LocalSlack;
+}
+
+/** The real bot, on a private Redis, between a local Slack and a strict Messages API. */
+export async function startBot(db: Db, options: BotOptions = {}) {
+  const dir = await scratchFolder();
+  await cp(join(PACKAGE_DIR, "kb"), join(dir, "kb"), { recursive: true });
+  await writeFiles(dir, { "backline.yaml": `${SAMPLE_CONNECTORS}\n${options.settings ?? ""}`, ...options.files });
+
+  const slack = options.slack ?? (await startLocalSlack());
+  if (!options.slack) onTestFinished(slack.close);
+  const api = await startMessagesApi(options.model ?? unscripted, { extraModels: options.extraModels });
+  const logs: string[] = [];
+  const undos: (() => unknown)[] = [];
+  async function stop() {
+    while (undos.length > 0) await undos.pop()?.();
+  }
+  onTestFinished(async () => {
+    await stop();
+    await api.close();
+    expect(api.rejected).toEqual([]);
+    expect(api.scriptErrors).toEqual([]);
+  });
+
+  const { services, port } = await assembleBot(
+    {
+      env: { ...(await readEnvironment(dir)), ANTHROPIC_API_KEY: api.apiKey, ANTHROPIC_BASE_URL: api.url },
+      desk: await loadDesk(dir),
+      engine: options.model ? "claude" : "rules",
+      db,
+      log: createLog("debug", { write: (line) => logs.push(line) }),
+      defer: (undo) => undos.push(undo),
+    },
+    {
+      botToken: slack.botToken,
+      apiUrl: slack.apiUrl,
+      transport: options.http
+        ? { signingSecret: slack.signingSecret, port: 0, host: "127.0.0.1" }
+        : { appToken: slack.appToken },
+    },
+  );
+  const requestUrl = `http://127.0.0.1:${port}/slack/events`;
+  if (options.http) slack.deliverOverHttp(requestUrl);
+
+  /** Waits until nothing is owed on the ticket in that thread, and gives what a person and a program would see. */
+  async function settled(ts: string, channel = CHANNEL) {
+    const id = (await ticketInThread(db, { channel, ts })) ?? expect.unreachable("That message is not a ticket.");
+    await expect
+      .poll(() => loadTicket(db, id).then((ticket) => ticket && owed(ticket)), { timeout: 45_000 })
+      .toEqual([]);
+
+    const [record = expect.unreachable()] = await loadRecords(db, [id]);
+    const replies = slack.thread(channel, ts).filter(({ bot_id }) => bot_id === "B0BOT");
+    const card = replies[0] ? renderMessage(replies[0]) : "";
+    return { ...record.view, ticketId: id, events: record.events, ts, replies, card, cardTs: replies[0]?.ts ?? "" };
+  }
+
+  return {
+    dir,
+    slack,
+    api,
+    services,
+    logs,
+    requestUrl,
+    stop,
+    settled,
+    ticket: async (text: string) => settled((await slack.post({ text })).ts),
+    tickets: async () => (await listTickets(db, null)).views,
+  };
+}
+
+function unscripted(): never {
+  throw new Error("The rules engine must not call a model.");
+}

@@ -1,0 +1,126 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { boardOf, conflictsOf } from "../../src/ticket/board.ts";
+import { workingMsLeft } from "../../src/ticket/budget.ts";
+import { owed } from "../../src/ticket/owed.ts";
+import { delegations } from "../../src/ticket/state.ts";
+import { declined, fact, planned, reported, story } from "./story.ts";
+
+test("a ticket is answered only when its last specialist has reported", () => {
+  const { finish } = story();
+  finish("triage", planned("billing", "tech"));
+
+  expect(finish("tech", reported([fact("a")]))).toEqual([]);
+  expect(finish("billing", reported([fact("b")]))).toEqual([{ type: "TicketAnswered" }]);
+});
+
+test("a plan larger than the delegation budget is refused whole", () => {
+  const { finish } = story({ limits: { delegations: 1 } });
+
+  expect(finish("triage", planned("billing", "tech"))).toMatchObject([
+    { type: "DelegationDenied", reason: "budget_spent" },
+    { type: "EscalationOpened", kind: "budget" },
+  ]);
+});
+
+test("a ticket that every specialist declines goes to a person", () => {
+  const { finish } = story();
+  finish("triage", planned("tech"));
+
+  expect(finish("tech", declined)).toMatchObject([{ type: "RunQueued", agent: "billing", prompt: "A task for tech" }]);
+  expect(finish("billing", declined)).toMatchObject([{ type: "EscalationOpened", cause: "nobody" }]);
+});
+
+test("repeating a known fact corroborates it, and is not progress", () => {
+  const { finish, ticket } = story({ team: ["billing", "tech", "legal", "sales"] });
+  finish("triage", planned("billing", "tech", "legal"));
+  finish("billing", reported([fact("invoice:1")]));
+  finish("tech", reported([fact("invoice:1")]));
+
+  expect(finish("legal", declined)).toMatchObject([{ reason: "no_progress", agents: ["sales"] }, { kind: "handover" }]);
+  expect(boardOf(ticket()).get("invoice:1")).toMatchObject([
+    { support: [{ specialist: "billing", runId: "run-2" }, { specialist: "tech" }] },
+  ]);
+});
+
+test("two values for one fact are both kept, and a person is asked", () => {
+  const { finish, ticket } = story();
+  finish("triage", planned("billing", "tech"));
+  finish("billing", reported([fact("invoice:1", "paid")]));
+
+  expect(finish("tech", reported([fact("invoice:1", "open")]))).toMatchObject([{ kind: "conflict" }]);
+  expect(conflictsOf(ticket())[0]?.sides).toEqual([
+    { specialists: ["billing"], says: "paid" },
+    { specialists: ["tech"], says: "open" },
+  ]);
+});
+
+test.for([
+  { outcome: reported([fact("a")], { confidence: "low" }), cause: "low_confidence" },
+  { outcome: reported([fact("a")], { verdict: "needs_person" }), cause: "needs_person" },
+  { outcome: { kind: "failed", reason: "it broke." } as const, cause: "failed" },
+])("$cause in one part hands the ticket over, with the other part's facts", ({ outcome, cause }) => {
+  const { finish, ticket } = story();
+  finish("triage", planned("billing", "tech"));
+  finish("billing", reported([fact("b")]));
+
+  expect(finish("tech", outcome)).toMatchObject([{ kind: "handover", cause }]);
+  expect(boardOf(ticket()).has("b")).toBe(true);
+});
+
+test("runs past the limit wait their turn", () => {
+  const { finish, ticket } = story({ limits: { runsAtOnce: 1 } });
+  finish("triage", planned("billing", "tech"));
+  expect(owed(ticket())).toMatchObject([{ agent: "billing" }]);
+
+  finish("billing", reported([fact("a")]));
+
+  expect(owed(ticket())).toMatchObject([{ agent: "tech" }]);
+});
+
+test("a job that keeps crashing ends in an escalation", () => {
+  const { claim, ticket } = story();
+
+  for (let crash = 0; crash < 7; crash++) claim("triage");
+
+  expect(ticket().escalation?.reason).toBe("Triage could not finish: its worker stopped (tried 6 times).");
+});
+
+test("working time counts overlapping runs once, and leaves out the queue", () => {
+  const { finish, claim, when, wait, ticket } = story();
+  finish("triage", planned("billing", "tech"));
+  wait(600);
+  const [billing, tech] = [claim("billing"), claim("tech")];
+  wait(40);
+  when({ type: "ReleaseRun", ...billing, reason: "busy" });
+  wait(20);
+  when({ type: "FinishRun", ...tech, outcome: reported([fact("a")]) });
+  wait(600);
+
+  expect(workingMsLeft(ticket())).toBe(240_000);
+});
+
+test("whatever order work arrives in, and however often, a ticket keeps to its budget and is never stranded", () => {
+  const team = ["billing", "tech", "legal"];
+  const step = fc.record({
+    type: fc.constantFrom("ClaimRun", "FinishRun", "FinishRun", "ReleaseRun"),
+    run: fc.integer({ min: 2, max: 5 }),
+    attempt: fc.integer({ min: 1, max: 2 }),
+    outcome: fc.constantFrom(declined, declined, reported([fact("a")]), { kind: "failed", reason: "no." } as const),
+  });
+
+  fc.assert(
+    fc.property(fc.subarray(team), fc.array(step, { minLength: 60, maxLength: 120 }), (agents, steps) => {
+      const { finish, when, ticket, journal } = story({ team, limits: { delegations: 2 } });
+      finish("triage", planned(...agents));
+      for (const { run, ...rest } of steps) when({ ...rest, runId: `run-${run}`, reason: "busy" });
+
+      const finished = journal.flatMap((event) => (event.type === "RunFinished" ? [event.runId] : []));
+      const endings = journal.filter(({ type }) => type === "TicketAnswered" || type === "EscalationOpened");
+      expect(new Set(finished).size).toBe(finished.length);
+      expect(delegations(ticket()).length).toBeLessThanOrEqual(2);
+      expect(endings).toHaveLength(owed(ticket()).length > 0 ? 0 : 1);
+    }),
+    { seed: 1, numRuns: 100 },
+  );
+});

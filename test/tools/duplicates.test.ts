@@ -1,0 +1,40 @@
+import { expect, test } from "vitest";
+import type { Invoice, Subscription } from "../../src/connectors/records.ts";
+import { money } from "../../src/ticket/money.ts";
+import { findDuplicates } from "../../src/tools/duplicates.ts";
+
+const day = (n: number) => new Date(Date.UTC(2026, 0, n));
+const usd = (amount: number) => money(amount, "usd");
+
+function plan(id: string, price: number, started: number, status: Subscription["status"] = "active"): Subscription {
+  return { id, plan: id, status, price: usd(price), interval: "month", started: day(started) };
+}
+
+function paid(subscription: string, total: number, on: number, changes: Partial<Invoice> = {}): Invoice {
+  const usual = { description: subscription, refunded: usd(0), status: "paid" } as const;
+  return { id: `${subscription}-${on}`, subscription, total: usd(total), date: day(on), ...usual, ...changes };
+}
+
+const upgrade = [plan("old", 49, 1), plan("new", 149, 40)];
+
+test("after an upgrade, the smaller charge is the duplicate and the old subscription is left over", () => {
+  expect(findDuplicates([paid("old", 49, 11), paid("new", 149, 40), paid("old", 49, 41)], upgrade)).toMatchObject([
+    { extra: { id: "old-41" }, kept: { id: "new-40" }, leftover: { id: "old" } },
+  ]);
+});
+
+test("one subscription billed twice in a day leaves nothing to cancel", () => {
+  const [duplicate, ...others] = findDuplicates([paid("old", 49, 11), paid("old", 49, 12)], upgrade);
+
+  expect([duplicate?.extra.id, duplicate?.leftover, others]).toEqual(["old-12", undefined, []]);
+});
+
+test.for([
+  { name: "already refunded", invoices: [paid("new", 149, 40), paid("old", 49, 41, { refunded: usd(49) })] },
+  { name: "never paid", invoices: [paid("new", 149, 40), paid("old", 49, 41, { status: "open" })] },
+  { name: "weeks apart", invoices: [paid("new", 149, 40), paid("old", 49, 20)] },
+  { name: "from a plan that was ended", plans: [plan("old", 49, 1, "canceled"), plan("new", 149, 40)] },
+  { name: "a cheap add-on bought later", plans: [plan("old", 49, 1), plan("new", 9, 40)] },
+])("a charge is no duplicate when it is $name", ({ invoices, plans }) => {
+  expect(findDuplicates(invoices ?? [paid("new", 149, 40), paid("old", 49, 41)], plans ?? upgrade)).toEqual([]);
+});
