@@ -92,16 +92,29 @@ export const MessageBlocks = Blocks.max(LIMITS.message.blocks)
     "number_input is for modals only",
   );
 
+function viewBlocks(limit: number): typeof Blocks {
+  return Blocks.max(limit).refine(
+    (blocks) => blocks.every((block) => block.type !== "markdown"),
+    "markdown blocks are for messages only",
+  );
+}
+
+export const Home = z.strictObject({
+  type: z.literal("home"),
+  blocks: viewBlocks(LIMITS.home.blocks),
+  callback_id: z.string().max(LIMITS.id).default(""),
+  external_id: z.string().max(LIMITS.id).default(""),
+  private_metadata: z.string().max(LIMITS.home.privateMetadata).default(""),
+});
+export type Home = z.infer<typeof Home>;
+
 export const Modal = z
   .strictObject({
     type: z.literal("modal"),
     title: plainText(LIMITS.modal.label),
     submit: plainText(LIMITS.modal.label).optional(),
     close: plainText(LIMITS.modal.label).optional(),
-    blocks: Blocks.max(LIMITS.modal.blocks).refine(
-      (blocks) => blocks.every((block) => block.type !== "markdown"),
-      "markdown blocks are for messages only",
-    ),
+    blocks: viewBlocks(LIMITS.modal.blocks),
     callback_id: z.string().max(LIMITS.id).default(""),
     external_id: z.string().max(LIMITS.id).default(""),
     private_metadata: z.string().max(LIMITS.modal.privateMetadata).default(""),

@@ -74,6 +74,14 @@ export function postEphemeral(workspace: Workspace, args: Arguments): Answer {
   return { message_ts: message.ts };
 }
 
+/** Unlike `chat.postEphemeral`, an answer to what a person did reaches a channel that the app has not joined. */
+export function answerPrivately(workspace: Workspace, channel: string, user: string, args: Arguments): Message {
+  const { thread_ts } = parseOrRefuse(Destination, { ...args, channel });
+  const message = { ...newMessage(workspace, { channel, ...(thread_ts && { thread_ts }) }, contentOf(args)), user };
+  workspace.showEphemeral(message);
+  return message;
+}
+
 type Place = z.infer<typeof Destination>;
 
 function placeFor(workspace: Workspace, { channel, thread_ts }: Place): Place {

@@ -1,55 +1,84 @@
 import type { Block } from "./blocks.ts";
-import type { Changes } from "./changes.ts";
 import type { Button } from "./elements.ts";
-import { DEFAULT_USER, TEAM } from "./ids.ts";
-import type { Modals } from "./modals.ts";
-import type { ResponseUrls } from "./response-urls.ts";
-import { type Timeline, withoutChannel } from "./timeline.ts";
-import type { Click, ClickResult } from "./types.ts";
+import type { Homes } from "./homes.ts";
+import { personOf } from "./ids.ts";
+import { beginInteraction, type InteractionParts } from "./interaction.ts";
+import { withoutChannel } from "./timeline.ts";
+import type { Click, ClickResult, ViewClick } from "./types.ts";
+import type { Workspace } from "./workspace.ts";
 
-type Parts = Timeline & { modals: Modals; responseUrls: ResponseUrls; changes: Changes };
+export async function click(parts: InteractionParts, request: Click): Promise<ClickResult> {
+  const { workspace, courier, responseUrls } = parts;
+  const { channel, ts, wait = true } = request;
+  const person = personOf(request.user, request.teamId);
+  const ephemeral = workspace.ephemerals.find((note) => note.ts === ts && note.user === person.id);
+  const message = ephemeral ?? workspace.existingMessage(channel, ts);
+  const action = actionFor(workspace, message.blocks ?? [], request);
 
-export async function click(parts: Parts, request: Click): Promise<ClickResult> {
-  const { workspace, courier, modals, responseUrls, changes } = parts;
-  const { channel, ts, actionId, user = DEFAULT_USER, teamId = TEAM.id } = request;
-  const message = workspace.existingMessage(channel, ts);
-  const { type, action_id, block_id, text, value, style } = buttonIn(message.blocks ?? [], actionId);
-
-  const trigger = modals.newTrigger({ id: user, team_id: teamId });
-  const earlierEphemerals = workspace.ephemerals.length;
+  const interaction = beginInteraction(parts, person);
   const { acked } = await courier.interact({
     type: "block_actions",
-    user: trigger.person,
+    user: person,
     channel: { id: channel, name: workspace.channel(channel)?.name },
     container: {
       type: "message",
       channel_id: channel,
       message_ts: ts,
       thread_ts: message.thread_ts,
-      is_ephemeral: false,
+      is_ephemeral: ephemeral !== undefined,
     },
-    message: withoutChannel(message),
+    // Slack does not keep an ephemeral message, so it cannot send one back.
+    ...(!ephemeral && { message: withoutChannel(message) }),
     state: { values: {} },
-    trigger_id: trigger.id,
-    response_url: responseUrls.issue({ channel, ts, user }),
-    actions: [{ type, action_id, block_id, text, value, style, action_ts: workspace.nextTs() }],
+    trigger_id: interaction.triggerId,
+    response_url: responseUrls.issue({ channel, ts: ephemeral ? undefined : ts, user: person.id }),
+    actions: [action],
   });
-
-  const answered = (): boolean =>
-    trigger.viewId !== undefined || workspace.ephemerals.slice(earlierEphemerals).some((note) => note.user === user);
-  if (acked) await changes.within(answered, Math.max(0, trigger.expiresAt - Date.now()));
-
-  const view = trigger.viewId && modals.find(trigger.viewId)?.view;
-  return view ? { acked, view } : { acked };
+  return interaction.result({ acked, wait });
 }
 
-function buttonIn(blocks: Block[], actionId: string): Button & { block_id: string } {
+/** Such a click names no channel or message, and has no response_url. */
+export async function clickInView(
+  parts: InteractionParts & { homes: Homes },
+  request: ViewClick,
+): Promise<ClickResult> {
+  const { viewId, wait = true } = request;
+  const shown = parts.modals.find(viewId) ?? parts.homes.find(viewId);
+  if (!shown) throw new Error("That view is closed.");
+  const { view, person } = shown;
+  const action = actionFor(parts.workspace, view.blocks, request);
+
+  const interaction = beginInteraction(parts, person);
+  const { acked } = await parts.courier.interact({
+    type: "block_actions",
+    user: person,
+    container: { type: "view", view_id: viewId },
+    view: { ...view, state: { values: {} } },
+    trigger_id: interaction.triggerId,
+    actions: [action],
+  });
+  return interaction.result({ acked, wait });
+}
+
+type Wanted = Pick<Click, "actionId" | "value">;
+
+function actionFor(workspace: Workspace, blocks: Block[], wanted: Wanted): Record<string, unknown> {
+  const { type, action_id, block_id, text, value, style } = buttonIn(blocks, wanted);
+  return { type, action_id, block_id, text, value, style, action_ts: workspace.nextTs() };
+}
+
+function buttonIn(blocks: Block[], { actionId, value }: Wanted): Button & { block_id: string } {
   const buttons = blocks.flatMap((block) =>
     buttonsOf(block).map((button) => ({ ...button, block_id: block.block_id })),
   );
-  const button = buttons.find(({ action_id }) => action_id === actionId);
+  const namesakes = buttons.filter(({ action_id }) => action_id === actionId);
+  const button = namesakes.find((candidate) => value === undefined || candidate.value === value);
   if (button) return button;
 
+  if (namesakes.length > 0) {
+    const values = namesakes.map((namesake) => namesake.value).join(", ");
+    throw new Error(`No button "${actionId}" has the value "${value}". Their values are: ${values}.`);
+  }
   const choices = buttons.map(({ action_id }) => action_id).join(", ") || "none";
   throw new Error(`That message has no button "${actionId}". Its buttons are: ${choices}.`);
 }

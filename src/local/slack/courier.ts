@@ -22,11 +22,14 @@ export class Courier {
     this.#options = options;
   }
 
-  /** Resolves after the ack or the last retry. An app hears nothing from a channel it has not joined. */
+  /** An app hears nothing from a channel it has not joined. */
   async publish(event: SlackEvent & { channel: string }): Promise<void> {
-    const { workspace, retryDelaysMs, closed } = this.#options;
-    if (!workspace.channel(event.channel)?.member) return;
+    if (this.#options.workspace.channel(event.channel)?.member) await this.deliverWithRetries(event);
+  }
 
+  /** Resolves after the ack or the last retry. */
+  async deliverWithRetries(event: SlackEvent): Promise<void> {
+    const { retryDelaysMs, closed } = this.#options;
     const payload = this.#envelope(event);
     let receipt = await this.#send({ kind: "events_api", payload });
     for (let attempt = 1; attempt <= LIMITS.eventRetries && !receipt.acked; attempt++) {
@@ -44,6 +47,14 @@ export class Courier {
   interact(payload: Record<string, unknown>): Promise<Receipt> {
     const installation = { api_app_id: BOT.appId, team: TEAM, enterprise: null, is_enterprise_install: false };
     return this.#send({ kind: "interactive", payload: { ...installation, ...payload } });
+  }
+
+  command(fields: Record<string, string>): Promise<Receipt> {
+    const installation = { api_app_id: BOT.appId, team_id: TEAM.id, team_domain: TEAM.domain };
+    return this.#send({
+      kind: "slash_commands",
+      payload: { ...installation, is_enterprise_install: "false", ...fields },
+    });
   }
 
   async #send(delivery: Delivery): Promise<Receipt> {

@@ -7,7 +7,9 @@ export const LIMITS = {
   page: { usual: 100, largest: 999 },
   // `blockText` is undocumented: Slack has been seen to refuse a message near 13,200.
   message: { blocks: 50, postedText: 40_000, updatedText: 4_000, blockText: 13_000, markdown: 12_000 },
-  modal: { blocks: 100, label: 24, privateMetadata: 3_000, bytes: 250_000 },
+  modal: { blocks: 100, label: 24, privateMetadata: 3_000 },
+  viewBytes: 250_000,
+  home: { blocks: 100, privateMetadata: 3_000 },
   id: 255,
   url: 3_000,
   text: 3_000,

@@ -1,7 +1,10 @@
 import { setMaxListeners } from "node:events";
 import { Changes, type Condition } from "./changes.ts";
-import { click } from "./click.ts";
+import { click, clickInView } from "./click.ts";
+import { command, shortcut } from "./commands.ts";
 import { Courier } from "./courier.ts";
+import { Groups } from "./groups.ts";
+import { Homes, openHome } from "./homes.ts";
 import { newId } from "./ids.ts";
 import { ALL_SCOPES, methodsOf } from "./methods.ts";
 import { Modals } from "./modals.ts";
@@ -44,10 +47,20 @@ export type LocalSlack = {
   deliver(event: Slack.SlackEvent, envelope?: Record<string, unknown>): Promise<{ acked: boolean }>;
   /** After the ack, waits for a modal, an ephemeral message to that person, or the end of the trigger's life. */
   click(click: Slack.Click): Promise<Slack.ClickResult>;
+  /** A button in a modal or a Home tab, pressed by the person who has that view. */
+  clickInView(click: Slack.ViewClick): Promise<Slack.ClickResult>;
+  /** Text in the ack is shown to that person, and returned. */
+  command(command: Slack.Command): Promise<Slack.CommandResult>;
+  shortcut(shortcut: Slack.Shortcut): Promise<Slack.ClickResult>;
+  /** Waits for the app to publish that person's Home tab anew. */
+  openHome(user: string): Promise<Slack.HomeView>;
+  /** The person closes a modal without submitting it. The app is not told. */
+  dismiss(viewId: string): void;
   /** A form that Slack's client would not send comes back unacked, with the client's errors. */
   submit(submission: Slack.Submission): Promise<Slack.SubmitResult>;
 
   addChannel(channel: Slack.NewChannel): void;
+  setGroup(id: string, users: readonly string[]): void;
   share(channel: string, options?: { announce?: boolean }): Promise<void>;
   unshare(channel: string, options?: { announce?: boolean }): Promise<void>;
   /** Failures planned for one method are used up in order, one for each call. */
@@ -57,6 +70,10 @@ export type LocalSlack = {
   thread(channel: string, ts: string): Slack.Message[];
   /** Oldest first, replies included. */
   messages(channel: string): Slack.Message[];
+  /** A modal as it is now, while it is open. */
+  modal(viewId: string): Slack.View | undefined;
+  home(user: string): Slack.HomeView | undefined;
+  channels(): Slack.Channel[];
   readonly ephemerals: readonly Slack.Ephemeral[];
   readonly calls: readonly Slack.Call[];
   readonly pings: readonly Slack.Ping[];
@@ -84,7 +101,10 @@ export async function startLocalSlack(options: LocalSlackOptions = {}): Promise<
   const sockets = new SocketMode(host, changes);
   const courier = new Courier({ workspace, transport: (delivery) => sockets.send(delivery), retryDelaysMs, closed });
   const responseUrls = new ResponseUrls(host, { workspace, courier });
-  const parts = { changes, workspace, sockets, courier, responseUrls, modals: new Modals(changes) };
+  const modals = new Modals(changes);
+  const homes = new Homes(changes);
+  const groups = new Groups();
+  const parts = { changes, workspace, sockets, courier, responseUrls, modals, homes, groups };
   const api = new WebApi({ methods: methodsOf(parts), tokens, scopes, changes });
 
   server.on("upgrade", (request, connection, head) => sockets.upgrade(request, connection, head));
@@ -125,15 +145,24 @@ export async function startLocalSlack(options: LocalSlackOptions = {}): Promise<
       return { acked };
     },
     click: (request) => click(parts, request),
+    clickInView: (request) => clickInView(parts, request),
+    command: (request) => command(parts, request),
+    shortcut: (request) => shortcut(parts, request),
+    openHome: (user) => openHome(parts, user),
+    dismiss: (viewId) => modals.close(viewId),
     submit: (submission) => submit(parts, submission),
 
     addChannel: (channel) => workspace.setChannel(channel),
+    setGroup: (id, users) => groups.set(id, users),
     share: (channel, how) => setShared(parts, channel, { ...how, extShared: true }),
     unshare: (channel, how) => setShared(parts, channel, { ...how, extShared: false }),
     failNext: (method, failure) => api.failNext(method, failure),
 
     thread: (channel, ts) => workspace.thread(channel, ts),
     messages: (channel) => workspace.messages(channel),
+    modal: (viewId) => modals.find(viewId)?.view,
+    home: (user) => homes.of(user),
+    channels: () => workspace.channels(),
     ephemerals: workspace.ephemerals,
     calls: api.calls,
     pings: workspace.pings,

@@ -1,7 +1,9 @@
 import type { Answer, Arguments } from "./arguments.ts";
 import { postEphemeral, postMessage, updateMessage } from "./chat.ts";
 import { channelInfo, history, replies } from "./conversations.ts";
-import { BOT, TEAM } from "./ids.ts";
+import type { Groups } from "./groups.ts";
+import type { Homes } from "./homes.ts";
+import { BOT, TEAM, WORKSPACE_URL } from "./ids.ts";
 import type { Modals } from "./modals.ts";
 import type { SocketMode } from "./socket-mode.ts";
 import type { Timeline } from "./timeline.ts";
@@ -13,16 +15,20 @@ export const ALL_SCOPES = [
   "channels:history",
   "channels:read",
   "chat:write",
+  "commands",
   "groups:history",
   "groups:read",
+  "usergroups:read",
 ];
 
 const IDENTITY = { team: TEAM.domain, team_id: TEAM.id, user: BOT.name, user_id: BOT.userId, bot_id: BOT.botId };
 
-export function methodsOf(parts: Timeline & { modals: Modals; sockets: SocketMode }): Map<string, Method> {
-  const { workspace, modals, sockets } = parts;
+type Parts = Timeline & { modals: Modals; homes: Homes; groups: Groups; sockets: SocketMode };
+
+export function methodsOf(parts: Parts): Map<string, Method> {
+  const { workspace, modals, homes, groups, sockets } = parts;
   const methods: Record<string, Method> = {
-    "auth.test": { token: "bot", run: () => ({ ...IDENTITY, url: "https://local.slack.example/" }) },
+    "auth.test": { token: "bot", run: () => ({ ...IDENTITY, url: WORKSPACE_URL }) },
     "apps.connections.open": { token: "app", run: () => ({ url: sockets.newUrl() }) },
     "chat.postMessage": { token: "bot", scope: "chat:write", run: (args) => postMessage(parts, args) },
     "chat.update": { token: "bot", scope: "chat:write", run: (args) => updateMessage(parts, args) },
@@ -30,6 +36,8 @@ export function methodsOf(parts: Timeline & { modals: Modals; sockets: SocketMod
     "conversations.info": { token: "bot", scope: "channels:read", run: (args) => channelInfo(workspace, args) },
     "conversations.history": { token: "bot", scope: "channels:history", run: (args) => history(workspace, args) },
     "conversations.replies": { token: "bot", scope: "channels:history", run: (args) => replies(workspace, args) },
+    "usergroups.users.list": { token: "bot", scope: "usergroups:read", run: (args) => groups.members(args) },
+    "views.publish": { token: "bot", run: (args) => homes.publish(args) },
     "views.open": { token: "bot", run: (args) => modals.open(args) },
     "views.update": { token: "bot", run: (args) => modals.update(args) },
   };

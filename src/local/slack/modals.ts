@@ -2,12 +2,12 @@ import { z } from "zod";
 import type { Answer, Arguments } from "./arguments.ts";
 import { Modal } from "./blocks.ts";
 import type { Changes } from "./changes.ts";
-import { BOT, newId, TEAM } from "./ids.ts";
+import { newId, type Person } from "./ids.ts";
 import { LIMITS } from "./limits.ts";
 import { parseOrRefuse, Refusal } from "./refusal.ts";
 import type { View } from "./types.ts";
+import { acceptView } from "./views.ts";
 
-export type Person = { id: string; team_id: string };
 export type Trigger = { id: string; person: Person; expiresAt: number; viewId?: string };
 type OpenModal = { view: View; person: Person };
 
@@ -59,10 +59,7 @@ export class Modals {
   }
 
   show(id: string, definition: unknown, person: Person): View {
-    const modal = parseOrRefuse(Modal, definition, "invalid_arguments", "view");
-    if (Buffer.byteLength(JSON.stringify(definition)) > LIMITS.modal.bytes) throw new Refusal("view_too_large");
-
-    const view = { ...modal, id, hash: newId(), team_id: TEAM.id, app_id: BOT.appId, bot_id: BOT.botId };
+    const view = acceptView(Modal, definition, id);
     this.#open.set(id, { view, person });
     this.#changes.announce();
     return view;

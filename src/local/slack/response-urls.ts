@@ -1,12 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { type Arguments, argumentsFromJson } from "./arguments.ts";
-import { postEphemeral, postMessage, updateMessage } from "./chat.ts";
+import { answerPrivately, postMessage, updateMessage } from "./chat.ts";
 import { LIMITS } from "./limits.ts";
 import { Refusal } from "./refusal.ts";
 import type { Reply } from "./server.ts";
 import { deleteMessage, type Timeline } from "./timeline.ts";
 
-type Clicked = { channel: string; ts: string; user: string };
+/** `ts` is the message that a response may replace. A command or a shortcut has none. */
+type Clicked = { channel: string; ts?: string; user: string };
 
 export class ResponseUrls {
   readonly #issued = new Map<string, { clicked: Clicked; usesLeft: number; expiresAt: number }>();
@@ -45,17 +46,17 @@ export class ResponseUrls {
 
   #respond({ channel, ts, user }: Clicked, args: Arguments): void {
     const timeline = this.#timeline;
-    if (args.delete_original === true) {
+    if (ts && args.delete_original === true) {
       const original = timeline.workspace.message(channel, ts);
       if (!original) throw new Refusal("message_not_found");
       void deleteMessage(timeline, original);
-    } else if (args.replace_original !== false) {
+    } else if (ts && args.replace_original !== false) {
       // As in Slack, a response overwrites the clicked message unless it says not to.
       updateMessage(timeline, { ...args, channel, ts });
     } else if (args.response_type === "in_channel") {
       postMessage(timeline, { ...args, channel });
     } else {
-      postEphemeral(timeline.workspace, { ...args, channel, user });
+      answerPrivately(timeline.workspace, channel, user, args);
     }
   }
 }

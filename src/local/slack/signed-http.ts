@@ -23,9 +23,17 @@ export function signedHttp(requestUrl: string, signingSecret: string, closed: Ab
   };
 }
 
-function signedRequest({ kind, payload, retry }: Delivery, signingSecret: string): RequestInit {
-  const json = JSON.stringify(payload);
-  const body = kind === "events_api" ? json : new URLSearchParams({ payload: json }).toString();
+function bodyOf({ kind, payload }: Delivery): string {
+  if (kind === "events_api") return JSON.stringify(payload);
+  const fields = kind === "interactive" ? { payload: JSON.stringify(payload) } : payload;
+  return new URLSearchParams(
+    Object.entries(fields).map(([name, value]): [string, string] => [name, String(value)]),
+  ).toString();
+}
+
+function signedRequest(delivery: Delivery, signingSecret: string): RequestInit {
+  const { kind, retry } = delivery;
+  const body = bodyOf(delivery);
   const timestamp = String(Math.floor(Date.now() / 1000));
   const signature = createHmac("sha256", signingSecret).update(`v0:${timestamp}:${body}`).digest("hex");
 

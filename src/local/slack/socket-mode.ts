@@ -58,7 +58,7 @@ export class SocketMode {
       retry_attempt: retry?.attempt ?? 0,
       retry_reason: retry?.reason ?? "",
     };
-    const envelope = { envelope_id, type: kind, payload, accepts_response_payload: kind === "interactive" };
+    const envelope = { envelope_id, type: kind, payload, accepts_response_payload: kind !== "events_api" };
 
     return new Promise((resolve) => {
       const settle = (receipt: Receipt): void => {

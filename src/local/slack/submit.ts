@@ -2,6 +2,7 @@ import { z } from "zod";
 import { inputsOf } from "./blocks.ts";
 import type { Courier } from "./courier.ts";
 import { fillIn } from "./form.ts";
+import { personOf } from "./ids.ts";
 import type { Modals } from "./modals.ts";
 import { parseOrRefuse } from "./refusal.ts";
 import type { Submission, SubmitResult, View } from "./types.ts";
@@ -24,7 +25,7 @@ export async function submit(parts: { courier: Courier; modals: Modals }, reques
   const { state, errors } = fillIn(view, request.values);
   if (Object.keys(errors).length > 0) return { acked: false, errors };
 
-  const person = { id: request.user ?? modal.person.id, team_id: request.teamId ?? modal.person.team_id };
+  const person = personOf(request.user ?? modal.person.id, request.teamId ?? modal.person.team_id);
   const receipt = await courier.interact({
     type: "view_submission",
     user: person,

@@ -1,5 +1,5 @@
 export type Delivery = {
-  kind: "events_api" | "interactive";
+  kind: "events_api" | "interactive" | "slash_commands";
   payload: Record<string, unknown>;
   retry?: { attempt: number; reason: string };
 };

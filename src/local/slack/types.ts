@@ -1,4 +1,4 @@
-import type { Block, Modal } from "./blocks.ts";
+import type { Block, Home, Modal } from "./blocks.ts";
 
 export type Metadata = { event_type: string; event_payload: Record<string, unknown> };
 
@@ -22,7 +22,9 @@ export type Ephemeral = Message & {
   user: string;
 };
 
-export type View = Modal & { id: string; hash: string; team_id: string; app_id: string; bot_id: string };
+export type ViewIdentity = { id: string; hash: string; team_id: string; app_id: string; bot_id: string };
+export type View = Modal & ViewIdentity;
+export type HomeView = Home & ViewIdentity;
 
 export type SlackEvent = { type: string; [field: string]: unknown };
 
@@ -45,8 +47,23 @@ export type Failure = { error: string } | { status: number; retryAfter?: number 
 
 export type Post = { text: string; channel?: string; user?: string; threadTs?: string; [field: string]: unknown };
 
-export type Click = { channel: string; ts: string; actionId: string; user?: string; teamId?: string };
+type Actor = { user?: string; teamId?: string };
+type Press = {
+  actionId: string;
+  /** Chooses among buttons that share an action_id. */
+  value?: string;
+  /** False resolves at the ack. */
+  wait?: boolean;
+};
+
+export type Click = Actor & Press & { channel: string; ts: string };
+export type ViewClick = Press & { viewId: string };
 export type ClickResult = { acked: boolean; view?: View };
+
+/** These two resolve at the ack, unless `wait` asks them to wait for an answer as a click does. */
+export type Command = Actor & { command: string; text: string; channel?: string; wait?: boolean };
+export type Shortcut = Actor & { callbackId: string; channel: string; ts: string; wait?: boolean };
+export type CommandResult = ClickResult & { text?: string };
 
 export type Submission = {
   view: View;

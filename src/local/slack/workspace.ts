@@ -36,6 +36,10 @@ export class Workspace {
     return this.#channels.get(id);
   }
 
+  channels(): Channel[] {
+    return [...this.#channels.values()];
+  }
+
   existingChannel(id: string): Channel {
     const channel = this.channel(id);
     if (!channel) throw new Error(`There is no channel ${id}. Create it with addChannel().`);
