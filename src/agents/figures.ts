@@ -1,11 +1,13 @@
-import { formatMoney } from "../ticket/money.ts";
-import type { Action, Fact } from "../ticket/report.ts";
+import { type Action, describeAction, type Fact } from "../ticket/report.ts";
 
 /** What a report's words may rest on. */
 export interface Support {
   ticketText: string;
   facts: readonly Fact[];
+  /** Proposed in this report. */
   actions: readonly Action[];
+  /** Carried out on this ticket, as its journal records. */
+  done: readonly Action[];
 }
 
 const NUMBER = String.raw`(?<![\d.,])\d+(?:[.,]\d+)*`;
@@ -25,7 +27,7 @@ const ID = new RegExp(
   [
     /(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/, // an email
     /\b[a-z]+_\w+/, // sub_1N4
-    /\b(?!(?:utf|iso|sha|aes|tls)-?\d)[a-z]+(?:-\d+|\d{3,})(?:-\w+)*\b/, // INV-20 or RF1042, but not UTF-8
+    /\b(?!(?:utf|iso|sha|aes|tls|windows)-?\d)[a-z]+(?:-\d+|\d{3,})(?:-\w+)*\b/, // INV-20 or RF1042, but not UTF-8
     /#\d{3,}/,
   ]
     .map(({ source }) => source)
@@ -33,31 +35,40 @@ const ID = new RegExp(
   "gi",
 );
 
-/** Amounts and ids that appear in neither the ticket nor a fact. */
-export function unsupportedFigures(text: string, { ticketText, facts, actions }: Support): string[] {
-  const sources = [ticketText, ...facts.flatMap(({ value, source, title }) => [value, source, title])].join("\n");
-  const refunds = actions.flatMap((action) => (action.type === "refund" ? [formatMoney(action.amount)] : []));
-  const knownAmounts = new Set(amountsIn(sources).map(({ amount }) => amount));
-  // An agent may type "charged 49 twice", so a bare number in the ticket stands for that much of any currency.
-  const bareNumbers = new Set(ticketText.replace(AMOUNT, " ").match(new RegExp(NUMBER, "g"))?.map(numberOf));
-  const knownIds = new Set([...idsIn(sources), ...(sources.match(/\d{3,}/g) ?? []).map((digits) => `#${digits}`)]);
+/** An agent may type "charged 49 twice", which stands for that much of any currency. */
+const BARE_AMOUNT = new RegExp(
+  String.raw`\b(?:charge|bill|pa[iy]|refund|owe|cost|price)\w* (?:\w+ )?(${NUMBER})`,
+  "gi",
+);
 
-  const amounts = amountsIn([text, ...refunds].join("\n")).filter(({ amount, number }) => {
+/** Amounts and ids that appear in neither the ticket nor a fact. */
+export function unsupportedFigures(text: string, { ticketText, facts, actions, done }: Support): string[] {
+  const sources = [
+    ticketText,
+    ...facts.flatMap(({ value, source }) => [value, source]),
+    ...done.map(describeAction),
+  ].join("\n");
+  const knownAmounts = new Set(amountsIn(sources).map(({ amount }) => amount));
+  const bareNumbers = new Set(Array.from(ticketText.matchAll(BARE_AMOUNT), ([, number = ""]) => numberOf(number)));
+  const amounts = amountsIn([text, ...actions.map(describeAction)].join("\n")).filter(({ amount, number }) => {
     return !knownAmounts.has(amount) && !bareNumbers.has(number);
   });
-  return [
-    ...amounts.map(({ written }) => `The amount ${written} is in neither the task nor anything that you cite.`),
-    ...idsIn(text)
-      .filter((id) => !knownIds.has(id))
-      .map((id) => `"${id}" is in neither the task nor anything that you cite.`),
-  ];
+
+  const knownIds = new Set([...idsIn(sources), ...(sources.match(/\d{3,}/g) ?? []).map((digits) => `#${digits}`)]);
+  // With no digit, sub_new is an id only because sub_old is. order_id is a field's name.
+  const prefixes = new Set([...knownIds].map((id) => id.split("_")[0]));
+  const ids = idsIn(text).filter((id) => !knownIds.has(id) && (/[\d@]/.test(id) || prefixes.has(id.split("_")[0])));
+
+  return [...amounts.map(({ written }) => `The amount ${written}`), ...ids.map((id) => `"${id}"`)].map(
+    (figure) => `${figure} is in neither the task nor anything that you cite.`,
+  );
 }
 
 export function idsIn(text: string): string[] {
   return (text.match(ID) ?? []).map((id) => id.toLowerCase());
 }
 
-function amountsIn(text: string): { written: string; number: number; amount: string }[] {
+export function amountsIn(text: string): { written: string; number: number; amount: string }[] {
   return Array.from(text.matchAll(AMOUNT), ([written, before, after]) => {
     const number = numberOf(before ?? after ?? "");
     const symbol = /\p{Sc}/u.exec(written)?.[0] ?? SYMBOLS.find(([pattern]) => pattern.test(written))?.[1];

@@ -27,7 +27,7 @@ const ENUM_FIELDS = new Set(["verdict", "type", "confidence"]);
 export function checkReport(
   output: unknown,
   { observations, notChecked, engine }: Conversation,
-  { ticketText, known }: { ticketText: string; known: Board },
+  { ticketText, known, done }: { ticketText: string; known: Board; done: readonly Action[] },
 ): Verdict {
   const parsed = ReportOutput.safeParse(withLowerCaseEnums(output));
   if (!parsed.success) return { fault: z.prettifyError(parsed.error) };
@@ -39,11 +39,12 @@ export function checkReport(
   const [cited, badCitations] = sift(citations.map((citation) => observationCited(citation, observations)));
   const [actions, badActions] = sift(parsed.data.actions.map((action) => actionAllowed(action, cited)));
   const facts = [...new Set(cited)].map(({ fact }) => fact);
-  const support = { ticketText, facts: [...facts, ...[...known.values()].flat()], actions };
+  const support = { ticketText, facts: [...facts, ...[...known.values()].flat()], actions, done };
   const faults = [
     ...badCitations,
     ...badActions,
-    ...omissions(parsed.data, cited, actions),
+    ...omissions(parsed.data, cited),
+    ...remedyFaults(actions, cited, observations),
     ...[recommendation, reply].flatMap((text) => [
       ...unsupportedFigures(text, support),
       ...unsupportedClaims(text, support),
@@ -102,17 +103,36 @@ function actionAllowed(
   return `A refund on ${target} must be more than nothing and at most ${formatMoney(allowed.amount)}.`;
 }
 
-function omissions(output: ReportOutput, cited: readonly Observation[], actions: readonly Action[]): string[] {
+function omissions(output: ReportOutput, cited: readonly Observation[]): string[] {
+  const answered = output.verdict === "answered";
   const articles = new Set(cited.flatMap(({ fact }) => fact.article ?? []));
-  const proposed = (step: Action): boolean => actions.some(({ target }) => target === step.target);
-  const halves = cited.flatMap(({ remedy = [] }) =>
-    remedy.some(proposed) ? remedy.filter((step) => !proposed(step)) : [],
-  );
   return [
-    output.verdict === "answered" && output.citations.length === 0 && "An answer needs at least one citation.",
+    answered && output.citations.length === 0 && "An answer needs at least one citation.",
+    answered && output.reply.trim() === "" && "An answer needs a reply for the customer.",
     output.recommendation.trim() === "" && "The recommendation is empty.",
     articles.size > MAX_ARTICLES_PER_SPECIALIST && `Cite at most ${MAX_ARTICLES_PER_SPECIALIST} articles.`,
-    new Set(actions.map(({ target }) => target)).size < actions.length && "Propose one action for each target.",
-    ...halves.map((step) => `You propose half a remedy. It also needs: ${describeAction(step)}.`),
   ].filter((fault) => fault !== false);
+}
+
+/** A remedy that a tool worked out is taken whole or not at all, whichever observation the model cites. */
+function remedyFaults(
+  actions: readonly Action[],
+  cited: readonly Observation[],
+  seen: readonly Observation[],
+): string[] {
+  if (new Set(actions.map(({ target }) => target)).size < actions.length)
+    return ["Propose one action for each target."];
+
+  const proposed = (step: Action): boolean => actions.some(({ target }) => target === step.target);
+  const halves = seen.flatMap(({ remedy = [] }) =>
+    remedy.some(proposed) ? remedy.filter((step) => !proposed(step)) : [],
+  );
+  if (halves.length > 0)
+    return halves.map((step) => `You propose half a remedy. It also needs: ${describeAction(step)}.`);
+
+  const remedy = cited.flatMap(({ remedy = [] }) => remedy);
+  const instead = actions.length > 0 && remedy.length > 0 && !remedy.some(proposed);
+  return instead
+    ? [`That is not the remedy for what you cite, which is: ${remedy.map(describeAction).join("; ")}.`]
+    : [];
 }

@@ -1,5 +1,6 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { Log } from "../common/log.ts";
+import type { Action } from "../ticket/report.ts";
 import type { ToolContext } from "../tools/tool.ts";
 import { callTool } from "../tools/toolbox.ts";
 import { append, type Conversation, type Observation, permittedTools, startConversation } from "./conversation.ts";
@@ -15,6 +16,7 @@ export interface Assignment extends Briefing {
   specialist: Specialist;
   /** For checking the report only. The specialist does not see it. */
   ticketText: string;
+  done: Action[];
 }
 
 interface Lookup {

@@ -1,3 +1,4 @@
+import { decodeHTML } from "entities";
 import { lexer, type MarkedToken, type Token } from "marked";
 
 /** Long enough that a remedy and its conditions stay together, short enough to quote on a card. */
@@ -13,8 +14,10 @@ export function splitMarkdown(markdown: string): { heading: string | undefined; 
 
   const sections: string[][] = [[]];
   for (const block of blocks.slice(heading === undefined ? 0 : 1)) {
-    if (block.type === "heading") sections.push([]);
-    sections.at(-1)?.push(plain(block).trim());
+    const text = plain(block).trim();
+    // Without its formatting, a heading needs a colon to read as one.
+    if (block.type === "heading") sections.push([text.replace(/(?<=[\p{L}\p{N})])$/u, ":")]);
+    else sections.at(-1)?.push(text);
   }
   // A section is cut between paragraphs, and a paragraph between sentences, only when it is too long to stay whole.
   const pieces = sections.flatMap((paragraphs) => pack(paragraphs.flatMap(cutParagraph), "\n"));
@@ -60,7 +63,9 @@ function plain(anyToken: Token): string {
     case "br":
       return "\n";
     case "html":
-      return token.text.startsWith("<!--") ? "" : token.text;
+      return decodeHTML(token.text.replace(/<!--[\s\S]*?-->|<[^<>]*>/g, ""));
+    case "text":
+      return token.tokens ? joined(token.tokens) : decodeHTML(token.text);
     default:
       if ("tokens" in token && token.tokens) return joined(token.tokens);
       return "text" in token ? token.text : "";

@@ -12,6 +12,12 @@ export function section(mrkdwn: string, length = TEXT_LIMIT): SectionBlock {
   };
 }
 
+/** Text that may be too long for one section, parted between lines. */
+export function sections(mrkdwn: string, length: number): SectionBlock[] {
+  const parts = fitted(mrkdwn, length).match(new RegExp(`[^]{1,${TEXT_LIMIT}}(?:\\n|$)|[^\\n]+`, "g")) ?? [];
+  return parts.map((part) => section(part.trimEnd()));
+}
+
 export function context(mrkdwn: string, length = TEXT_LIMIT): ContextBlock {
   return { type: "context", elements: [{ type: "mrkdwn", text: fitted(mrkdwn, length), verbatim: true }] };
 }

@@ -5,13 +5,14 @@ import { delegations, isUnfinished, type Ticket } from "../ticket/state.ts";
 import { describeUsage, type Usage } from "../ticket/usage.ts";
 import { refOf } from "../ticket/view.ts";
 import { clipped, listed } from "../ticket/words.ts";
-import { blockquote, context, label, section } from "./blocks.ts";
+import { blockquote, context, label, section, sections } from "./blocks.ts";
 import { findingsBlocks } from "./findings.ts";
 import { escaped } from "./mrkdwn.ts";
 
 export const RESOLVE_BUTTON = "resolve_ticket";
 
 const REASON_LENGTH = 1_000;
+const DRAFT_LENGTH = 6_500;
 
 export interface CardContent {
   /** For notifications. It holds only Backline's own words, because bare mentions in it can ping. */
@@ -62,7 +63,7 @@ function headline(ticket: Ticket): { icon: string; words: string } {
       return { icon: ":mag:", words: busy.length > 0 ? `Looking into this with ${listed(busy)}` : "Looking into this" };
     }
     case "answered":
-      return { icon: ":white_check_mark:", words: "Answered" };
+      return { icon: ":white_check_mark:", words: ticket.engine === "rules" ? "Likely answer" : "Answered" };
     case "escalated":
       return { icon: ":raising_hand:", words: "Needs a person" };
     case "resolved":
@@ -83,7 +84,7 @@ function bodyOf(ticketId: number, ticket: Ticket): KnownBlock[] {
     ...(escalation ? [section(escaped(escalation.reason), REASON_LENGTH)] : []),
     ...buttons(ticketId, ticket),
     ...findingsBlocks(answer, conflictsOf(ticket)),
-    ...(answer.draft ? [section(`*Draft reply*\n${blockquote(answer.draft)}`)] : []),
+    ...(answer.draft ? sections(`*Draft reply*\n${blockquote(answer.draft)}`, DRAFT_LENGTH) : []),
   ];
 }
 

@@ -7,7 +7,7 @@ import { blockquote, bullets, context, section } from "./blocks.ts";
 import { escaped } from "./mrkdwn.ts";
 
 // Slack refuses a message near 13,000 characters or 50 blocks, so each part has a share.
-const LENGTH = { findings: 6_000, actions: 600, conflicts: 1_500, notChecked: 500 };
+const LENGTH = { findings: 3_600, actions: 600, conflicts: 1_500, notChecked: 500 };
 const MAX_FINDINGS = 16;
 
 /** What the specialists found, with the decision that it calls for first. */

@@ -20,7 +20,8 @@ export function unusablePlan(fault: string): Escalation {
   return handover("failed", `Triage could not make a plan. ${fault}`);
 }
 
-export function nobodyOwnsIt({ team }: Ticket): Escalation {
+export function nobodyOwnsIt({ team, engine }: Ticket): Escalation {
+  if (engine === "rules") return handover("nobody", "No article in the help centre matches this.");
   return handover("nobody", `This is outside what ${listed(team)} can answer.`);
 }
 

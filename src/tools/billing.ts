@@ -7,7 +7,9 @@ import { type Duplicate, findDuplicates } from "./duplicates.ts";
 import { type Evidence, formatDay, given, type Tool } from "./tool.ts";
 
 const INVOICES_SHOWN = 6;
-const DUPLICATE_WORDS = ["duplicate", "twice", "double charged"];
+const DUPLICATE_WORDS = ["charge", "bill", "paid", "payment", "invoice"].flatMap((money) => {
+  return ["twice", "double", "duplicate", "two", "extra"].map((again) => `${money} ${again}`);
+});
 
 export const getSubscription: Tool = {
   name: "get_subscription",
@@ -20,7 +22,7 @@ export const getSubscription: Tool = {
   async run(_, { connectors, customerId }) {
     const subscriptions = await given(connectors.billing).subscriptions(given(customerId));
     if (subscriptions.length > 0) return subscriptions.map(subscriptionEvidence);
-    return [accountEvidence(given(customerId), "subscriptions", "The account has no subscription.", ["subscription"])];
+    return [absenceEvidence(given(customerId), "subscriptions", "The account has no subscription.", ["subscription"])];
   },
 };
 
@@ -42,15 +44,15 @@ export const getInvoices: Tool = {
       .toSorted((a, b) => b.date.getTime() - a.date.getTime())
       .filter((invoice, index) => index < INVOICES_SHOWN || task.toLowerCase().includes(invoice.id.toLowerCase()));
     return [
-      ...(duplicates.length > 0 ? duplicates : [accountEvidence(id, "duplicates", noDuplicate, DUPLICATE_WORDS)]),
+      ...(duplicates.length > 0 ? duplicates : [absenceEvidence(id, "duplicates", noDuplicate, DUPLICATE_WORDS)]),
       ...shown.map((invoice, index) => invoiceEvidence(invoice, index === 0)),
     ];
   },
 };
 
-function accountEvidence(customerId: string, aspect: string, value: string, about: string[]): Evidence {
+function absenceEvidence(customerId: string, aspect: string, value: string, about: string[]): Evidence {
   const source = `customer:${customerId}`;
-  return { fact: { key: `${source}#${aspect}`, value, source, title: `Account ${customerId}` }, about };
+  return { fact: { key: `${source}#${aspect}`, value, source, title: `Account ${customerId}` }, about, absence: true };
 }
 
 function cancellationOf({ id, plan }: Subscription): Action {

@@ -40,17 +40,25 @@ function billedTwice(earlier: Invoice, later: Invoice): Duplicate | undefined {
   return same && within(REPEAT_WINDOW_MS, earlier, later) ? { extra: later, kept: earlier } : undefined;
 }
 
-function billedForBothPlans(a: Invoice, b: Invoice, subscriptions: readonly Subscription[]): Duplicate | undefined {
-  const [older, newer] = subscriptions
-    .filter(({ id }) => id === a.subscription || id === b.subscription)
-    .toSorted((x, y) => x.started.getTime() - y.started.getTime());
-  if (!older || !newer || older.status !== "active" || newer.status === "canceled") return undefined;
+function billedForBothPlans(
+  earlier: Invoice,
+  later: Invoice,
+  subscriptions: readonly Subscription[],
+): Duplicate | undefined {
+  const [old, current] = subscriptions
+    .filter(({ id }) => id === earlier.subscription || id === later.subscription)
+    .toSorted((a, b) => a.started.getTime() - b.started.getTime());
+  if (!old || !current || old.status !== "active" || current.status === "canceled") return undefined;
   // A cheaper subscription bought later is an add-on, and cancelling the older one would end the customer's plan.
-  if (yearlyMinor(newer) <= yearlyMinor(older) || !within(UPGRADE_WINDOW_MS, a, b)) return undefined;
+  if (yearlyMinor(current) <= yearlyMinor(old)) return undefined;
 
-  const [ofOlder, ofNewer] = a.subscription === older.id ? [a, b] : [b, a];
-  const [extra, kept] = ofNewer.total.minor < ofOlder.total.minor ? [ofNewer, ofOlder] : [ofOlder, ofNewer];
-  return { extra, kept, leftover: older };
+  const [ofOld, ofCurrent] = earlier.subscription === old.id ? [earlier, later] : [later, earlier];
+  if (within(UPGRADE_WINDOW_MS, earlier, later)) {
+    const [extra, kept] = ofCurrent.total.minor < ofOld.total.minor ? [ofCurrent, ofOld] : [ofOld, ofCurrent];
+    return { extra, kept, leftover: old };
+  }
+  // However long after: the old plan billed again once the new one had been paid for.
+  return ofOld === later ? { extra: ofOld, kept: ofCurrent, leftover: old } : undefined;
 }
 
 function yearlyMinor({ price, interval }: Subscription): number {

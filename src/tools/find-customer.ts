@@ -9,7 +9,9 @@ const MAX_CLUES = 50;
 function cluesIn(text: string): Clues {
   const emails = (text.match(EMAIL) ?? []).map((email) => email.toLowerCase());
   const words = text.replace(EMAIL, " ").match(WORD) ?? [];
-  const ids = words.filter((word) => word.length >= 5 && /[\d_]/.test(word));
+  const idLike = words.filter((word) => word.length >= 5 && /[\d_]/.test(word));
+  // Bare numbers go last, so that a pasted list of orders cannot crowd out an invoice id.
+  const ids = [...idLike.filter((word) => /\D/.test(word)), ...idLike];
   return { emails: [...new Set(emails)].slice(0, MAX_CLUES), ids: [...new Set(ids)].slice(0, MAX_CLUES) };
 }
 

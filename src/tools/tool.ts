@@ -12,6 +12,8 @@ export interface Evidence {
   remedy?: Action[];
   /** Phrases for what a record is about. The rules engine cites it when a ticket is about one of them. */
   about?: string[];
+  /** It says that the account lacks what `about` names. */
+  absence?: true;
 }
 
 /** Set by code for each run. No tool takes a customer or a knowledge base from a model. */

@@ -84,7 +84,11 @@ async function roleFor(
   // Tasks planned together stay independent, however the queues happen to order them.
   const known = run.replaces ? await blackboard.read(attempt.ticketId, ticket) : new Map();
   const { customer, text: ticketText } = ticket;
-  return specialistRole({ specialist, task: run.prompt, customer, known, ticketText, now: new Date() }, team, log);
+  return specialistRole(
+    { specialist, task: run.prompt, customer, known, ticketText, done: [], now: new Date() },
+    team,
+    log,
+  );
 }
 
 function ledgerFor({ attempt: { ticketId, runId }, ticket, run }: Claim, { db }: Services): Ledger {

@@ -26,7 +26,12 @@ const observations: Observation[] = [
     remedy: [refund, cancel],
   },
   { id: "o3", fact: record("invoice:INV-102", "INV-102 for $49.00: paid, $49.00 refunded.") },
-  { id: "o4", fact: record("invoice:INV-103", "INV-103 for $77.00: paid.") },
+  {
+    id: "o4",
+    fact: record("invoice:INV-103", "INV-103 for $77.00: paid."),
+    allows: [{ ...refund, target: "INV-103", amount: { minor: 7_700, currency: "usd" } }],
+  },
+  { id: "o5", fact: record("invoice:INV-101", "INV-101 for $1,490.00: paid."), allows: [refund] },
 ];
 const wholeRemedy = [
   { type: "refund", target: "INV-101", amount: null },
@@ -42,15 +47,16 @@ function check(changes: object) {
       { observation: "o3", quote: "" },
     ],
     recommendation: "See the article.",
-    reply: "",
+    reply: "Hello.",
     actions: [],
     confidence: "high",
     ...changes,
   };
   const conversation = { observations, notChecked: [], engine: "claude" } as unknown as Conversation;
   return checkReport(output, conversation, {
-    ticketText: "Ticket 5821: pat@x.example paid 20 twice",
+    ticketText: "Ticket 5821: pat@x.example paid 20 twice, and has about 25 seats",
     known: new Map(),
+    done: [],
   });
 }
 
@@ -69,6 +75,16 @@ test("outside my scope carries no facts or words, whatever came with it", () => 
 test.for([
   [{ citations: [] }, "needs at least one citation"],
   [{ citations: [{ observation: "o1", quote: "" }] }, "not in that passage"],
+  [{ reply: " " }, "needs a reply"],
+  [{ reply: "We will refund $49.00.", actions: wholeRemedy }, "not the amount that you propose"],
+  [{ citations: [{ observation: "o5", quote: "" }], actions: [wholeRemedy[0]] }, "half a remedy"],
+  [
+    {
+      citations: ["o2", "o4"].map((observation) => ({ observation, quote: "" })),
+      actions: [{ type: "refund", target: "INV-103", amount: null }],
+    },
+    "not the remedy",
+  ],
   [{ confidence: undefined }, "confidence"],
   [{ actions: [wholeRemedy[0]] }, "half a remedy"],
   [{ actions: [{ type: "refund", target: "INV-102", amount: null }] }, "Nothing that you cite allows"],
@@ -90,7 +106,11 @@ describe.for(["recommendation", "reply"])("the %s", (field) => {
     "Once the refund has been approved, it takes five days.",
     "INV-102 was refunded in full.",
     "We reset limits hourly.",
-    "You were charged twice.",
+    "I'm sorry we charged you twice. We billed you for both plans.",
+    "We experienced an outage, and I've outlined the steps below.",
+    "The Archived filter was applied to your export.",
+    "We will not refund unused time. You will need to cancel it under Settings.",
+    "get_invoices shows no order_id in Windows-1252.",
   ])("may say: %s", (words) => {
     expect(check({ [field]: words })).toHaveProperty("outcome");
   });
@@ -115,6 +135,16 @@ describe.for(["recommendation", "reply"])("the %s", (field) => {
     "We are refunding it.",
     "We will refund the charge.",
     "You'll receive a full refund.",
+    "I've reviewed your account and refunded the $49.00.",
+    "After reviewing your account I have refunded the duplicate charge.",
+    "No worries — I've refunded the $49.00.",
+    "Your refund is on the way.",
+    "Your refund has gone through.",
+    "The old subscription has been removed.",
+    "I have refunded INV-102 in full.",
+    "A refund will be issued within 5 days.",
+    "We're going to refund the charge.",
+    "You are owed $25.",
   ])("may not say: %s", (words) => {
     expect(check({ [field]: words })).toHaveProperty("fault");
   });

@@ -43,6 +43,12 @@ test("a passage is plain text that keeps its steps and link targets", () => {
   );
 });
 
+test("HTML tags and entities stay out of a passage", () => {
+  const markdown = '<div class="note">Go to A &gt; B.</div>\n\nPress <kbd>Enter</kbd> &amp; wait for `&gt;`.';
+
+  expect(splitMarkdown(markdown).passages).toEqual(["Go to A > B.\nPress Enter & wait for &gt;."]);
+});
+
 test("a long article is cut between paragraphs, and search gives the passage that matches", async () => {
   const filler = "Some words about nothing in particular. ".repeat(20);
   const remedy = `${filler}Refund the charge. Then cancel the old subscription.`;

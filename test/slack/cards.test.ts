@@ -60,6 +60,15 @@ test("a very long finding still posts, with its source, and says where the rest 
   expect(ticket.answer).toContain(long);
 });
 
+test("a draft longer than one block arrives whole", async () => {
+  const reply = Array.from({ length: 8 }, (_, n) => `Step ${n}. ${"Do the next thing. ".repeat(25)}Done.`).join("\n");
+  const bot = await startBot(db(), { model: cast({ triage, tech: reports(FILTER, { reply }) }) });
+
+  const { card } = await bot.ticket(ACME);
+
+  for (const line of reply.split("\n")) expect(card).toContain(line);
+});
+
 describe("when Slack misbehaves", () => {
   test.for([
     { name: "drops the connection after accepting the post", failure: { dropAfterAccepting: true } },
@@ -159,7 +168,7 @@ describe.for([{ http: false }, { http: true }])("resolving an escalation, with h
     const { bot, ts, form } = await escalated();
     const [lead, finance] = [await form("U0LEAD"), await form("U0FINANCE")];
     const submit = (view: typeof lead, resolution: string) => bot.slack.submit({ view, values: { resolution } });
-    expect(renderMessage(lead)).toMatch(/data processing addendum[\s\S]+outside what billing and tech/);
+    expect(renderMessage(lead)).toMatch(/data processing addendum[\s\S]+No article/);
 
     expect((await submit(lead, "  ")).errors).toHaveProperty("resolution");
     expect((await submit(lead, "Sent to legal <!channel>")).errors).toBeUndefined();

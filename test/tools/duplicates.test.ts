@@ -23,6 +23,15 @@ test("after an upgrade, the smaller charge is the duplicate and the old subscrip
   ]);
 });
 
+test("an old plan that goes on billing mid-cycle is a duplicate each month", () => {
+  const invoices = [paid("new", 149, 40), paid("old", 49, 52), paid("new", 149, 70), paid("old", 49, 82)];
+
+  expect(findDuplicates(invoices, upgrade).map(({ extra, kept }) => [extra.id, kept.id])).toEqual([
+    ["old-82", "new-70"],
+    ["old-52", "new-40"],
+  ]);
+});
+
 test("one subscription billed twice in a day leaves nothing to cancel", () => {
   const [duplicate, ...others] = findDuplicates([paid("old", 49, 11), paid("old", 49, 12)], upgrade);
 
@@ -32,7 +41,7 @@ test("one subscription billed twice in a day leaves nothing to cancel", () => {
 test.for([
   { name: "already refunded", invoices: [paid("new", 149, 40), paid("old", 49, 41, { refunded: usd(49) })] },
   { name: "never paid", invoices: [paid("new", 149, 40), paid("old", 49, 41, { status: "open" })] },
-  { name: "weeks apart", invoices: [paid("new", 149, 40), paid("old", 49, 20)] },
+  { name: "from weeks before the upgrade", invoices: [paid("new", 149, 40), paid("old", 49, 20)] },
   { name: "from a plan that was ended", plans: [plan("old", 49, 1, "canceled"), plan("new", 149, 40)] },
   { name: "a cheap add-on bought later", plans: [plan("old", 49, 1), plan("new", 9, 40)] },
 ])("a charge is no duplicate when it is $name", ({ invoices, plans }) => {

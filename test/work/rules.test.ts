@@ -66,7 +66,24 @@ test("nothing is proposed when the account does not bear the complaint out", asy
   const ticket = await bot.ticket("hello@dunmore.example was charged twice after their upgrade");
 
   expect(ticket.actions).toEqual([]);
-  expect(ticket.card).toContain("No unrefunded duplicate charge");
+  expect(ticket.card).toMatch(/records do not bear this out[\s\S]+No unrefunded duplicate charge/);
+});
+
+test("a stray word moves no money", async () => {
+  const bot = await startBot(db());
+
+  for (const words of ["tried to change their card twice", "says orders import twice. Duplicate orders everywhere"]) {
+    expect((await bot.ticket(`billing@acme.example ${words}`)).actions).toEqual([]);
+  }
+});
+
+test("a question that no article touches is not dropped from a ticket that is otherwise answered", async () => {
+  const bot = await startBot(db());
+
+  const ticket = await bot.ticket("Their order export is empty. Also, can you sign our data processing addendum?");
+
+  expect(ticket).toMatchObject({ status: "escalated", articles: ["kb-101"] });
+  expect(ticket.escalation?.reason).toContain("data processing addendum");
 });
 
 test("the card says when the account was not checked, and why", async () => {
@@ -76,7 +93,11 @@ test("the card says when the account was not checked, and why", async () => {
   expect(await cardFor("Someone")).toContain("not checked: the ticket gives no email, customer id or invoice id");
   expect(await cardFor("who@nowhere.example")).toContain("not checked: no account matches");
   expect(await cardFor("books@ledgerline.example")).toMatch(/not checked: the ticket matches .+ and .+/);
-  for (const clue of ["BILLING@Acme.example", "cus_acme", "The payer of inv-10426"]) {
+  for (const clue of [
+    "BILLING@Acme.example",
+    "cus_acme",
+    `${Array.from({ length: 60 }, (_, n) => 70_000 + n)}\nThe payer of inv-10426`,
+  ]) {
     expect(await cardFor(clue)).toContain("Acme Outfitters");
   }
 });

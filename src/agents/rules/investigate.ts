@@ -33,9 +33,8 @@ export function investigateByRules(investigation: Investigation): { searches: st
   const observed = ({ article }: Hit): Observation[] =>
     observations.filter(({ fact }) => fact.source === `${kb}:${article.id}`).slice(0, 1);
 
-  const topics = findTopics(task, library)
-    .filter(({ best }) => best.article.kb === kb)
-    .slice(0, MAX_ARTICLES_PER_SPECIALIST);
+  const allTopics = findTopics(task, library).filter(({ best }) => best.article.kb === kb);
+  const topics = allTopics.slice(0, MAX_ARTICLES_PER_SPECIALIST);
   const unseen = topics.filter(({ best }) => observed(best).length === 0);
   if (unseen.length > 0 && maySearch) return { searches: unseen.map(({ text }) => text) };
 
@@ -43,34 +42,53 @@ export function investigateByRules(investigation: Investigation): { searches: st
   if (answers.length === 0) return { report: OUT_OF_SCOPE };
 
   const articles = [...new Set([...answers, ...topics.flatMap(runnersUp).flatMap(observed)])];
-  const records = recordsAbout([task, ...answers.map(({ fact }) => fact.title)].join("\n"), observations);
-  return { report: reportOf(answers, articles.slice(0, MAX_ARTICLES_PER_SPECIALIST), records) };
+  const titles = answers.map(({ fact }) => fact.title).join("\n");
+  // Money moves only when the task, the article and the account all point to it.
+  const remedies = recordsAbout(titles, recordsAbout(task, observations)).filter(({ remedy }) => remedy);
+  const records =
+    remedies.length > 0 ? remedies : recordsAbout(`${task}\n${titles}`, observations).slice(0, MAX_RECORDS);
+  const report = reportOf(answers, articles.slice(0, MAX_ARTICLES_PER_SPECIALIST), records, remedies);
+  if (allTopics.length === topics.length) return { report };
+
+  const recommendation = `The ticket asks about ${allTopics.length} things, and these are only the first ${topics.length}.`;
+  return { report: { ...report, verdict: "needs_person", recommendation } };
 }
 
 function runnersUp({ best, hits }: Topic): Hit[] {
   return hits.filter(({ score }) => score >= CLOSE_SECOND * best.score);
 }
 
-/** Those with a remedy come first, then those that match in more ways. */
+/** Those that match in more ways come first. */
 function recordsAbout(subject: string, observations: readonly Observation[]): Observation[] {
   const terms = new Set(termsOf(subject));
   const matches = ({ about = [] }: Observation): number =>
     about.map(termsOf).filter((phrase) => phrase.length > 0 && phrase.every((term) => terms.has(term))).length;
 
-  const relevant = observations.filter((observation) => matches(observation) > 0);
-  const remedies = relevant.filter(({ remedy }) => remedy);
-  return remedies.length > 0 ? remedies : relevant.toSorted((a, b) => matches(b) - matches(a)).slice(0, MAX_RECORDS);
+  return observations.filter((observation) => matches(observation) > 0).toSorted((a, b) => matches(b) - matches(a));
 }
 
-function reportOf(answers: Observation[], articles: Observation[], records: Observation[]): ReportOutput {
-  const remedy = [...new Map(records.flatMap(({ remedy = [] }) => remedy).map((step) => [step.target, step])).values()];
+function recommendationFrom(records: readonly Observation[], remedied: boolean): string {
+  if (remedied) return "The account's records bear this out.";
+  if (records.some(({ absence }) => absence)) return "The account's records do not bear this out.";
+  return "A help-centre article matches.";
+}
+
+function reportOf(
+  answers: Observation[],
+  articles: Observation[],
+  records: Observation[],
+  remedies: Observation[],
+): ReportOutput {
+  const remedy = [
+    ...new Map(remedies.flatMap(({ remedy = [] }) => remedy).map((step) => [step.target, step])).values(),
+  ];
   return {
     verdict: "answered",
     citations: [
       ...records.map(({ id }) => ({ quote: "", observation: id })),
       ...articles.map(({ id, fact }) => ({ quote: fact.value.split(/\s+/, 8).join(" "), observation: id })),
     ],
-    recommendation: remedy.length > 0 ? "The account's records bear this out." : "The help centre covers this.",
+    recommendation: recommendationFrom(records, remedy.length > 0),
     reply: answers.map(({ fact }) => fact.value).join("\n\n"),
     actions: remedy.map((step) => {
       return { type: step.type, target: step.target, amount: step.type === "refund" ? unitsOf(step.amount) : null };

@@ -1,6 +1,6 @@
 import type { Team } from "../team.ts";
 import type { PlanOutput } from "../triage.ts";
-import { findTopics } from "./topics.ts";
+import { findTopics, unansweredQuestions } from "./topics.ts";
 
 /** A task for each specialist whose knowledge base answers some part of the ticket. */
 export function planByRules(ticket: string, { specialists, library }: Team): PlanOutput {
@@ -17,5 +17,5 @@ export function planByRules(ticket: string, { specialists, library }: Team): Pla
     const stillMine = findTopics(rest, library).some(({ best }) => best.article.kb === kb);
     return { prompt: stillMine ? rest : ticket, agent: name };
   });
-  return { tasks, unowned: "" };
+  return { tasks, unowned: tasks.length > 0 ? unansweredQuestions(ticket, topics).join(" ") : "" };
 }

@@ -51,10 +51,27 @@ function explains({ best: known }: Topic, { best, hits }: Topic): boolean {
   return rival !== undefined && rival.score >= EXPLAINED * best.score;
 }
 
+/** Questions of some substance whose words the topics' articles barely touch. */
+export function unansweredQuestions(ticket: string, topics: readonly Topic[]): string[] {
+  const covered = new Set(
+    topics.flatMap(({ best }) => termsOf([best.article.title, ...best.article.passages].join("\n"))),
+  );
+  return sentencesOf(ticket)
+    .filter((sentence) => sentence.endsWith("?") && !topics.some(({ text }) => sentence.includes(text)))
+    .filter((question) => {
+      const terms = termsOf(question);
+      return terms.length >= 3 && terms.filter((term) => covered.has(term)).length <= terms.length / 4;
+    });
+}
+
+function sentencesOf(text: string): string[] {
+  return text.split(/(?<=[.?!])\s+|\n/);
+}
+
 /** Paragraphs, sentences and clauses: a second question can hide at any of these sizes. */
 function partsOf(ticket: string): string[] {
   const paragraphs = ticket.split(/\n\s*\n/);
-  const sentences = paragraphs.flatMap((paragraph) => paragraph.split(/(?<=[.?!])\s+|\n/));
+  const sentences = sentencesOf(ticket);
   const clauses = sentences.flatMap((sentence) => sentence.split(/[,;:] |\b(?:and|but|also|plus)\b/i));
   const parts = new Set([...paragraphs, ...sentences, ...clauses].map((part) => part.trim()));
   return [...parts].filter((part) => part !== "" && part !== ticket.trim()).slice(0, MAX_PARTS);
