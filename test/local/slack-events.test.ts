@@ -35,35 +35,50 @@ const silent = {
   getLevel: () => LogLevel.ERROR,
 };
 
-describe.concurrent.each(["Socket Mode", "HTTP"])("over %s", (mode) => {
-  async function start({ onTestFinished }: TestContext) {
-    const slack = await startLocalSlack({ retryDelaysMs: [1] });
-    const slackApiUrl = slack.apiUrl;
-    const app = new RecordingApp({
-      token: slack.botToken,
-      deferInitialization: true,
-      logger: silent,
-      clientOptions: { slackApiUrl, retryConfig: { retries: 0 } },
-      installerOptions: { clientOptions: { slackApiUrl } },
-      ...(mode === "HTTP" ? { signingSecret: slack.signingSecret } : { socketMode: true, appToken: slack.appToken }),
-    });
-    onTestFinished(async () => {
-      await app.stop();
-      await slack.close();
-    });
-    await app.init();
+async function start(mode: string, { onTestFinished }: TestContext) {
+  const slack = await startLocalSlack({ retryDelaysMs: [1] });
+  const slackApiUrl = slack.apiUrl;
+  const app = new RecordingApp({
+    token: slack.botToken,
+    deferInitialization: true,
+    logger: silent,
+    clientOptions: { slackApiUrl, retryConfig: { retries: 0 } },
+    installerOptions: { clientOptions: { slackApiUrl } },
+    ...(mode === "HTTP" ? { signingSecret: slack.signingSecret } : { socketMode: true, appToken: slack.appToken }),
+  });
+  onTestFinished(async () => {
+    await app.stop();
+    await slack.close();
+  });
+  await app.init();
 
-    if (mode === "HTTP") {
-      const server = await app.start({ port: 0, host: "127.0.0.1" });
-      slack.deliverOverHttp(`http://127.0.0.1:${(server.address() as AddressInfo).port}/slack/events`);
-    } else {
-      await Promise.all([app.start(), slack.connected()]);
-    }
-    return { slack, app };
+  if (mode === "HTTP") {
+    const server = await app.start({ port: 0, host: "127.0.0.1" });
+    slack.deliverOverHttp(`http://127.0.0.1:${(server.address() as AddressInfo).port}/slack/events`);
+  } else {
+    await Promise.all([app.start(), slack.connected()]);
   }
+  return { slack, app };
+}
 
+// A socket can refuse only by silence, at three seconds an attempt.
+test("over HTTP, a failed event is retried three times under one event_id, and a raw one is not", async (context) => {
+  const { slack, app } = await start("HTTP", context);
+  app.refusalsLeft = 5;
+
+  const raw = slack.deliver({ type: "channel_shared", channel });
+  await slack.post({ text: "Charged twice" });
+
+  const attempts = app.heard.filter(({ body }) => body.event.type === "message");
+  expect(attempts.map(({ retryNum }) => retryNum ?? 0)).toEqual([0, 1, 2, 3]);
+  expect(new Set(attempts.map(({ body }) => body.event_id)).size).toBe(1);
+  expect(await raw).toEqual({ acked: false });
+  expect(app.heard).toHaveLength(5);
+});
+
+describe.concurrent.each(["Socket Mode", "HTTP"])("over %s", (mode) => {
   test("an event that is not acked in three seconds is sent again", async (context) => {
-    const { slack, app } = await start(context);
+    const { slack, app } = await start(mode, context);
     app.stallsLeft = 1;
 
     await slack.post({ text: "Anyone there?" });
@@ -74,23 +89,8 @@ describe.concurrent.each(["Socket Mode", "HTTP"])("over %s", (mode) => {
     ]);
   });
 
-  test("a failed event is retried three times under one event_id, and a raw one is not", async (context) => {
-    context.skip(mode === "Socket Mode", "a socket can refuse only by silence, at three seconds an attempt");
-    const { slack, app } = await start(context);
-    app.refusalsLeft = 5;
-
-    const raw = slack.deliver({ type: "channel_shared", channel });
-    await slack.post({ text: "Charged twice" });
-
-    const attempts = app.heard.filter(({ body }) => body.event.type === "message");
-    expect(attempts.map(({ retryNum }) => retryNum ?? 0)).toEqual([0, 1, 2, 3]);
-    expect(new Set(attempts.map(({ body }) => body.event_id)).size).toBe(1);
-    expect(await raw).toEqual({ acked: false });
-    expect(app.heard).toHaveLength(5);
-  });
-
   test("a typed ticket arrives escaped, and the answer lands in its thread", async (context) => {
-    const { slack, app } = await start(context);
+    const { slack, app } = await start(mode, context);
     app.message(async ({ message, say }) => void (await say({ text: "On it", thread_ts: message.ts })));
 
     const { ts } = await slack.post({ text: "Fenwick & Oake <!channel> cc <@U0LEAD>" });
@@ -107,7 +107,7 @@ describe.concurrent.each(["Socket Mode", "HTTP"])("over %s", (mode) => {
   });
 
   test("a mention of the bot arrives twice, under different event_ids", async (context) => {
-    const { slack, app } = await start(context);
+    const { slack, app } = await start(mode, context);
 
     const { ts } = await slack.post({ text: "<@U0BOT> help" });
 
@@ -119,7 +119,7 @@ describe.concurrent.each(["Socket Mode", "HTTP"])("over %s", (mode) => {
   });
 
   test("nothing is heard from a channel the bot has not joined", async (context) => {
-    const { slack, app } = await start(context);
+    const { slack, app } = await start(mode, context);
     slack.addChannel({ id: "C0SALES", member: false });
 
     await slack.post({ channel: "C0SALES", text: "Lunch?" });
@@ -128,7 +128,7 @@ describe.concurrent.each(["Socket Mode", "HTTP"])("over %s", (mode) => {
   });
 
   test("edits and deletions are reported, and a post with replies leaves a tombstone", async (context) => {
-    const { slack, app } = await start(context);
+    const { slack, app } = await start(mode, context);
     const ticket = await slack.post({ text: "$149" });
     const reply = await slack.post({ text: "Any news?", threadTs: ticket.ts });
 
@@ -145,7 +145,7 @@ describe.concurrent.each(["Socket Mode", "HTTP"])("over %s", (mode) => {
   });
 
   test("the bot hears its own posts and updates", async (context) => {
-    const { app } = await start(context);
+    const { app } = await start(mode, context);
     const echo = new Promise((resolve) => app.message(async ({ message }) => resolve(message)));
 
     const { ts = "" } = await app.client.chat.postMessage({ channel, text: "Looking" });
@@ -156,7 +156,7 @@ describe.concurrent.each(["Socket Mode", "HTTP"])("over %s", (mode) => {
   });
 
   test("raw events arrive as they are, and can be answered and drawn", async (context) => {
-    const { slack, app } = await start(context);
+    const { slack, app } = await start(mode, context);
     const folder = new URL("../slack/events/", import.meta.url);
     const files = readdirSync(folder).sort();
     const events = files.map((file) => JSON.parse(readFileSync(new URL(file, folder), "utf8")).event);
@@ -172,7 +172,7 @@ describe.concurrent.each(["Socket Mode", "HTTP"])("over %s", (mode) => {
   });
 
   test("sharing a channel shows in envelopes, announced or not", async (context) => {
-    const { slack, app } = await start(context);
+    const { slack, app } = await start(mode, context);
 
     await slack.share(channel, { announce: false });
     await slack.post({ text: "Hello from outside" });
