@@ -3,8 +3,12 @@ import { once } from "node:events";
 import { mkdir, mkdtemp, readdir, rename, rm, symlink } from "node:fs/promises";
 import { connect, type Server } from "node:net";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { errorCode } from "../common/errors.ts";
+
+const NAME_LENGTH = 12;
+/** The limit on macOS. Linux allows four more, and silently cuts what is longer. */
+const MAX_SOCKET_PATH_BYTES = 103;
 
 export interface FolderLock {
   /**
@@ -22,23 +26,20 @@ export interface FolderLock {
  * which is the step at which two processes could both win.
  */
 export async function openFolderLock(dir: string): Promise<FolderLock> {
-  const owners = join(dir, "owners");
+  const owners = resolve(dir, "owners");
   await mkdir(owners, { recursive: true, mode: 0o700 });
-  // A socket's path is limited to about 100 bytes, so reach the folder through a short link.
-  const linkHome = await mkdtemp(join(tmpdir(), "backline-"));
-  const shortPath = join(linkHome, "o");
-  await symlink(owners, shortPath);
+  const { shortPath, removeLink } = await shortWayTo(owners);
   let release: (() => Promise<void>) | undefined;
 
   async function tryToOwn(server: Server): Promise<string | undefined> {
-    const name = randomBytes(6).toString("hex");
+    const name = randomBytes(NAME_LENGTH / 2).toString("hex");
     const own = join(shortPath, `${name}.sock`);
     // Announced only once it listens, so an announced socket that refuses a connection is certainly dead.
     await once(server.listen(join(shortPath, name)), "listening");
     await rename(join(shortPath, name), own);
     const withdraw = async (): Promise<void> => {
       await rm(own, { force: true });
-      await new Promise((resolve) => server.close(resolve));
+      await new Promise((closed) => server.close(closed));
     };
 
     for (const file of await readdir(owners)) {
@@ -55,9 +56,24 @@ export async function openFolderLock(dir: string): Promise<FolderLock> {
     tryToOwn,
     async close() {
       await release?.();
-      await rm(linkHome, { recursive: true, force: true });
+      await removeLink?.();
     },
   };
+}
+
+/** A folder too deep to hold a socket is reached through a link. */
+async function shortWayTo(dir: string): Promise<{ shortPath: string; removeLink?: () => Promise<void> }> {
+  if (canHoldSockets(dir)) return { shortPath: dir };
+
+  const tmp = canHoldSockets(join(tmpdir(), "backline-XXXXXX", "o")) ? tmpdir() : "/tmp";
+  const linkHome = await mkdtemp(join(tmp, "backline-"));
+  const shortPath = join(linkHome, "o");
+  await symlink(dir, shortPath);
+  return { shortPath, removeLink: () => rm(linkHome, { recursive: true, force: true }) };
+}
+
+function canHoldSockets(dir: string): boolean {
+  return Buffer.byteLength(`${dir}/.sock`) + NAME_LENGTH <= MAX_SOCKET_PATH_BYTES;
 }
 
 async function isListening(path: string): Promise<boolean> {
