@@ -7,6 +7,9 @@ import type { Question } from "../work/ask.ts";
 
 // The embedded database can have one owner, so other commands put their questions to it over its lock's socket.
 
+/** A process that is suspended, or busy opening the database, takes the connection and says nothing. */
+const OWNER_ANSWERS_WITHIN_MS = 2_000;
+
 export interface Owner {
   command: string;
   deskDir: string;
@@ -36,7 +39,7 @@ export function controlServer(offered: Partial<Control>): Server {
   });
 }
 
-export class OwnerUnavailable extends SetupError {
+class OwnerUnavailable extends SetupError {
   constructor(cause?: unknown) {
     super("The Backline process that holds the data folder stopped answering. Run this again.", { cause });
   }
@@ -61,7 +64,7 @@ export function controlClient(socketPath: string): Control {
   }
 
   return {
-    owner: () => call("owner", null),
+    owner: () => call("owner", null, AbortSignal.timeout(OWNER_ANSWERS_WITHIN_MS)),
     list: (olderThan) => call("list", olderThan),
     show: (id) => call("show", id),
     ask: (question, signal) => call("ask", question, signal),

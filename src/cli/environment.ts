@@ -1,4 +1,5 @@
-import { existsSync } from "node:fs";
+import type { Stats } from "node:fs";
+import { stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseEnv } from "node:util";
@@ -13,6 +14,15 @@ const text = z.string().optional();
 const url = (protocol: RegExp, example: string) =>
   z.url({ protocol, error: `expected a URL such as ${example}` }).optional();
 
+function isDecodable(value = ""): boolean {
+  try {
+    decodeURIComponent(value);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 const Variables = z.object({
   SLACK_BOT_TOKEN: text,
   SLACK_APP_TOKEN: text,
@@ -22,7 +32,7 @@ const Variables = z.object({
   HOST: text,
   ANTHROPIC_API_KEY: text,
   ANTHROPIC_BASE_URL: url(/^https?$/, "https://api.anthropic.com"),
-  REDIS_URL: url(/^rediss?$/, "redis://localhost:6379"),
+  REDIS_URL: url(/^rediss?$/, "redis://localhost:6379").refine(isDecodable, "write each % in it as %25"),
   DATABASE_URL: z
     .string()
     .regex(/^postgres(ql)?:\/\//, "expected a URL such as postgres://localhost/backline")
@@ -44,13 +54,25 @@ export interface Environment extends z.infer<typeof Variables> {
 }
 
 /** The process's variables over the desk's `.env`. An empty value is the same as none. */
-export async function readEnvironment(desk: string): Promise<Environment> {
+export function readEnvironment(desk: string): Promise<Environment> {
+  return readVariables(desk, () => true);
+}
+
+/** The demo brings its own Slack and storage, so whatever is set for those is neither used nor checked. */
+export function readDemoEnvironment(desk: string): Promise<Environment> {
+  return readVariables(desk, (name) => !/^(SLACK_.*|PORT|HOST|REDIS_URL|DATABASE_URL)$/.test(name));
+}
+
+async function readVariables(desk: string, isUsed: (name: string) => boolean): Promise<Environment> {
   const deskDir = resolve(desk);
-  if (!existsSync(deskDir)) throw new SetupError(`There is no folder ${deskDir}. Check --desk.`);
+  if (!(await entryAt(deskDir))?.isDirectory()) throw new SetupError(`There is no folder ${deskDir}. Check --desk.`);
 
   const file = join(deskDir, ".env");
-  const all = Object.entries({ ...(existsSync(file) && parseEnv(await readText(file))), ...process.env });
-  const variables = checked(Variables, Object.fromEntries(all.filter(([, value]) => value)), "In the environment");
+  // Python projects often have a folder of that name.
+  const hasFile = (await entryAt(file))?.isDirectory() === false;
+  const all = Object.entries({ ...(hasFile && parseEnv(await readText(file))), ...process.env });
+  const given = Object.fromEntries(all.filter(([name, value]) => value && isUsed(name)));
+  const variables = checked(Variables, given, hasFile ? `In the environment or ${file}` : "In the environment");
   // A relative folder means where the user is when they type it, and the desk when the desk's file says it.
   const base = process.env.BACKLINE_DATA_DIR ? process.cwd() : deskDir;
   return {
@@ -59,6 +81,10 @@ export async function readEnvironment(desk: string): Promise<Environment> {
     dataDir: resolve(base, variables.BACKLINE_DATA_DIR ?? ".backline"),
     cacheDir: join(variables.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "backline"),
   };
+}
+
+function entryAt(path: string): Promise<Stats | undefined> {
+  return stat(path).catch(() => undefined);
 }
 
 export function chooseEngine({ ANTHROPIC_API_KEY: key }: Environment, asked: EngineName | undefined): EngineName {

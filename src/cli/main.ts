@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { Command, Option } from "commander";
-import { errorCode, SetupError } from "../common/errors.ts";
-import { note } from "./terminal.ts";
+import { SetupError } from "../common/errors.ts";
+import { note, outputClosed, watchForClosedPipes } from "./terminal.ts";
 
 const { version } = createRequire(import.meta.url)("backline/package.json");
 
@@ -46,16 +46,13 @@ command("show <id>", "print one ticket with its events")
   .option("--json", "print one line of JSON")
   .action(async (id, options) => (await import("./commands/read.ts")).showCommand(id, options));
 
-// A reader such as `head` may close the pipe early, which is no fault.
-process.stdout.on("error", (error) => {
-  if (errorCode(error) !== "EPIPE") throw error;
-});
-
-try {
-  await program.parseAsync();
-} catch (error) {
+function report(error: unknown): void {
   const interrupted = error instanceof Error && error.name === "AbortError";
+  if (interrupted && outputClosed.aborted) return;
   if (!interrupted && !(error instanceof SetupError)) throw error;
   note(interrupted ? "Interrupted." : `Error: ${error.message}`);
   process.exitCode = interrupted ? 130 : 1;
 }
+
+watchForClosedPipes();
+await program.parseAsync().catch(report);

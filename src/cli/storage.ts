@@ -33,7 +33,11 @@ export function readerOf(db: Db): Reader {
 }
 
 export function hasStoredTickets({ DATABASE_URL, dataDir }: Environment): boolean {
-  return DATABASE_URL !== undefined || existsSync(dataDir);
+  return DATABASE_URL !== undefined || existsSync(databaseDir(dataDir));
+}
+
+function databaseDir(dataDir: string): string {
+  return join(dataDir, "db");
 }
 
 export async function openStorage(options: StorageOptions): Promise<Storage> {
@@ -52,9 +56,15 @@ export async function openStorage(options: StorageOptions): Promise<Storage> {
   });
   if (remote) return { remote };
 
-  const dir = join(env.dataDir, "db");
+  const dir = databaseDir(env.dataDir);
   if (!existsSync(dir)) note(`Creating a database in ${env.dataDir}. This takes a few seconds, once.`);
-  const { db, close } = await openPglite(dir, log);
+  const { db, close } = await openPglite(dir, log).catch((cause) => {
+    const advice =
+      "Check that you may write to it. If it is damaged, restore it from a copy, or move it away to start afresh.";
+    throw new SetupError(`Cannot open the database in ${dir} (${errorCode(cause) ?? "it did not start"}). ${advice}`, {
+      cause,
+    });
+  });
   defer(close);
   const owner = async (): Promise<Owner> => ({ command, deskDir: env.deskDir, pid: process.pid });
   Object.assign(offered, readerOf(db), { owner });
@@ -68,17 +78,20 @@ async function takeFolder(offered: Partial<Control>, options: StorageOptions): P
   const lock = await openFolderLock(env.dataDir);
   defer(lock.close);
 
-  for (let waitingFor: number | undefined; ; ) {
+  for (let lastSaid = ""; ; ) {
     const socket = await lock.tryToOwn(controlServer(offered));
     if (!socket) return undefined;
 
     const remote = controlClient(socket);
-    // No answer means that it is starting, stopping, or another contender.
-    const owner = await remote.owner().catch(() => undefined);
+    let waiting = lastSaid;
+    // No answer means that it is starting, stopping, suspended, or another contender.
+    const owner = await remote.owner().catch((error: Error) => {
+      if (error.name === "TimeoutError") waiting = `Waiting for another Backline process, which holds ${env.dataDir}.`;
+    });
     if (owner && canUse(owner)) return remote;
-    if (owner && owner.pid !== waitingFor)
-      note(`Waiting for \`backline ${owner.command}\` (process ${owner.pid}) to finish.`);
-    waitingFor = owner?.pid ?? waitingFor;
+    if (owner) waiting = `Waiting for \`backline ${owner.command}\` (process ${owner.pid}) to finish.`;
+    if (waiting !== lastSaid) note(waiting);
+    lastSaid = waiting;
     await setTimeout(100 + Math.random() * 200, undefined, { signal });
   }
 }

@@ -1,7 +1,23 @@
+import { errorCode } from "../common/errors.ts";
 import type { Recorded } from "../ticket/events.ts";
 import { describeUsage } from "../ticket/usage.ts";
 import type { TicketView } from "../ticket/view.ts";
 import { capitalised, clipped } from "../ticket/words.ts";
+
+const reader = new AbortController();
+
+/** Fires at the first write that nobody reads, as after `| head`. Long commands stop on it. */
+export const outputClosed: AbortSignal = reader.signal;
+
+/** A reader that closes its pipe early is no fault. */
+export function watchForClosedPipes(): void {
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on("error", (error) => {
+      if (errorCode(error) !== "EPIPE") throw error;
+      if (stream === process.stdout) reader.abort();
+    });
+  }
+}
 
 /** A ticket's words must not be able to move the cursor or retitle the window. */
 export function print(text: string): void {

@@ -35,6 +35,8 @@ function csvRows(content: string, path: string): TicketRow[] {
   const table = DELIMITERS.flatMap((delimiter) => headerWith(delimiter, content) ?? []).toSorted(
     (a, b) => b.columns.length - a.columns.length,
   )[0];
+  // JSON under a comment or a code fence is better refused by its first bad line than for lacking a column.
+  if (!table && /^\s*\{/m.test(content)) return jsonRows(content, path);
   if (!table) throw new SetupError(`${path} has no "text" column. Give JSON Lines or CSV with "id" and "text".`);
 
   const { delimiter, columns, row } = table;
@@ -80,7 +82,12 @@ function fieldName(heading: string): string {
 function ticketRow(id: unknown, text: unknown, where: string): TicketRow {
   if (typeof text !== "string" || text.trim() === "") throw new SetupError(`${where} has no "text".`);
 
-  const name = typeof id === "string" || typeof id === "number" ? String(id).trim() : "";
+  const given = id ?? "";
+  // JSON's longer numbers are rounded as they are read, so two tickets could end up with one id.
+  if (typeof given !== "string" && !Number.isSafeInteger(given))
+    throw new SetupError(`${where}: put the id in quotes, as text.`);
+
+  const name = String(given).trim();
   if (name.length > 200 || /\p{Cc}/u.test(name))
     throw new SetupError(`${where}: an id is one line of up to 200 characters.`);
   return { name: name || null, text: text.replace(/\r\n?/g, "\n").trim() };

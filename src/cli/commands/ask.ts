@@ -9,7 +9,7 @@ import { interruption, withCleanup } from "../cleanup.ts";
 import type { Control, Owner } from "../control.ts";
 import { chooseEngine, readEnvironment } from "../environment.ts";
 import { openStorage } from "../storage.ts";
-import { note, print, printJson, ticketReport } from "../terminal.ts";
+import { note, outputClosed, print, printJson, ticketReport } from "../terminal.ts";
 import { readTicketFile, type TicketRow } from "../ticket-file.ts";
 
 const TICKETS_AT_ONCE = 16;
@@ -28,7 +28,7 @@ export async function askCommand(words: string[], options: AskOptions): Promise<
   const engine = chooseEngine(env, options.engine);
   const desk = await openDesk(env.deskDir, engine);
   const log = createLog(env.LOG_LEVEL ?? "warn");
-  const signal = interruption();
+  const signal = AbortSignal.any([interruption(), outputClosed]);
   setMaxListeners(0, signal);
 
   function canUse({ command, deskDir }: Owner): boolean {

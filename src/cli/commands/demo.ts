@@ -15,16 +15,15 @@ import type { EngineName } from "../../ticket/report.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import { assembleBot, openDesk } from "../assemble.ts";
 import { withCleanup } from "../cleanup.ts";
-import { chooseEngine, readEnvironment } from "../environment.ts";
-import { indented, note, print } from "../terminal.ts";
+import { chooseEngine, readDemoEnvironment } from "../environment.ts";
+import { indented, note, outputClosed, print } from "../terminal.ts";
 import { readTicketFile } from "../ticket-file.ts";
 
 const CHANNEL = "C0SUPPORT";
 const RULE = "─".repeat(72);
 
 export async function demoCommand(options: { desk?: string; engine?: EngineName }): Promise<void> {
-  // The demo's data is thrown away, so it keeps off any real Redis or database that is set.
-  const env = { ...(await readEnvironment(options.desk ?? ".")), REDIS_URL: undefined };
+  const env = await readDemoEnvironment(options.desk ?? ".");
   const engine = chooseEngine(env, options.engine ?? "rules");
   const loaded = await openDesk(options.desk ? env.deskDir : PACKAGE_DIR, engine);
   const desk = { ...loaded, settings: { ...loaded.settings, slack: {} } };
@@ -41,6 +40,7 @@ export async function demoCommand(options: { desk?: string; engine?: EngineName 
     await assembleBot({ env, desk, engine, db, log, defer }, { botToken, apiUrl, transport: { appToken } });
 
     for (const { text } of rows) {
+      outputClosed.throwIfAborted();
       const thread = { channel: CHANNEL, ts: (await slack.post({ channel: CHANNEL, text })).ts };
       const ticket = await settled(db, thread);
       print(`${RULE}\nA support agent posts in #support:\n\n${indented(text, "  ")}\n`);

@@ -2,9 +2,18 @@ import { SetupError } from "../../common/errors.ts";
 import { createLog } from "../../common/log.ts";
 import type { TicketPage } from "../../store/views.ts";
 import { withCleanup } from "../cleanup.ts";
-import { readEnvironment } from "../environment.ts";
+import { type Environment, readEnvironment } from "../environment.ts";
 import { hasStoredTickets, openStorage, type Reader, readerOf } from "../storage.ts";
-import { eventRow, note, print, printJson, TICKETS_HEADING, ticketReport, ticketRow } from "../terminal.ts";
+import {
+  eventRow,
+  note,
+  outputClosed,
+  print,
+  printJson,
+  TICKETS_HEADING,
+  ticketReport,
+  ticketRow,
+} from "../terminal.ts";
 
 interface ReadOptions {
   desk: string;
@@ -13,8 +22,11 @@ interface ReadOptions {
 
 const NOTHING_STORED: Reader = { list: async () => ({ views: [], next: null }), show: async () => null };
 
-async function reading(desk: string, command: string, read: (reader: Reader) => Promise<void>): Promise<void> {
-  const env = await readEnvironment(desk);
+function placeOfTickets({ DATABASE_URL, dataDir }: Environment): string {
+  return DATABASE_URL ? "the database at DATABASE_URL" : dataDir;
+}
+
+async function reading(env: Environment, command: string, read: (reader: Reader) => Promise<void>): Promise<void> {
   if (!hasStoredTickets(env)) return read(NOTHING_STORED);
 
   await withCleanup(async (defer) => {
@@ -25,24 +37,27 @@ async function reading(desk: string, command: string, read: (reader: Reader) => 
   });
 }
 
-export function ticketsCommand({ desk, json }: ReadOptions): Promise<void> {
-  return reading(desk, "tickets", async ({ list }) => {
+export async function ticketsCommand({ desk, json }: ReadOptions): Promise<void> {
+  const env = await readEnvironment(desk);
+  await reading(env, "tickets", async ({ list }) => {
     let page: TicketPage = await list(null);
-    if (page.views.length === 0) return note("No tickets yet.");
+    if (page.views.length === 0) return note(`No tickets yet in ${placeOfTickets(env)}.`);
 
     if (!json) print(TICKETS_HEADING);
     for (;;) {
       for (const view of page.views) json ? printJson(view) : print(ticketRow(view));
-      if (page.next === null) return;
+      if (page.next === null || outputClosed.aborted) return;
       page = await list(page.next);
     }
   });
 }
 
-export function showCommand(id: string, { desk, json }: ReadOptions): Promise<void> {
-  return reading(desk, "show", async ({ show }) => {
+export async function showCommand(id: string, { desk, json }: ReadOptions): Promise<void> {
+  const env = await readEnvironment(desk);
+  await reading(env, "show", async ({ show }) => {
     const record = await show(id);
-    if (!record) throw new SetupError(`There is no ticket "${id}". \`backline tickets\` lists them.`);
+    if (!record)
+      throw new SetupError(`There is no ticket "${id}" in ${placeOfTickets(env)}. \`backline tickets\` lists them.`);
 
     const { view, events } = record;
     if (json) printJson({ ...view, events });

@@ -1,0 +1,98 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cp } from "node:fs/promises";
+import { type AddressInfo, createServer } from "node:net";
+import { join } from "node:path";
+import { expect, inject, onTestFinished } from "vitest";
+import { PACKAGE_DIR } from "../../src/common/package.ts";
+import { type LocalSlack, startLocalSlack } from "../../src/local/slack/local-slack.ts";
+import { type Script, startMessagesApi } from "../support/messages-api/server.ts";
+import { scratchFolder } from "../support/scratch.ts";
+
+export type Variables = Record<string, string>;
+
+export const DUPLICATE = "billing@acme.example was charged twice after upgrading.";
+export const INVOICES = "Where can a customer download their invoices?";
+export const NOBODYS = "A prospect wants us to sign their data processing addendum.";
+
+/** Runs the built command in `cwd`. It inherits only what it needs to find Redis. */
+export function backline(cwd: string, args: string[], variables: Variables = {}) {
+  const { PATH, HOME, XDG_CACHE_HOME } = process.env;
+  const env = { PATH, HOME, XDG_CACHE_HOME, ...variables };
+  const child = spawn(process.execPath, [join(PACKAGE_DIR, "bin", "backline.js"), ...args], { cwd, env });
+  const output = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"] as const) {
+    child[name].setEncoding("utf8").on("data", (chunk) => {
+      output[name] += chunk;
+    });
+  }
+  const ended = once(child, "close").then(([code]) => ({ code, ...output }));
+  onTestFinished(async () => {
+    child.kill("SIGKILL");
+    await ended;
+  });
+
+  return {
+    child,
+    output,
+    ended,
+    says: (words: string) => expect.poll(() => output.stderr, { timeout: 45_000 }).toContain(words),
+  };
+}
+
+/** What a `--json` command prints, once it has succeeded. Anything but JSON on a line throws. */
+export async function jsonFrom(cwd: string, args: string[], variables: Variables = {}) {
+  const { code, stdout, stderr } = await backline(cwd, [...args, "--json"], variables).ended;
+  expect(code, stderr).toBe(0);
+  return stdout
+    .split("\n")
+    .slice(0, -1)
+    .map((line) => JSON.parse(line));
+}
+
+/** A copy of the sample desk, with these files added and its database already made. */
+export async function sampleDesk(files: Record<string, string> = {}) {
+  const dir = await scratchFolder(files);
+  for (const name of ["kb", "backline.yaml"]) await cp(join(PACKAGE_DIR, name), join(dir, name), { recursive: true });
+  await cp(inject("emptyDatabase"), join(dir, ".backline", "db"), { recursive: true });
+  return dir;
+}
+
+export function jsonLines(rows: object[]) {
+  return rows.map((row) => `${JSON.stringify(row)}\n`).join("");
+}
+
+export async function localSlack() {
+  const slack = await startLocalSlack();
+  onTestFinished(slack.close);
+  return slack;
+}
+
+export function socketMode({ apiUrl, botToken, appToken }: LocalSlack): Variables {
+  return { SLACK_API_URL: apiUrl, SLACK_BOT_TOKEN: botToken, SLACK_APP_TOKEN: appToken };
+}
+
+export async function claudePlayedBy(script: Script) {
+  const api = await startMessagesApi(script);
+  onTestFinished(api.close);
+  return { api, variables: { ANTHROPIC_BASE_URL: api.url, ANTHROPIC_API_KEY: api.apiKey } };
+}
+
+export function neverAnswers(): Promise<never> {
+  return new Promise(() => {});
+}
+
+/** A loopback port that was ours a moment ago, and on which nothing listens now. */
+export async function closedPort() {
+  const server = createServer();
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}
+
+/** A private Redis and its supervisor both carry their folder, which is under TMPDIR, in their command lines. */
+export function redisProcessesUnder(tmpDir: string) {
+  const commands = execFileSync("ps", ["-A", "-ww", "-o", "args="], { encoding: "utf8" }).split("\n");
+  return commands.filter((command) => command.includes(join(tmpDir, "backline-redis-")));
+}

@@ -1,0 +1,27 @@
+import { readdir } from "node:fs/promises";
+import { expect, test } from "vitest";
+import { scratchFolder } from "../support/scratch.ts";
+import { backline, claudePlayedBy, closedPort, neverAnswers, redisProcessesUnder } from "./backline.ts";
+
+test("the demo prints the sample threads from any folder, whatever is set there, and leaves nothing", async () => {
+  const port = await closedPort();
+  const anotherProject = await scratchFolder({ ".env": `DATABASE_URL=mysql://127.0.0.1:${port}/shop\nPORT=auto\n` });
+  const tmp = await scratchFolder();
+  const { api, variables } = await claudePlayedBy(neverAnswers);
+
+  const { code, stdout, stderr } = await backline(anotherProject, ["demo"], {
+    ...variables,
+    REDIS_URL: `redis://127.0.0.1:${port}`,
+    TMPDIR: tmp,
+  }).ended;
+
+  expect(code, stderr).toBe(0);
+  const [, acme, ...others] = stdout.split("A support agent posts in #support:");
+  expect(acme).toMatch(/kb-201[\s\S]*kb-101/);
+  expect(others).toHaveLength(4);
+  expect(others.at(-1)).toMatch(/data processing addendum[\s\S]*taken this up with the customer/);
+  expect(api.requests).toEqual([]);
+  expect(await readdir(anotherProject)).toEqual([".env"]);
+  expect(await readdir(tmp)).toEqual([]);
+  expect(redisProcessesUnder(tmp)).toEqual([]);
+});

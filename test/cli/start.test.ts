@@ -1,0 +1,119 @@
+import { readdir } from "node:fs/promises";
+import { expect, test } from "vitest";
+import type { LocalSlack } from "../../src/local/slack/local-slack.ts";
+import { renderMessage } from "../../src/local/slack/render.ts";
+import { BILLING_TASK, cast, findsDuplicate, inTurn, plans } from "../support/model.ts";
+import { scratchFolder } from "../support/scratch.ts";
+import {
+  backline,
+  claudePlayedBy,
+  DUPLICATE,
+  INVOICES,
+  jsonFrom,
+  localSlack,
+  neverAnswers,
+  redisProcessesUnder,
+  sampleDesk,
+  socketMode,
+  type Variables,
+} from "./backline.ts";
+
+const channel = "C0SUPPORT";
+
+async function startBot(desk: string, variables: Variables) {
+  const bot = backline(desk, ["start"], variables);
+  await bot.says("Backline is listening");
+  return bot;
+}
+
+function cardsUnder(slack: LocalSlack, ts: string) {
+  return slack.thread(channel, ts).slice(1).map(renderMessage);
+}
+
+test("the bot answers in Slack, serves the other commands while it runs, and stops cleanly", async () => {
+  const slack = await localSlack();
+  const dotEnv = Object.entries(socketMode(slack)).map(([name, value]) => `${name}=${value}\n`);
+  const desk = await sampleDesk({ ".env": dotEnv.join("") });
+  const tmp = await scratchFolder();
+  const bot = await startBot(desk, { TMPDIR: tmp });
+
+  const { ts } = await slack.post({ text: DUPLICATE });
+  await expect.poll(() => cardsUnder(slack, ts)).toEqual([expect.stringContaining("kb-201")]);
+
+  const [asked] = await jsonFrom(tmp, ["ask", "--desk", desk, INVOICES]);
+  const [listed, shown, unknown, second] = await Promise.all([
+    backline(desk, ["tickets"]).ended,
+    jsonFrom(desk, ["show", "BL-1"]),
+    backline(desk, ["show", "BL-9"]).ended,
+    backline(desk, ["start"]).ended,
+  ]);
+  expect(asked).toMatchObject({ id: "BL-2", status: "answered", slack: null });
+  expect(slack.messages(channel)).toHaveLength(2);
+  expect(listed.stdout).toMatch(/^ID .+\nBL-2 .+ answered +billing +Where can.+\nBL-1 .+\n$/);
+  expect(shown).toMatchObject([{ status: "answered", slack: { channel, ts }, events: expect.any(Array) }]);
+  expect(unknown).toMatchObject({ code: 1, stderr: expect.stringContaining('There is no ticket "BL-9"') });
+  expect(second).toMatchObject({ code: 1, stderr: expect.stringContaining(`as process ${bot.child.pid}`) });
+  expect(redisProcessesUnder(tmp)).not.toEqual([]);
+
+  bot.child.kill("SIGTERM");
+
+  const { code, stdout, stderr } = await bot.ended;
+  expect({ code, stdout }).toEqual({ code: 0, stdout: "" });
+  expect(stderr).not.toMatch(/xoxb-|xapp-|acme|"level":"error"/);
+  expect(redisProcessesUnder(tmp)).toEqual([]);
+  expect(await readdir(tmp)).toEqual([]);
+});
+
+test("a bot killed in mid-ticket finishes it after a restart, on the same card", async () => {
+  const [slack, desk, tmp] = await Promise.all([localSlack(), sampleDesk(), scratchFolder()]);
+  const { api, variables: claude } = await claudePlayedBy(
+    cast({ triage: plans({ billing: BILLING_TASK }), billing: inTurn(neverAnswers, findsDuplicate) }),
+  );
+  const variables = { ...socketMode(slack), ...claude, TMPDIR: tmp };
+  const first = await startBot(desk, variables);
+  const { ts } = await slack.post({ text: DUPLICATE });
+  await expect.poll(() => [api.requests.length, cardsUnder(slack, ts).length]).toEqual([2, 1]);
+
+  first.child.kill("SIGKILL");
+  await expect.poll(() => redisProcessesUnder(tmp)).toEqual([]);
+  await startBot(desk, variables);
+
+  await expect
+    .poll(() => cardsUnder(slack, ts), { timeout: 45_000 })
+    .toEqual([expect.stringContaining("Refund the $49.00")]);
+  expect(slack.calls.filter(({ method }) => method === "chat.postMessage")).toHaveLength(1);
+});
+
+test("with a signing secret the bot takes signed requests over HTTP, and no others", async () => {
+  const [slack, desk] = await Promise.all([localSlack(), sampleDesk()]);
+  const http = { SLACK_APP_TOKEN: "", SLACK_SIGNING_SECRET: slack.signingSecret, HOST: "127.0.0.1", PORT: "0" };
+  const bot = await startBot(desk, { ...socketMode(slack), ...http });
+  const url = `http://127.0.0.1:${/on port (\d+)/.exec(bot.output.stderr)?.[1]}/slack/events`;
+  slack.deliverOverHttp(url);
+
+  const unsigned = await fetch(url, { method: "POST", headers: { "content-type": "application/json" }, body: "{}" });
+  const { ts } = await slack.post({ text: DUPLICATE });
+
+  expect(unsigned.status).toBe(401);
+  await expect.poll(() => cardsUnder(slack, ts)).toEqual([expect.stringContaining("kb-201")]);
+  bot.child.kill("SIGTERM");
+  expect(await bot.ended).toMatchObject({ code: 0, stderr: expect.not.stringContaining(slack.signingSecret) });
+});
+
+test("Ctrl-C of ask cancels a ticket that the bot was running for it, and works while the bot is suspended", async () => {
+  const [slack, desk] = await Promise.all([localSlack(), sampleDesk()]);
+  const { api, variables: claude } = await claudePlayedBy(neverAnswers);
+  const bot = await startBot(desk, { ...socketMode(slack), ...claude, LOG_LEVEL: "info" });
+  const asking = backline(desk, ["ask", DUPLICATE], claude);
+  await expect.poll(() => api.requests).toHaveLength(1);
+
+  asking.child.kill("SIGINT");
+  await bot.says("Ticket cancelled");
+  expect(await asking.ended).toMatchObject({ code: 130 });
+
+  bot.child.kill("SIGSTOP");
+  const waiting = backline(desk, ["ask", DUPLICATE]);
+  await expect.poll(() => waiting.output.stderr).toContain("Waiting for another Backline process");
+  waiting.child.kill("SIGINT");
+  expect(await waiting.ended).toMatchObject({ code: 130 });
+});

@@ -1,0 +1,52 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { readTicketFile } from "../../src/cli/ticket-file.ts";
+import { scratchFolder } from "../support/scratch.ts";
+
+async function read(content: string | Uint8Array) {
+  return readTicketFile(join(await scratchFolder({ tickets: content }), "tickets"));
+}
+
+const FIRST = '{"id": "007", "text": "Zoë, \\"Acme\\"\\nCharged twice"}';
+const SECOND = '{"id": 8, "text": "Invoices?"}';
+const QUOTED = '"Zoë, ""Acme""\nCharged twice"';
+
+test.each([
+  ["JSON Lines", `${FIRST}\n${SECOND}\n`],
+  ["JSON Lines from Windows, with blank lines", `\ufeff${FIRST}\r\n\r\n${SECOND}`],
+  ["JSON Lines with capitals and other fields", `${FIRST}\n{"Text": "Invoices?", "ID": "8", "tags": []}`],
+  ["a JSON array", `[\n${FIRST},\n${SECOND}\n]`],
+  ["CSV", `id,text\n007,${QUOTED}\n8,Invoices?\n`],
+  ["CSV from Excel", `\ufeffID;Text\n007;${QUOTED}\n8;Invoices?\n;\n`.replaceAll("\n", "\r\n")],
+  ["tab-separated columns in another order", `text\tagent\tid\n${QUOTED}\tSam\t007\nInvoices?\t\t8`],
+  ["CSV under a title", `Tickets, March\n\nid,text\n007,${QUOTED}\n\n8,Invoices?\n`],
+])("%s gives the same tickets", async (_, content) => {
+  expect(await read(content)).toEqual([
+    { name: "007", text: 'Zoë, "Acme"\nCharged twice' },
+    { name: "8", text: "Invoices?" },
+  ]);
+});
+
+test("a ticket needs no id", async () => {
+  expect(await read("text\nInvoices?")).toEqual([{ name: null, text: "Invoices?" }]);
+  expect(await read('{"id": null, "text": "Invoices?"}')).toEqual([{ name: null, text: "Invoices?" }]);
+});
+
+test.each([
+  ["nothing in it", "\n", "has no tickets"],
+  ["only a header", "id,text\n", "has no tickets"],
+  ["another encoding", Buffer.from("id,text\n1,Zoë", "latin1"), "Save it as UTF-8"],
+  ["a broken line", `${FIRST}\n{"id": 8,`, "line 2 is not valid JSON"],
+  ["a comment above its JSON", `# March\n${FIRST}`, "line 1 is not valid JSON"],
+  ["a line without text", `${FIRST}\n{"id": 8, "body": "Invoices?"}`, 'line 2 has no "text"'],
+  ["a number that JSON would round", '{"id": 12345678901234567891, "text": "Hi"}', "line 1: put the id in quotes"],
+  ["an id that is not text", '{"id": {"$oid": "a1"}, "text": "Hi"}', "line 1: put the id in quotes"],
+  ["an id of two lines", '{"id": "a\\nb", "text": "Hi"}', "line 1: an id is one line"],
+  ["no text column", "id,body\n1,Invoices?", 'has no "text" column'],
+  ["two text columns", "text,Text\na,b", 'has two "text" columns'],
+  ["a row without text", "id,text\n1,Invoices?\nTotal,", 'row 3 has no "text"'],
+  ["an unquoted comma", "id,text\n1,Hello, invoices?", "row 2 has more cells than the header"],
+  ["a quote left open", 'id,text\n1,"Hello\n2,Invoices?', "Quote Not Closed"],
+])("a file with %s is refused, with the cause", async (_, content, cause) => {
+  await expect(read(content)).rejects.toMatchObject({ name: "SetupError", message: expect.stringContaining(cause) });
+});
