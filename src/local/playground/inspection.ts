@@ -1,0 +1,10 @@
+/** What the page shows beside a ticket's thread. */
+export type Inspection = {
+  ref: string;
+  status: string;
+  facts: { value: string; source: string; foundBy: string[]; disputed: boolean }[];
+  budget: { label: string; used: number; limit: number; text: string }[];
+};
+
+/** Null when the thread is not a ticket. */
+export type Inspect = (channel: string, ts: string) => Promise<Inspection | null>;

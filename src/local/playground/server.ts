@@ -1,0 +1,86 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { errorCode, SetupError } from "../../common/errors.ts";
+import type { LocalSlack } from "../slack/local-slack.ts";
+import { stopListening } from "../slack/server.ts";
+import { type Asset, loadAssets } from "./assets.ts";
+import { Feed } from "./feed.ts";
+import { assertOwnPage, jsonBody, parseOrReject, Rejection, SECURITY_HEADERS } from "./guard.ts";
+import type { Inspect } from "./inspection.ts";
+import { ActionRequest, PersonId, Place } from "./protocol.ts";
+import { Screens } from "./screens.ts";
+
+export type PlaygroundOptions = {
+  slack: LocalSlack;
+  inspect: Inspect;
+  /** Example tickets, offered beside the composer. */
+  samples: readonly string[];
+  /** 0 for any free port. */
+  port: number;
+};
+export type Playground = { url: string; close(): Promise<void> };
+
+type Parts = { assets: Map<string, Asset>; screens: Screens; feed: Feed; inspect: Inspect };
+
+/** A page on loopback for using the local Slack as a person would. */
+export async function startPlayground({ slack, inspect, samples, port }: PlaygroundOptions): Promise<Playground> {
+  const screens = new Screens(slack, samples);
+  const feed = new Feed(screens);
+  const parts = { assets: await loadAssets(), screens, feed, inspect };
+
+  const server = createServer((request, response) => {
+    for (const [name, value] of Object.entries(SECURITY_HEADERS)) response.setHeader(name, value);
+    answer(parts, request, response).catch((error: unknown) => {
+      sendJson(response, error instanceof Rejection ? error.status : 500, { problem: messageOf(error) });
+    });
+  });
+  await once(server.listen(port, "127.0.0.1"), "listening").catch((cause: unknown) => {
+    if (errorCode(cause) !== "EADDRINUSE") throw cause;
+    throw new SetupError(`Port ${port} is in use. Choose another for the playground.`, { cause });
+  });
+  const unsubscribe = slack.onChange(() => feed.refresh());
+
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
+    async close() {
+      unsubscribe();
+      await stopListening(server);
+    },
+  };
+}
+
+async function answer(parts: Parts, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  assertOwnPage(request);
+  const { pathname, searchParams } = new URL(request.url ?? "/", "http://127.0.0.1");
+
+  switch (`${request.method} ${pathname}`) {
+    case "GET /api/snapshots":
+      return parts.feed.watch(parseOrReject(PersonId, searchParams.get("user")), response);
+    case "GET /api/inspection": {
+      const { channel, ts } = parseOrReject(Place, Object.fromEntries(searchParams));
+      return sendJson(response, 200, await parts.inspect(channel, ts));
+    }
+    case "POST /api/actions": {
+      const { user, action } = parseOrReject(ActionRequest, await jsonBody(request));
+      const outcome = await parts.screens.perform(user, action).catch((error: unknown) => {
+        throw new Rejection(409, messageOf(error));
+      });
+      parts.feed.refresh();
+      return sendJson(response, 200, outcome);
+    }
+    default: {
+      const asset = request.method === "GET" && parts.assets.get(pathname);
+      if (!asset) throw new Rejection(404, "There is no such page.");
+      response.writeHead(200, { "content-type": asset.type }).end(asset.content);
+    }
+  }
+}
+
+function sendJson(response: ServerResponse, status: number, body: unknown): void {
+  response.writeHead(status, { "content-type": "application/json; charset=utf-8" }).end(JSON.stringify(body));
+}
+
+function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
