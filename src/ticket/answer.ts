@@ -1,7 +1,10 @@
+import { type ActionStatus, actionsOf, actionsUnder, approvalOf, type TrackedAction } from "./approval.ts";
 import { accountGap } from "./customer.ts";
-import { type Action, describeAction, type Fact } from "./report.ts";
-import { reportsOf, type Ticket } from "./state.ts";
-import { capitalised } from "./words.ts";
+import { openEscalations } from "./escalation.ts";
+import { formatMoney } from "./money.ts";
+import { type Action, describeAction, type Fact, sourceLabel } from "./report.ts";
+import { type ReportedRun, reportsOf, statusOf, type Ticket } from "./state.ts";
+import { capitalised, listed } from "./words.ts";
 
 export const MAX_ARTICLES_PER_SPECIALIST = 3;
 
@@ -14,32 +17,76 @@ export interface Finding {
 /** Assembled by code from the checked reports. No model retells them. */
 export interface Answer {
   findings: Finding[];
-  actions: Action[];
+  actions: TrackedAction[];
   notChecked: string[];
   draft: string | null;
 }
 
 export function answerOf(ticket: Ticket): Answer {
-  const inScope = reportsOf(ticket).filter(({ report }) => report.verdict !== "out_of_scope");
-  const reports = inScope.map(({ report }) => report);
-  const gap = ticket.customer && inScope.length > 0 ? accountGap(ticket.customer) : undefined;
-  const replies = new Set(reports.map(({ reply }) => reply.trim()).filter(Boolean));
+  const { customer } = ticket;
+  const reports = reportsOf(ticket).filter(({ report }) => report.verdict !== "out_of_scope");
+  const gap =
+    reports.length > 0 || customer?.status === "several"
+      ? accountGap(customer ?? { status: "lookup_failed" })
+      : undefined;
+  // Proposals that were withdrawn are history, which the escalations keep.
+  const actions = actionsOf(ticket).filter(({ status }) => status !== "withdrawn");
 
   return {
-    findings: inScope.map(({ run, report: { recommendation, facts } }) => {
-      return { specialist: run.agent, recommendation, facts };
-    }),
-    actions: [...new Map(reports.flatMap(({ actions }) => actions).map((a) => [describeAction(a), a])).values()],
-    notChecked: [...new Set([...(gap ? [gap] : []), ...reports.flatMap(({ notChecked }) => notChecked)])],
-    // A draft reads as complete, so there is none while part of the ticket waits on a person.
-    draft:
-      ticket.status === "answered" && replies.size > 0 ? ["Thanks for writing in.", ...replies].join("\n\n") : null,
+    findings: reports.map(({ run, report: { recommendation, facts } }) => ({
+      specialist: run.agent,
+      recommendation,
+      facts,
+    })),
+    actions,
+    notChecked: [...new Set([...(gap ? [gap] : []), ...reports.flatMap(({ report }) => report.notChecked)])],
+    draft: draftOf(ticket, reports, actions),
   };
 }
 
-/** A fact's title and id, as in "Exports that come back empty (kb-101)". */
-export function sourceLabel({ title, article }: Fact): string {
-  return article ? `${title} (${article})` : title;
+/** A draft reads as complete, so there is none while anything but an approval is outstanding. */
+function draftOf(ticket: Ticket, reports: readonly ReportedRun[], actions: readonly TrackedAction[]): string | null {
+  const status = statusOf(ticket);
+  const onlyApproval = status === "escalated" && openEscalations(ticket).every(({ kind }) => kind === "approval");
+  if (status !== "answered" && !onlyApproval) return null;
+
+  const replies = reports.filter((reported) => replyHolds(ticket, reported)).map(({ report }) => report.reply.trim());
+  const done = actions.filter(({ status }) => status === "succeeded").map(({ action }) => toCustomer(action));
+  const parts = [...(done.length > 0 ? [`We have ${listed(done)}.`] : []), ...new Set(replies.filter(Boolean))];
+  return parts.length > 0 ? ["Thanks for writing in.", ...parts].join("\n\n") : null;
+}
+
+/** A reply may promise what its report proposed, so it goes when that was rejected or lowered. */
+function replyHolds(ticket: Ticket, { run, report }: ReportedRun): boolean {
+  const approval = approvalOf(ticket, run.id);
+  if (!approval) return true;
+
+  const standing = actionsUnder(ticket, approval).filter(
+    ({ status }) => status === "proposed" || status === "succeeded",
+  );
+  return report.actions.every((proposed) =>
+    standing.some(({ action }) => describeAction(action) === describeAction(proposed)),
+  );
+}
+
+function toCustomer(action: Action): string {
+  return action.type === "refund"
+    ? `refunded ${formatMoney(action.amount)} on invoice ${action.target}`
+    : `cancelled your ${action.plan} subscription`;
+}
+
+const STATUS_WORDS: Record<ActionStatus, string> = {
+  proposed: "proposed, not done",
+  approved: "approved, not done yet",
+  rejected: "rejected",
+  withdrawn: "not done",
+  succeeded: "done",
+  failed: "failed",
+  unknown: "result unknown",
+};
+
+export function describeTracked({ action, status }: TrackedAction): string {
+  return `${describeAction(action)}: ${STATUS_WORDS[status]}`;
 }
 
 /** Cited article ids, each specialist's best first. */
@@ -52,16 +99,14 @@ export function articlesOf({ findings }: Answer): string[] {
   return [...new Set([...bySpecialist.values()].flat())];
 }
 
-/** The findings as plain text, or null when there are none. */
+/** The findings as plain text, or null when there is nothing to say. */
 export function answerText({ findings, actions, notChecked }: Answer): string | null {
-  if (findings.length === 0) return null;
-
   const bullets = (lines: readonly string[]): string[] => lines.map((line) => `- ${line}`);
   const paragraphs = findings.map(({ specialist, recommendation, facts }) => [
     `${capitalised(specialist)}: ${recommendation}`,
     ...bullets(facts.map((fact) => `${fact.value} [${sourceLabel(fact)}]`)),
   ]);
-  if (actions.length > 0) paragraphs.push(["Proposed, not carried out:", ...bullets(actions.map(describeAction))]);
+  if (actions.length > 0) paragraphs.push(["Actions:", ...bullets(actions.map(describeTracked))]);
   if (notChecked.length > 0) paragraphs.push(notChecked);
-  return paragraphs.map((lines) => lines.join("\n")).join("\n\n");
+  return paragraphs.map((lines) => lines.join("\n")).join("\n\n") || null;
 }

@@ -1,7 +1,8 @@
-import { describeAction, type Fact } from "./report.ts";
-import { reportsOf, type Ticket } from "./state.ts";
+import { answerTo, type Conflict, type Escalation, escalationsOfKind } from "./escalation.ts";
+import { describeAction, type Fact, sourceLabel } from "./report.ts";
+import { type Run, reportsOf, type Ticket } from "./state.ts";
 
-export interface Provenance {
+interface Provenance {
   specialist: string;
   runId: string;
   at: string;
@@ -15,24 +16,37 @@ export interface Claim extends Fact {
 /** Each key's claims. More than one is a conflict, and all sides are kept. */
 export type Board = Map<string, Claim[]>;
 
-export interface Conflict {
-  subject: string;
-  sides: { specialists: string[]; says: string }[];
-}
-
-/** Derived from the reports, so a fact lives exactly as long as a run supports it. */
+/** Derived, so a specialist's fact lives exactly as long as a run supports it. What a person said stays. */
 export function boardOf(ticket: Ticket): Board {
-  const board: Board = new Map();
+  const board = personsAnswers(ticket);
   for (const { run, report } of reportsOf(ticket)) {
     const provenance = { specialist: run.agent, runId: run.id, at: run.finishedAt ?? ticket.openedAt };
     for (const fact of report.facts) {
       const claims = board.get(fact.key) ?? [];
       const same = claims.find(({ value }) => value === fact.value);
-      if (same) same.support.push(provenance);
-      else board.set(fact.key, [...claims, { ...fact, support: [provenance] }]);
+      if (!same) board.set(fact.key, [...claims, { ...fact, support: [provenance] }]);
+      else if (!same.support.some(({ runId }) => runId === run.id)) same.support.push(provenance);
     }
   }
   return board;
+}
+
+export function personsAnswers(ticket: Ticket): Board {
+  const board: Board = new Map();
+  for (const question of escalationsOfKind(ticket, "question")) {
+    const fact = answerFact(question);
+    const provenance = { specialist: question.agent, runId: question.runId, at: question.decided?.at ?? "" };
+    if (fact) board.set(fact.key, [{ ...fact, support: [provenance] }]);
+  }
+  return board;
+}
+
+/** The question stays out of the value, or a model could vouch for its own figures by asking about them. */
+export function answerFact(question: Escalation): Fact | undefined {
+  const answer = answerTo(question);
+  if (!answer) return undefined;
+  const title = `${answer.by.name}, asked “${question.reason}”`;
+  return { key: `answer:${question.id}`, value: answer.text, source: `person:${answer.by.id}`, title };
 }
 
 /** Corroborating a known fact is not progress. Contradicting one is. */
@@ -41,30 +55,29 @@ export function countNewFacts(board: Board, facts: readonly Fact[]): number {
 }
 
 export function conflictsOf(ticket: Ticket): Conflict[] {
-  return [...factConflicts(ticket), ...actionConflicts(ticket)].filter(({ sides }) => sides.length > 1);
-}
+  const conflicts = new Map<string, Conflict>();
+  function note(topic: Omit<Conflict, "sides">, run: Run, says: string, facts: readonly Fact[]): void {
+    const conflict = conflicts.get(topic.key) ?? { ...topic, sides: [] };
+    conflicts.set(topic.key, conflict);
+    const side = conflict.sides.find((known) => known.says === says) ?? {
+      says,
+      sources: [],
+      specialists: [],
+      runIds: [],
+    };
+    if (!conflict.sides.includes(side)) conflict.sides.push(side);
+    side.sources = [...new Set([...side.sources, ...facts.map(sourceLabel)])];
+    side.specialists.push(run.agent);
+    side.runIds.push(run.id);
+  }
 
-function factConflicts(ticket: Ticket): Conflict[] {
-  return [...boardOf(ticket)].map(([key, claims]) => ({
-    subject: claims[0]?.title ?? key,
-    sides: claims.map(({ value, support }) => ({
-      specialists: support.map(({ specialist }) => specialist),
-      says: value,
-    })),
-  }));
-}
-
-function actionConflicts(ticket: Ticket): Conflict[] {
-  const byTarget = new Map<string, Conflict>();
   for (const { run, report } of reportsOf(ticket)) {
+    for (const fact of report.facts)
+      note({ key: fact.key, about: "fact", subject: fact.title }, run, fact.value, [fact]);
     for (const action of report.actions) {
-      const conflict = byTarget.get(action.target) ?? { subject: `What to do about ${action.target}`, sides: [] };
-      byTarget.set(action.target, conflict);
-      const says = describeAction(action);
-      const same = conflict.sides.find((side) => side.says === says);
-      if (same) same.specialists.push(run.agent);
-      else conflict.sides.push({ specialists: [run.agent], says });
+      const topic = { key: action.target, about: "action", subject: `what to do about ${action.target}` } as const;
+      note(topic, run, describeAction(action), report.facts);
     }
   }
-  return [...byTarget.values()];
+  return [...conflicts.values()].filter(({ sides }) => sides.length > 1);
 }

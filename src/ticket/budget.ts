@@ -1,13 +1,17 @@
-import type { Denial } from "./events.ts";
+import type { Denial } from "./escalation.ts";
 import type { Limits, SpendLimit } from "./limits.ts";
-import { delegations, type Ticket } from "./state.ts";
+import { isDelegation, type Ticket } from "./state.ts";
 
 export type Admission<Reason> = { admitted: true } | { admitted: false; reason: Reason };
+
+export function delegationsThisRound({ runs, round }: Ticket): number {
+  return runs.filter((run) => isDelegation(run) && run.round === round).length;
+}
 
 /** A plan is admitted whole or not at all, so `tasks` is its size. */
 export function admitDelegations(ticket: Ticket, tasks: number): Admission<Denial> {
   const { limits } = ticket;
-  if (delegations(ticket).length + tasks > limits.delegations) return { admitted: false, reason: "budget_spent" };
+  if (delegationsThisRound(ticket) + tasks > limits.delegations) return { admitted: false, reason: "budget_spent" };
   if (ticket.emptyInARow >= limits.noProgress) return { admitted: false, reason: "no_progress" };
   return { admitted: true };
 }

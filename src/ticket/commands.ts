@@ -1,14 +1,35 @@
-import type { FollowUp, Opening, RunOutcome } from "./events.ts";
+import type { Tier } from "./authority.ts";
+import type { Decision, Person } from "./escalation.ts";
+import type { Feedback, FollowUp, Opening, PostEvent, RemedyEnding, RunResult, StepResult } from "./events.ts";
+
+export interface Decide {
+  type: "Decide";
+  escalationId: string;
+  by: Person;
+  /** The approver entries that name this person now, looked up by the server. */
+  tiers: readonly Tier[];
+  decision: Decision;
+}
+
+export type RemedyCommand = { escalationId: string } & (
+  | { type: "ClaimRemedy" }
+  | { type: "StartAction"; attempt: number; step: number }
+  | { type: "EndAction"; attempt: number; step: number; result: StepResult }
+  | { type: "EndRemedy"; attempt: number; ending: RemedyEnding }
+);
 
 export type Command =
   | ({ type: "OpenTicket" } & Opening)
-  | { type: "EditTicket"; text: string }
+  | { type: "EditTicket"; text: string; byApp: boolean }
   | ({ type: "AddFollowUp" } & FollowUp)
+  | { type: "CancelTicket"; reason: string }
   | { type: "ClaimRun"; runId: string }
   | { type: "ReleaseRun"; runId: string; attempt: number; reason: string }
-  | { type: "FinishRun"; runId: string; attempt: number; outcome: RunOutcome }
-  | { type: "ResolveTicket"; by: string; resolution: string }
-  | { type: "CancelTicket"; reason: string }
-  | { type: "StartCardPost" }
-  | { type: "RecordCard"; ts: string; edition: number }
-  | { type: "WithholdCard"; reason: string; edition: number };
+  | { type: "FinishRun"; runId: string; attempt: number; outcome: RunResult }
+  | Decide
+  /** Someone pressed a button that is not theirs to press, and got no form. */
+  | { type: "RecordRefusal"; escalationId: string; by: Person; tried: Decision["type"]; reason: string }
+  | ({ type: "GiveFeedback" } & Feedback)
+  | { type: "Tick" }
+  | RemedyCommand
+  | { type: "RecordPost"; event: PostEvent };

@@ -29,3 +29,8 @@ export function accountGap(match: CustomerMatch): string | undefined {
       return gap("this desk has no billing records connected");
   }
 }
+
+/** How an account is offered to a person who must choose between several. */
+export function accountChoice({ name, id }: Customer): string {
+  return `${name} (${id})`;
+}

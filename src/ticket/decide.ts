@@ -1,70 +1,127 @@
 import type { Command } from "./commands.ts";
-import { tooLong } from "./escalation.ts";
-import type { Event, Opening, RunOutcome } from "./events.ts";
+import { deadlinesOf } from "./deadlines.ts";
+import { takeDecision } from "./decisions.ts";
+import { Draft } from "./draft.ts";
+import { findEscalation, openEscalations } from "./escalation.ts";
+import type { Event, Opening, RunResult } from "./events.ts";
 import { evolve } from "./evolve.ts";
 import { MAX_CLAIMS, MAX_TICKET_CHARACTERS } from "./limits.ts";
+import { handover, tooLong } from "./needs.ts";
 import { runnable } from "./owed.ts";
 import { TRIAGE } from "./plan.ts";
-import { escalate, nextStep, queueRuns } from "./schedule.ts";
-import type { Ticket } from "./state.ts";
-import { clipped } from "./words.ts";
+import { park, resumeAnswered } from "./questions.ts";
+import { workOnRemedy } from "./remedy.ts";
+import { advance, startPlan } from "./schedule.ts";
+import { type Run, reportsOf, type Ticket } from "./state.ts";
+import { close, edit, followUp, storable } from "./thread.ts";
 
 /** All of a ticket's policy. A command that is late, repeated or out of place gives no events. */
 export function decide(ticket: Ticket | undefined, command: Command, now: Date): Event[] {
-  if (command.type === "OpenTicket") return ticket ? [] : open(command);
+  if (command.type === "OpenTicket") return ticket ? [] : open(command, now);
   if (!ticket) return [];
 
+  const draft = new Draft(ticket, now);
+  apply(draft, command);
+  return draft.events;
+}
+
+function open(opening: Opening, now: Date): Event[] {
+  const opened: Event = { ...opening, type: "TicketOpened", text: storable(opening.text) };
+  const draft = new Draft(evolve(undefined, { ...opened, at: now.toISOString() }), now);
+  if (opening.text.length > MAX_TICKET_CHARACTERS) draft.escalate(tooLong(opening.text.length));
+  else draft.queue({ agent: TRIAGE, prompt: "" });
+  return [opened, ...draft.events];
+}
+
+function apply(draft: Draft, command: Exclude<Command, { type: "OpenTicket" }>): void {
+  const { ticket } = draft;
   switch (command.type) {
-    case "EditTicket": {
-      const text = storable(command.text);
-      return ticket.status === "cancelled" || text === ticket.text ? [] : [{ type: "TicketEdited", text }];
-    }
+    case "EditTicket":
+      edit(draft, command.text, command.byApp);
+      return;
     case "AddFollowUp":
-      if (ticket.followUps.some(({ ts }) => ts === command.ts)) return [];
-      return [{ ...command, type: "FollowUpReceived", text: storable(command.text) }];
-    case "ClaimRun":
-      return claim(ticket, command.runId, now);
-    case "ReleaseRun":
-      return holdsRun(ticket, command) ? [{ type: "RunReleased", runId: command.runId, reason: command.reason }] : [];
-    case "FinishRun":
-      return holdsRun(ticket, command) ? finish(ticket, command.runId, command.outcome, now) : [];
-    case "ResolveTicket":
-      return ticket.status === "escalated" ? [{ ...command, type: "TicketResolved" }] : [];
+      followUp(draft, command);
+      return;
     case "CancelTicket":
-      return ["cancelled", "resolved"].includes(ticket.status) ? [] : [{ ...command, type: "TicketCancelled" }];
-    case "StartCardPost":
-      return [{ type: "CardPostStarted" }];
-    case "RecordCard":
-      return [{ ...command, type: "CardShown" }];
-    case "WithholdCard":
-      return [{ ...command, type: "CardWithheld" }];
+      if (ticket.cancellation === null) close(draft, { ...command, type: "TicketCancelled" }, command.reason);
+      return;
+    case "ClaimRun":
+      claim(draft, command.runId);
+      return;
+    case "ReleaseRun":
+      if (heldRun(ticket, command)) draft.add({ type: "RunReleased", runId: command.runId, reason: command.reason });
+      return;
+    case "FinishRun": {
+      const run = heldRun(ticket, command);
+      if (run) finish(draft, run, command.outcome);
+      return;
+    }
+    case "Decide":
+      // A deadline that has passed counts, even if the sweeper has not yet come by.
+      tick(draft);
+      takeDecision(draft, command);
+      return;
+    case "RecordRefusal":
+      if (findEscalation(ticket, command.escalationId)) draft.add({ ...command, type: "DecisionRefused" });
+      return;
+    case "GiveFeedback": {
+      const { by, helped, reason } = command;
+      const repeated = ticket.feedback.some(
+        (was) => was.by.id === by.id && was.helped === helped && was.reason === reason,
+      );
+      if (!repeated && reportsOf(ticket).length > 0) draft.add({ ...command, type: "FeedbackGiven" });
+      return;
+    }
+    case "Tick":
+      tick(draft);
+      return;
+    case "RecordPost":
+      draft.add(command.event);
+      return;
+    default:
+      workOnRemedy(draft, command);
+      return;
   }
 }
 
-function storable(text: string): string {
-  return clipped(text, MAX_TICKET_CHARACTERS).toWellFormed();
+function claim(draft: Draft, runId: string): void {
+  const run = runnable(draft.ticket).find(({ id }) => id === runId);
+  if (!run) return;
+  if (run.claims < MAX_CLAIMS) {
+    draft.add({ type: "RunClaimed", runId, attempt: run.attempt + 1 });
+    return;
+  }
+
+  finish(draft, run, { kind: "failed", reason: `${run.setback ?? "its worker stopped"} (tried ${MAX_CLAIMS} times).` });
 }
 
-function open(opening: Opening): Event[] {
-  const opened: Event = { ...opening, type: "TicketOpened", text: storable(opening.text) };
-  if (opening.text.length > MAX_TICKET_CHARACTERS) return [opened, escalate(tooLong(opening.text.length))];
-  return [opened, ...queueRuns(0, [{ agent: TRIAGE, prompt: "" }], null)];
+/** The run, for as long as that attempt is the one that may write to it. */
+export function heldRun({ runs }: Ticket, { runId, attempt }: { runId: string; attempt: number }): Run | undefined {
+  return runs.find((run) => run.id === runId && run.status === "running" && run.attempt === attempt);
 }
 
-function claim(ticket: Ticket, runId: string, now: Date): Event[] {
-  const run = runnable(ticket).find(({ id }) => id === runId);
-  if (!run) return [];
-  if (run.attempt < MAX_CLAIMS) return [{ type: "RunClaimed", runId, attempt: run.attempt + 1 }];
+function finish(draft: Draft, run: Run, outcome: RunResult): void {
+  if (outcome.kind === "asked") {
+    park(draft, run, outcome.questions);
+    return;
+  }
 
-  const reason = `${run.setback ?? "its worker stopped"} (tried ${MAX_CLAIMS} times).`;
-  return finish(ticket, runId, { kind: "failed", reason }, now);
+  draft.add({ type: "RunFinished", runId: run.id, outcome });
+  if (outcome.kind === "planned") startPlan(draft, outcome.plan, outcome.customer);
+  else advance(draft);
 }
 
-function holdsRun({ runs }: Ticket, { runId, attempt }: { runId: string; attempt: number }): boolean {
-  return runs.some((run) => run.id === runId && run.status === "running" && run.attempt === attempt);
-}
-
-function finish(ticket: Ticket, runId: string, outcome: RunOutcome, now: Date): Event[] {
-  const finished: Event = { type: "RunFinished", runId, outcome };
-  return [finished, ...nextStep(evolve(ticket, { ...finished, at: now.toISOString() }), now)];
+/** After downtime only the latest step that is due is taken: nobody needs a reminder of what has expired. */
+function tick(draft: Draft): void {
+  for (const escalation of openEscalations(draft.ticket)) {
+    const { id: escalationId, kind } = escalation;
+    const step = deadlinesOf(escalation, draft.ticket).findLast(({ at }) => at <= draft.now.getTime())?.step;
+    if (step === "expiry") {
+      draft.add({ type: "EscalationExpired", escalationId });
+      if (kind === "question") resumeAnswered(draft);
+      else draft.escalate(handover("expired", "Nobody decided on the approval in time, so nothing was done."));
+    } else if (step) {
+      draft.add({ type: "EscalationNudged", escalationId, step });
+    }
+  }
 }

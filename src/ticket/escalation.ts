@@ -1,103 +1,90 @@
-import { conflictsOf } from "./board.ts";
-import type { Denial, Escalation } from "./events.ts";
-import { type Limits, MAX_TICKET_CHARACTERS, type SpendLimit } from "./limits.ts";
-import { formatMoney, money } from "./money.ts";
-import { reportsOf, specialistsOf, type Ticket } from "./state.ts";
-import { capitalised, counted, listed } from "./words.ts";
+import type { SpendLimit } from "./limits.ts";
+import type { Action, Fact } from "./report.ts";
+import type { Ticket } from "./state.ts";
 
-const DAY_MS = 86_400_000;
+export type Denial = "budget_spent" | "no_progress";
 
-function handover(cause: Escalation["cause"], reason: string): Escalation {
-  return { kind: "handover", cause, reason };
+/** Stable names to count by. */
+export type HandoverCause =
+  | "too_long"
+  | "nobody"
+  | "no_progress"
+  | "unowned"
+  | "failed"
+  | "needs_person"
+  | "low_confidence"
+  | "old_charge"
+  | "expired"
+  | "lapsed"
+  | "by_hand"
+  | "action_failed"
+  | "action_unknown";
+
+export interface Conflict {
+  /** A fact's key, or an action's target. */
+  key: string;
+  about: "fact" | "action";
+  subject: string;
+  sides: { says: string; sources: string[]; specialists: string[]; runIds: string[] }[];
 }
 
-export function tooLong(characters: number): Escalation {
-  const limit = MAX_TICKET_CHARACTERS.toLocaleString("en-US");
-  return handover("too_long", `The ticket has ${counted(characters, "character")}, and Backline reads up to ${limit}.`);
+/** Why a person is needed. `reason` is the sentence that they read. */
+export type Need = { reason: string } & (
+  | { kind: "handover"; cause: HandoverCause }
+  | { kind: "budget"; cause: SpendLimit | "delegations" }
+  | { kind: "conflict"; cause: "conflict"; conflict: Conflict }
+  | { kind: "question"; cause: "question"; choices: string[]; agent: string; runId: string }
+  /** Binds a decision to exactly these actions and facts, at the revision that it was opened at. */
+  | { kind: "approval"; cause: "approval"; actions: Action[]; facts: Fact[]; runIds: string[]; customerId: string }
+);
+
+export type Decision =
+  | { type: "answer"; text: string }
+  /** In minor units, by invoice. A refund that is left out is approved as proposed. */
+  | { type: "approve"; amounts: Record<string, number> }
+  | { type: "reject"; reason: string }
+  | { type: "choose"; side: number }
+  | { type: "grant"; amount: number }
+  | { type: "take_over" }
+  | { type: "resolve"; text: string; article?: { specialist: string; title: string } }
+  | { type: "redirect"; specialist: string; hint: string };
+
+export interface Person {
+  id: string;
+  name: string;
 }
 
-export function unusablePlan(fault: string): Escalation {
-  return handover("failed", `Triage could not make a plan. ${fault}`);
+export type Escalation = Need & {
+  id: string;
+  openedAt: string;
+  revision: number;
+  status: "open" | "decided" | "withdrawn" | "expired";
+  nudges: ("reminder" | "backup")[];
+  decided: { by: Person; at: string; decision: Decision } | null;
+  withdrawnBecause: string | null;
+  /** Raised by anything that changes its messages. */
+  edition: number;
+};
+
+export type EscalationOf<Kind extends Need["kind"]> = Escalation & { kind: Kind };
+
+export function openEscalations({ escalations }: Ticket): Escalation[] {
+  return escalations.filter(({ status }) => status === "open");
 }
 
-export function nobodyOwnsIt({ team, engine }: Ticket): Escalation {
-  if (engine === "rules") return handover("nobody", "No article in the help centre matches this.");
-  return handover("nobody", `This is outside what ${listed(team)} can answer.`);
+export function escalationsOfKind<Kind extends Need["kind"]>(
+  { escalations }: Ticket,
+  kind: Kind,
+): EscalationOf<Kind>[] {
+  return escalations.filter((escalation): escalation is EscalationOf<Kind> => escalation.kind === kind);
 }
 
-export function outsideScope(specialists: readonly string[]): Escalation {
-  return handover("nobody", `${capitalised(listed(specialists))} looked and found nothing that covers this.`);
+export function findEscalation({ escalations }: Ticket, id: string): Escalation | undefined {
+  return escalations.find((escalation) => escalation.id === id);
 }
 
-export function delegationDenied(ticket: Ticket, denial: Denial): Escalation {
-  if (denial === "no_progress") {
-    const looked = capitalised(listed(specialistsOf(ticket)));
-    return handover(denial, `${looked} looked, and the last ${counted(ticket.emptyInARow, "look")} found nothing new.`);
-  }
-  const reason = `This needs more than the ${counted(ticket.limits.delegations, "specialist task")} allowed for a ticket.`;
-  return { kind: "budget", cause: denial, reason };
-}
-
-function spendLimitReason(limit: SpendLimit, limits: Limits): string {
-  const dollars = (usd: number): string => formatMoney(money(usd, "usd"));
-  switch (limit) {
-    case "calls":
-      return `The ticket has used the ${counted(limits.calls, "model call")} that it is allowed.`;
-    case "ticketUsd":
-      return `The next step could take the ticket past its ${dollars(limits.ticketUsd)} limit.`;
-    case "dayUsd":
-      return `The next step could take today's spend past its ${dollars(limits.dayUsd)} limit.`;
-    case "minutes":
-      return `The ticket has used the ${counted(limits.minutes, "minute")} of working time that it is allowed.`;
-  }
-}
-
-/** A reason to start no more work. */
-export function blocker(ticket: Ticket): Escalation | undefined {
-  for (const { outcome } of ticket.runs) {
-    if (outcome?.kind !== "over_budget") continue;
-    return { kind: "budget", cause: outcome.limit, reason: spendLimitReason(outcome.limit, ticket.limits) };
-  }
-
-  const subjects = conflictsOf(ticket).map(({ subject }) => subject);
-  if (subjects.length === 0) return undefined;
-  return { kind: "conflict", cause: "conflict", reason: `The specialists disagree: ${listed(subjects)}.` };
-}
-
-/** Every reason why the finished work cannot stand as the answer. */
-export function doubts(ticket: Ticket, now: Date): Escalation[] {
-  return [...failures(ticket), ...hesitations(ticket), ...oldCharges(ticket, now)];
-}
-
-function failures({ runs }: Ticket): Escalation[] {
-  return runs.flatMap(({ agent, outcome }) => {
-    if (outcome?.kind === "failed") {
-      return [handover("failed", `${capitalised(agent)} could not finish: ${outcome.reason}`)];
-    }
-    if (outcome?.kind === "planned" && outcome.plan.unowned) {
-      return [handover("unowned", `No specialist covers this part: ${outcome.plan.unowned}`)];
-    }
-    return [];
-  });
-}
-
-function hesitations(ticket: Ticket): Escalation[] {
-  return reportsOf(ticket).flatMap(({ run, report }) => {
-    const name = capitalised(run.agent);
-    if (report.verdict === "needs_person") return [handover("needs_person", `${name} says that a person must decide.`)];
-    if (report.verdict === "answered" && report.confidence === "low") {
-      return [handover("low_confidence", `${name} found only weak evidence.`)];
-    }
-    return [];
-  });
-}
-
-function oldCharges(ticket: Ticket, now: Date): Escalation[] {
-  const { refundDays } = ticket.limits;
-  return reportsOf(ticket)
-    .flatMap(({ report }) => report.actions)
-    .filter((action) => action.type === "refund" && now.getTime() - Date.parse(action.chargedAt) > refundDays * DAY_MS)
-    .map(({ target }) =>
-      handover("old_charge", `The charge on ${target} is older than ${refundDays} days, so a person decides on it.`),
-    );
+export function answerTo({ decided }: Escalation): { by: Person; at: string; text: string } | undefined {
+  return decided?.decision.type === "answer"
+    ? { by: decided.by, at: decided.at, text: decided.decision.text }
+    : undefined;
 }

@@ -1,7 +1,9 @@
 import type { CustomerMatch } from "./customer.ts";
+import type { Deadlines } from "./deadlines.ts";
+import type { Decision, Denial, Need, Person } from "./escalation.ts";
 import type { Limits, SpendLimit } from "./limits.ts";
-import type { Plan } from "./plan.ts";
-import type { EngineName, Report } from "./report.ts";
+import type { Plan, Task } from "./plan.ts";
+import type { Action, EngineName, Report } from "./report.ts";
 
 /** Stored with every event. Raise it when a shape below changes, and upgrade older events as they are read. */
 export const EVENT_VERSION = 1;
@@ -16,10 +18,21 @@ export interface Opening {
   /** The id that an input file gave the ticket. */
   name: string | null;
   slack: SlackThread | null;
+  /** The person who posted it. Null for an app. */
+  author: string | null;
   engine: EngineName;
   team: string[];
   limits: Limits;
+  deadlines: Deadlines;
+  escalationsChannel: string | null;
   sampleRecords: boolean;
+}
+
+export interface Question {
+  /** The tool call that waits for the answer. */
+  callId: string;
+  question: string;
+  choices: string[];
 }
 
 export type RunOutcome =
@@ -28,47 +41,79 @@ export type RunOutcome =
   | { kind: "failed"; reason: string }
   | { kind: "over_budget"; limit: SpendLimit };
 
-export type Denial = "budget_spent" | "no_progress";
-
-export interface Escalation {
-  kind: "handover" | "conflict" | "budget";
-  /** A stable name to count by. `reason` is the sentence that a person reads. */
-  cause:
-    | Denial
-    | SpendLimit
-    | "too_long"
-    | "nobody"
-    | "unowned"
-    | "failed"
-    | "needs_person"
-    | "low_confidence"
-    | "old_charge"
-    | "conflict";
-  reason: string;
-}
+/** How a run's job can end: with an outcome, or parked until people have answered. */
+export type RunResult = RunOutcome | { kind: "asked"; questions: Question[] };
 
 export interface FollowUp {
   ts: string;
+  /** Null for an app. */
   user: string | null;
   text: string;
 }
 
+export interface Feedback {
+  by: Person;
+  helped: boolean;
+  reason: string | null;
+}
+
+export type StepResult = { status: "succeeded"; receipt: string } | { status: "failed" | "unknown"; reason: string };
+
+/** `lapsed`: the records changed since the proposal. `by_hand`: the connector cannot act. */
+export type RemedyEnding = "finished" | "withdrawn" | "lapsed" | "old_charge" | "by_hand";
+
+export type RunEvent =
+  | ({ type: "RunQueued"; runId: string } & Task)
+  | { type: "RunClaimed"; runId: string; attempt: number }
+  | { type: "RunReleased"; runId: string; reason: string }
+  | { type: "RunParked"; runId: string; waits: { callId: string; escalationId: string }[] }
+  | { type: "RunResumed"; runId: string }
+  | { type: "RunFinished"; runId: string; outcome: RunOutcome }
+  | { type: "RunWithdrawn"; runId: string };
+
+export type EscalationEvent = { escalationId: string } & (
+  | ({ type: "EscalationOpened" } & Need)
+  | { type: "EscalationDecided"; by: Person; decision: Decision }
+  | { type: "DecisionRefused"; by: Person; tried: Decision["type"]; reason: string }
+  | { type: "EscalationNudged"; step: "reminder" | "backup" }
+  | { type: "EscalationExpired" }
+  | { type: "EscalationWithdrawn"; reason: string }
+);
+
+/** A remedy is what one approval allows, so it goes by that approval's id. */
+export type RemedyEvent = { escalationId: string } & (
+  | { type: "RemedyApproved"; customerId: string; actions: Action[] }
+  | { type: "RemedyClaimed"; attempt: number }
+  | { type: "ActionStarted"; step: number }
+  | { type: "ActionEnded"; step: number; result: StepResult }
+  | { type: "RemedyEnded"; ending: RemedyEnding }
+);
+
+export type PostEvent = { post: string } & (
+  | { type: "PostStarted" }
+  | { type: "PostShown"; ts: string; edition: number }
+  | { type: "PostWithheld"; reason: string; edition: number }
+);
+
 export type Event =
   | ({ type: "TicketOpened" } & Opening)
   | { type: "TicketEdited"; text: string }
-  | ({ type: "FollowUpReceived" } & FollowUp)
-  | { type: "RunQueued"; runId: string; agent: string; prompt: string; replaces: string | null }
-  | { type: "RunClaimed"; runId: string; attempt: number }
-  | { type: "RunReleased"; runId: string; reason: string }
-  | { type: "RunFinished"; runId: string; outcome: RunOutcome }
-  | { type: "DelegationDenied"; agents: string[]; reason: Denial }
+  | ({ type: "FollowUpReceived"; substantive: boolean } & FollowUp)
+  | { type: "RevisionRaised" }
+  | { type: "RoundStarted" }
+  | { type: "CustomerIdentified"; customer: CustomerMatch }
+  | { type: "DelegationDenied"; tasks: Task[]; reason: Denial }
+  | { type: "LimitRaised"; limit: SpendLimit | "delegations"; to: number }
   | { type: "TicketAnswered" }
-  | ({ type: "EscalationOpened" } & Escalation)
   | { type: "TicketResolved"; by: string; resolution: string }
+  | { type: "TicketTakenOver"; by: string }
   | { type: "TicketCancelled"; reason: string }
-  | { type: "CardPostStarted" }
-  | { type: "CardShown"; ts: string; edition: number }
-  | { type: "CardWithheld"; reason: string; edition: number };
+  | ({ type: "FeedbackGiven" } & Feedback)
+  | { type: "ArticleSaved"; by: Person; specialist: string; title: string; body: string }
+  | RunEvent
+  | EscalationEvent
+  | RemedyEvent
+  | PostEvent;
 
 /** An event as the journal holds it, with its time in ISO 8601. */
-export type Recorded = Event & { at: string };
+export type Recorded<E extends Event = Event> = E & { at: string };

@@ -1,17 +1,24 @@
-import { boardOf, countNewFacts } from "./board.ts";
-import type { Event, Recorded, RunOutcome } from "./events.ts";
-import { TRIAGE } from "./plan.ts";
-import { isUnfinished, type Run, type Ticket } from "./state.ts";
+import { boardOf } from "./board.ts";
+import type { Escalation } from "./escalation.ts";
+import type { EscalationEvent, Event, PostEvent, Recorded, RemedyEvent } from "./events.ts";
+import { runChanges } from "./evolve-runs.ts";
+import type { Remedy, Ticket } from "./state.ts";
 
-/** Events that leave the card as it was. */
+/** Events that leave the card, and every other message, as it was. */
 const UNSEEN: ReadonlySet<Event["type"]> = new Set([
+  "TicketEdited",
   "FollowUpReceived",
   "RunClaimed",
   "RunReleased",
-  "CardPostStarted",
-  "CardShown",
-  "CardWithheld",
+  "DecisionRefused",
+  "EscalationNudged",
+  "RemedyClaimed",
+  "ActionStarted",
+  "PostStarted",
+  "PostShown",
+  "PostWithheld",
 ]);
+const ON_THE_BOARD: ReadonlySet<Event["type"]> = new Set(["RunFinished", "RunWithdrawn", "EscalationDecided"]);
 
 export function replay(events: readonly Recorded[], from?: Ticket): Ticket | undefined {
   return events.reduce(evolve, from);
@@ -23,7 +30,11 @@ export function evolve(ticket: Ticket | undefined, event: Recorded): Ticket {
   if (!ticket) throw new Error(`A journal cannot start with ${event.type}.`);
 
   const next = { ...ticket, ...changes(ticket, event), position: ticket.position + 1 };
-  return UNSEEN.has(event.type) ? next : { ...next, card: { ...next.card, edition: next.card.edition + 1 } };
+  if (ON_THE_BOARD.has(event.type) && boardOf(ticket).size + boardOf(next).size > 0) next.boardPosition = next.position;
+  if (UNSEEN.has(event.type)) return next;
+
+  const touched = "escalationId" in event && changeEscalation(next, event, ({ edition }) => ({ edition: edition + 1 }));
+  return { ...next, ...touched, edition: next.edition + 1 };
 }
 
 function opened({ type: _, at, ...opening }: Recorded & { type: "TicketOpened" }): Ticket {
@@ -32,83 +43,134 @@ function opened({ type: _, at, ...opening }: Recorded & { type: "TicketOpened" }
     openedAt: at,
     position: 1,
     boardPosition: 0,
-    status: "working",
-    edited: false,
+    edition: 1,
+    revision: 1,
+    round: 1,
     followUps: [],
+    triaged: null,
     customer: null,
     runs: [],
+    denied: null,
     emptyInARow: 0,
     worked: [],
-    escalation: null,
+    escalations: [],
+    remedies: [],
+    feedback: [],
     resolution: null,
     cancellation: null,
-    card: { edition: 1, shown: 0, ts: null, postStarted: false },
+    deliveries: {},
   };
 }
 
 function changes(ticket: Ticket, event: Exclude<Recorded, { type: "TicketOpened" }>): Partial<Ticket> {
-  const { card } = ticket;
+  if ("post" in event) return postChanges(ticket, event);
+  if ("escalationId" in event) return escalationChanges(ticket, event);
+  if ("runId" in event) return runChanges(ticket, event);
+
   switch (event.type) {
     case "TicketEdited":
-      return { text: event.text, edited: true };
-    case "FollowUpReceived":
-      return { followUps: [...ticket.followUps, { ts: event.ts, user: event.user, text: event.text }] };
-    case "RunQueued":
-      return { runs: [...ticket.runs, queuedRun(event)] };
-    case "RunClaimed":
-      return changeRun(ticket, event.runId, { status: "running", attempt: event.attempt, claimedAt: event.at });
-    case "RunReleased":
-      return stopRun(ticket, event, { status: "queued", setback: event.reason });
-    case "RunFinished":
-      return {
-        ...stopRun(ticket, event, { status: "finished", outcome: event.outcome, finishedAt: event.at }),
-        ...learned(ticket, event.runId, event.outcome),
-      };
+      return { text: event.text };
+    case "FollowUpReceived": {
+      const { ts, user, text, substantive } = event;
+      return { followUps: [...ticket.followUps, { ts, user, text, substantive }] };
+    }
+    case "RevisionRaised":
+      return { revision: ticket.revision + 1, feedback: [] };
+    case "RoundStarted":
+      return { round: ticket.round + 1, emptyInARow: 0 };
+    case "CustomerIdentified":
+      return { customer: event.customer };
     case "DelegationDenied":
-      return {};
-    case "TicketAnswered":
-      return { status: "answered" };
-    case "EscalationOpened":
-      return { status: "escalated", escalation: { kind: event.kind, cause: event.cause, reason: event.reason } };
+      return { denied: { tasks: event.tasks, reason: event.reason } };
+    case "LimitRaised":
+      return { limits: { ...ticket.limits, [event.limit]: event.to } };
     case "TicketResolved":
-      return { status: "resolved", resolution: { by: event.by, text: event.resolution } };
+      return { resolution: { by: event.by, text: event.resolution } };
+    case "TicketTakenOver":
+      return { resolution: { by: event.by, text: null } };
     case "TicketCancelled":
-      return {
-        status: "cancelled",
-        cancellation: event.reason,
-        runs: ticket.runs.map((run) => (isUnfinished(run) ? { ...run, status: "withdrawn" } : run)),
-      };
-    case "CardPostStarted":
-      return { card: { ...card, postStarted: true } };
-    case "CardShown":
-      return { card: { ...card, ts: event.ts, postStarted: false, shown: event.edition } };
-    case "CardWithheld":
-      return { card: { ...card, shown: event.edition } };
+      return { cancellation: event.reason };
+    case "FeedbackGiven": {
+      const { by, helped, reason } = event;
+      return { feedback: [...ticket.feedback.filter((given) => given.by.id !== by.id), { by, helped, reason }] };
+    }
+    case "TicketAnswered":
+    case "ArticleSaved":
+      return {};
   }
 }
 
-function queuedRun({ runId, agent, prompt, replaces }: Event & { type: "RunQueued" }): Run {
-  const untouched = { attempt: 0, claimedAt: null, setback: null, outcome: null, finishedAt: null };
-  return { id: runId, agent, prompt, replaces, status: "queued", ...untouched };
+function escalationChanges(ticket: Ticket, event: Recorded<EscalationEvent | RemedyEvent>): Partial<Ticket> {
+  switch (event.type) {
+    case "EscalationOpened": {
+      const { type: _, escalationId: id, at: openedAt, ...need } = event;
+      const untouched = { nudges: [], decided: null, withdrawnBecause: null, edition: 0 };
+      const escalation: Escalation = { ...need, id, openedAt, revision: ticket.revision, status: "open", ...untouched };
+      return { escalations: [...ticket.escalations, escalation] };
+    }
+    case "EscalationDecided": {
+      const { by, at, decision } = event;
+      return {
+        ...changeEscalation(ticket, event, () => ({ status: "decided", decided: { by, at, decision } })),
+        ...(decision.type === "choose" && overrule(ticket, event.escalationId, decision.side)),
+      };
+    }
+    case "DecisionRefused":
+      return {};
+    case "EscalationNudged":
+      return changeEscalation(ticket, event, ({ nudges }) => ({ nudges: [...nudges, event.step] }));
+    case "EscalationExpired":
+      return changeEscalation(ticket, event, () => ({ status: "expired" }));
+    case "EscalationWithdrawn":
+      return changeEscalation(ticket, event, () => ({ status: "withdrawn", withdrawnBecause: event.reason }));
+    default:
+      return remedyChanges(ticket, event);
+  }
 }
 
-function changeRun({ runs }: Ticket, runId: string, change: Partial<Run>): Pick<Ticket, "runs"> {
-  return { runs: runs.map((run) => (run.id === runId ? { ...run, ...change } : run)) };
+function changeEscalation(
+  { escalations }: Ticket,
+  { escalationId }: { escalationId: string },
+  change: (escalation: Escalation) => Partial<Omit<Escalation, "kind" | "cause">>,
+): Pick<Ticket, "escalations"> {
+  return { escalations: escalations.map((one) => (one.id === escalationId ? { ...one, ...change(one) } : one)) };
 }
 
-function stopRun(ticket: Ticket, { runId, at }: { runId: string; at: string }, change: Partial<Run>): Partial<Ticket> {
-  const claimedAt = ticket.runs.find(({ id }) => id === runId)?.claimedAt;
+function overrule({ escalations, runs }: Ticket, escalationId: string, chosen: number): Partial<Ticket> {
+  const escalation = escalations.find(({ id }) => id === escalationId);
+  if (escalation?.kind !== "conflict") return {};
+
+  const { key, sides } = escalation.conflict;
+  const losers = sides.flatMap(({ runIds }, side) => (side === chosen ? [] : runIds));
   return {
-    ...changeRun(ticket, runId, { ...change, claimedAt: null }),
-    worked: claimedAt ? [...ticket.worked, [Date.parse(claimedAt), Date.parse(at)]] : ticket.worked,
+    runs: runs.map((run) => (losers.includes(run.id) ? { ...run, overruledOn: [...run.overruledOn, key] } : run)),
   };
 }
 
-function learned(ticket: Ticket, runId: string, outcome: RunOutcome): Partial<Ticket> {
-  if (outcome.kind === "planned") return { customer: outcome.customer };
-  if (ticket.runs.find(({ id }) => id === runId)?.agent === TRIAGE) return {};
-  if (outcome.kind !== "reported") return { emptyInARow: ticket.emptyInARow + 1 };
+function remedyChanges({ remedies }: Ticket, event: RemedyEvent): Pick<Ticket, "remedies"> {
+  const { escalationId } = event;
+  if (event.type === "RemedyApproved") {
+    const steps = event.actions.map((action) => ({ action, started: false, result: null }));
+    return { remedies: [...remedies, { escalationId, customerId: event.customerId, steps, attempt: 0, ending: null }] };
+  }
 
-  const progressed = countNewFacts(boardOf(ticket), outcome.report.facts) > 0;
-  return { emptyInARow: progressed ? 0 : ticket.emptyInARow + 1, boardPosition: ticket.position + 1 };
+  const changed = (remedy: Remedy): Remedy => {
+    if (event.type === "RemedyClaimed") return { ...remedy, attempt: event.attempt };
+    if (event.type === "RemedyEnded") return { ...remedy, ending: event.ending };
+    const change = event.type === "ActionEnded" ? { result: event.result } : { started: true };
+    return {
+      ...remedy,
+      steps: remedy.steps.map((step, index) => (index === event.step ? { ...step, ...change } : step)),
+    };
+  };
+  return { remedies: remedies.map((remedy) => (remedy.escalationId === escalationId ? changed(remedy) : remedy)) };
+}
+
+function postChanges({ deliveries }: Ticket, event: PostEvent): Pick<Ticket, "deliveries"> {
+  const was = deliveries[event.post] ?? { shown: 0, ts: null, started: false };
+  const change =
+    event.type === "PostStarted"
+      ? { started: true }
+      : { shown: event.edition, ...(event.type === "PostShown" && { ts: event.ts, started: false }) };
+  return { deliveries: { ...deliveries, [event.post]: { ...was, ...change } } };
 }

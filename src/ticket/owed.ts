@@ -1,19 +1,26 @@
-import { isUnfinished, type Run, type Ticket } from "./state.ts";
+import { postsOwed } from "./posts.ts";
+import { isActive, type Run, type Ticket } from "./state.ts";
 
-export type Effect = { type: "run"; runId: string; agent: string } | { type: "card"; edition: number };
+export type Effect =
+  /** `leg` changes when a run resumes, so that its new job is not taken for the one that parked it. */
+  | { type: "run"; runId: string; agent: string; leg: number }
+  | { type: "remedy"; escalationId: string }
+  | { type: "post"; key: string; edition: number };
 
 /** An effect is owed until its result is in the journal, which is why no outbox is needed. */
 export function owed(ticket: Ticket): Effect[] {
-  const runs = runnable(ticket).map(({ id, agent }): Effect => ({ type: "run", runId: id, agent }));
-  return cardIsBehind(ticket) ? [{ type: "card", edition: ticket.card.edition }, ...runs] : runs;
+  return [
+    ...postsOwed(ticket).map(({ key, edition }): Effect => ({ type: "post", key, edition })),
+    ...ticket.remedies.flatMap(({ escalationId, ending }): Effect[] =>
+      ending ? [] : [{ type: "remedy", escalationId }],
+    ),
+    ...runnable(ticket).map(({ id, agent, attempt, claims }): Effect => {
+      return { type: "run", runId: id, agent, leg: attempt - claims };
+    }),
+  ];
 }
 
 /** Runs past the limit wait for an earlier one to finish. */
 export function runnable({ runs, limits }: Ticket): Run[] {
-  return runs.filter(isUnfinished).slice(0, limits.runsAtOnce);
-}
-
-export function cardIsBehind({ slack, card, status }: Ticket): boolean {
-  const deletedUnseen = status === "cancelled" && card.ts === null && !card.postStarted;
-  return slack !== null && card.shown < card.edition && !deletedUnseen;
+  return runs.filter(isActive).slice(0, limits.runsAtOnce);
 }

@@ -5,10 +5,15 @@ export interface Task {
   agent: string;
   /** Self-contained: the specialist sees this and not the ticket. */
   prompt: string;
+  /** The run whose task this one takes over, after "outside my scope". */
+  replaces?: string;
 }
 
+/** After a reply or an edit, a plan holds only the changes: a specialist that it does not name keeps its findings. */
 export interface Plan {
   tasks: Task[];
+  /** Specialists that the ticket no longer needs. */
+  dropped: string[];
   /** What the ticket asks that no specialist covers, which a person must take. */
   unowned: string | null;
 }

@@ -14,9 +14,11 @@ export interface Fact {
   article?: string;
 }
 
-export type Action =
-  | { type: "refund"; target: string; amount: Money; chargedAt: string }
-  | { type: "cancel_subscription"; target: string; plan: string };
+export type Action = {
+  target: string;
+  /** The state of the records that it rests on, in a tool's own terms. If that has changed, an approval lapses. */
+  basis: string;
+} & ({ type: "refund"; amount: Money; chargedAt: string } | { type: "cancel_subscription"; plan: string });
 
 /** A specialist's report after code has checked it. */
 export interface Report {
@@ -37,4 +39,9 @@ export function describeAction(action: Action): string {
   return action.type === "refund"
     ? `Refund ${formatMoney(action.amount)} on invoice ${action.target}`
     : `Cancel the ${action.plan} subscription ${action.target}`;
+}
+
+/** A fact's title and id, as in "Exports that come back empty (kb-101)". */
+export function sourceLabel({ title, article }: Fact): string {
+  return article ? `${title} (${article})` : title;
 }

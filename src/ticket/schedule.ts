@@ -1,66 +1,105 @@
+import { approvalNeeded } from "./approval.ts";
 import { admitDelegations } from "./budget.ts";
-import { blocker, delegationDenied, doubts, nobodyOwnsIt, outsideScope, unusablePlan } from "./escalation.ts";
-import type { Escalation, Event } from "./events.ts";
+import type { CustomerMatch } from "./customer.ts";
+import type { Draft } from "./draft.ts";
+import { type Escalation, type Need, openEscalations } from "./escalation.ts";
+import { blocker, declined, declinedRuns, doubts } from "./needs.ts";
 import { type Plan, planFault, type Task } from "./plan.ts";
-import { delegations, isUnfinished, type Run, reportsOf, specialistsOf, type Ticket } from "./state.ts";
+import { currentRuns, isClosed, isDelegation, isUnfinished, type Run, statusOf } from "./state.ts";
 
-/** What follows once a run has finished: wait, delegate, escalate or answer. */
-export function nextStep(ticket: Ticket, now: Date): Event[] {
-  if (ticket.runs.some(isUnfinished)) return [];
+export const LOOKING_AGAIN = "Backline is looking at the ticket again.";
+
+/** These tell of something that happened, so more work cannot make them untrue. */
+const LASTING: ReadonlySet<Need["cause"]> = new Set([
+  "expired",
+  "lapsed",
+  "by_hand",
+  "action_failed",
+  "action_unknown",
+]);
+
+/** An escalation that stands only for as long as the findings call for it. */
+function followsFromFindings({ kind, cause }: Escalation): boolean {
+  return kind !== "question" && kind !== "approval" && !LASTING.has(cause);
+}
+
+/** What follows once nothing is under way: delegate, escalate or answer. */
+export function advance(draft: Draft): void {
+  const { ticket, now } = draft;
+  if (isClosed(ticket) || ticket.runs.some(isUnfinished) || statusOf(ticket) === "working") return;
 
   const blocked = blocker(ticket);
-  if (blocked) return [escalate(blocked)];
+  const [orphan] = declinedRuns(ticket);
+  const untried = ticket.team.find((name) => !currentRuns(ticket).some(({ agent }) => agent === name));
+  if (!blocked && orphan && untried) {
+    delegate(draft, [{ agent: untried, prompt: orphan.prompt, replaces: orphan.id }]);
+    return;
+  }
 
-  const latest = ticket.runs.at(-1)?.outcome;
-  if (latest?.kind === "planned") return startPlan(ticket, latest.plan);
+  if (blocked?.kind === "conflict") draft.withdrawEscalations(({ kind }) => kind === "approval", blocked.reason);
+  const approval = blocked ? undefined : approvalNeeded(ticket, now);
+  if (approval) {
+    draft.withdrawEscalations(({ cause }) => cause === "expired" || cause === "lapsed", "There is a new proposal.");
+    draft.escalate(approval);
+  }
 
-  const declined = declinedRuns(ticket);
-  const untried = ticket.team.find((name) => !specialistsOf(ticket).includes(name));
-  const [first] = declined;
-  if (first && untried) return delegate(ticket, [{ agent: untried, prompt: first.prompt }], first.id);
-
-  const reasons = [...doubts(ticket, now), ...(first ? [outsideScope(whoDeclined(ticket))] : [])];
-  const [main] = reasons;
-  if (!main) return [{ type: "TicketAnswered" }];
-  return [escalate({ ...main, reason: [...new Set(reasons.map(({ reason }) => reason))].join(" ") })];
+  // An escalation that still holds is left alone, so that talk in the thread does not call people twice.
+  const need = blocked ?? doubts(ticket, now);
+  draft.withdrawEscalations(
+    (open) => followsFromFindings(open) && open.reason !== need?.reason,
+    "It no longer applies.",
+  );
+  if (need && !openEscalations(draft.ticket).some(({ reason }) => reason === need.reason)) draft.escalate(need);
+  if (statusOf(draft.ticket) === "answered") draft.add({ type: "TicketAnswered" });
 }
 
-export function escalate(escalation: Escalation): Event {
-  return { type: "EscalationOpened", ...escalation };
+/** Each task takes the place of its specialist's earlier work. */
+export function delegate(draft: Draft, tasks: readonly Task[]): void {
+  if (tasks.length > 0) {
+    const admission = admitDelegations(draft.ticket, tasks.length);
+    if (admission.admitted) {
+      draft.withdrawEscalations(followsFromFindings, LOOKING_AGAIN);
+      draft.withdrawRuns((run) => tasks.some(({ agent }) => agent === run.agent), LOOKING_AGAIN);
+      for (const task of tasks) draft.queue(task);
+    } else {
+      draft.add({ type: "DelegationDenied", tasks: [...tasks], reason: admission.reason });
+    }
+  }
+  advance(draft);
 }
 
-export function queueRuns(earlierRuns: number, tasks: readonly Task[], replaces: string | null): Event[] {
-  return tasks.map(({ agent, prompt }, index) => {
-    return { type: "RunQueued", runId: `run-${earlierRuns + index + 1}`, agent, prompt, replaces };
+export function startPlan(draft: Draft, plan: Plan, found: CustomerMatch): void {
+  const usable = planFault(plan, draft.ticket.team) === undefined;
+  if (usable) draft.withdrawRuns((run) => isDelegation(run) && plan.dropped.includes(run.agent), LOOKING_AGAIN);
+
+  const planned = usable ? plan.tasks : [];
+  const others = [...identifyCustomer(draft, found), ...(draft.ticket.denied?.tasks ?? [])];
+  const unplanned = others.filter((task, index) => {
+    return ![...planned, ...others.slice(0, index)].some(({ agent }) => agent === task.agent);
   });
+  delegate(draft, [...planned, ...unplanned]);
 }
 
-function startPlan(ticket: Ticket, plan: Plan): Event[] {
-  const fault = planFault(plan, ticket.team);
-  if (fault) return [escalate(unusablePlan(fault))];
-  if (plan.tasks.length === 0) return [escalate(nobodyOwnsIt(ticket))];
-  return delegate(ticket, plan.tasks, null);
-}
+/** Records a change of customer, and gives the tasks that were done for another account or none. */
+export function identifyCustomer(
+  draft: Draft,
+  found: CustomerMatch,
+  spare: (run: Run) => boolean = () => false,
+): Task[] {
+  const { customer: known } = draft.ticket;
+  // An account that is already known outlives a failed lookup, and a second match that a person has ruled out.
+  const chosen = draft.ticket.escalations.some(({ kind, decided }) => kind === "question" && decided);
+  const stands =
+    known?.status === "found" &&
+    (found.status === "lookup_failed" ||
+      (found.status === "several" && chosen && found.candidates.some(({ id }) => id === known.customer.id)));
+  if (stands || JSON.stringify(known) === JSON.stringify(found)) return [];
 
-function delegate(ticket: Ticket, tasks: readonly Task[], replaces: string | null): Event[] {
-  const admission = admitDelegations(ticket, tasks.length);
-  if (admission.admitted) return queueRuns(ticket.runs.length, tasks, replaces);
+  draft.add({ type: "CustomerIdentified", customer: found });
+  if (known?.status !== "found" && found.status !== "found" && found.status !== "several") return [];
 
-  return [
-    { type: "DelegationDenied", agents: tasks.map(({ agent }) => agent), reason: admission.reason },
-    escalate(delegationDenied(ticket, admission.reason)),
-  ];
-}
-
-function outOfScopeRuns(ticket: Ticket): Run[] {
-  return reportsOf(ticket).flatMap(({ run, report }) => (report.verdict === "out_of_scope" ? [run] : []));
-}
-
-/** Runs whose task was outside their scope, and which nobody has taken over. */
-function declinedRuns(ticket: Ticket): Run[] {
-  return outOfScopeRuns(ticket).filter(({ id }) => !delegations(ticket).some(({ replaces }) => replaces === id));
-}
-
-function whoDeclined(ticket: Ticket): string[] {
-  return [...new Set(outOfScopeRuns(ticket).map(({ agent }) => agent))];
+  const stale = currentRuns(draft.ticket).filter((run) => isDelegation(run) && !declined(run) && !spare(run));
+  // Withdrawn now, whatever the budget says next: another account's findings must never stand.
+  draft.withdrawRuns((run) => stale.includes(run), LOOKING_AGAIN);
+  return stale.map(({ agent, prompt }) => ({ agent, prompt }));
 }

@@ -1,54 +1,79 @@
 import type { CustomerMatch } from "./customer.ts";
-import type { Escalation, FollowUp, Opening, RunOutcome } from "./events.ts";
-import { TRIAGE } from "./plan.ts";
-import type { Report } from "./report.ts";
+import type { Denial, Escalation } from "./escalation.ts";
+import type { Feedback, FollowUp, Opening, RemedyEnding, RunOutcome, StepResult } from "./events.ts";
+import { type Task, TRIAGE } from "./plan.ts";
+import type { Action, Report } from "./report.ts";
 
 export type Status = "working" | "answered" | "escalated" | "resolved" | "cancelled";
 
-export interface Run {
+export interface Run extends Task {
   id: string;
-  agent: string;
-  prompt: string;
-  /** The run whose task this one took over, after "outside my scope". */
-  replaces: string | null;
-  status: "queued" | "running" | "finished" | "withdrawn";
+  round: number;
+  /** A withdrawn run, finished or not, supports nothing. */
+  status: "queued" | "running" | "parked" | "finished" | "withdrawn";
   /** Raised by each claim. Only the latest attempt may write. */
   attempt: number;
+  /** Claims since it last got anywhere. */
+  claims: number;
   claimedAt: string | null;
   /** Why the last attempt went back to the queue. */
   setback: string | null;
+  /** The questions that it has put to people. */
+  waits: { callId: string; escalationId: string }[];
+  /** Keys of the conflicts in which a person chose the other side. */
+  overruledOn: string[];
   outcome: RunOutcome | null;
   finishedAt: string | null;
 }
 
-/** The Slack card is behind for as long as `shown` is less than `edition`. */
-export interface Card {
-  edition: number;
+/** Approved actions, carried out in order. */
+export interface Remedy {
+  escalationId: string;
+  customerId: string;
+  steps: { action: Action; started: boolean; result: StepResult | null }[];
+  attempt: number;
+  ending: RemedyEnding | null;
+}
+
+/** How far a Slack message has caught up with the ticket. */
+export interface Delivery {
   shown: number;
   ts: string | null;
   /** A post was sent and may have landed, so look before posting again. */
-  postStarted: boolean;
+  started: boolean;
 }
 
 export interface Ticket extends Opening {
   openedAt: string;
   /** How many events this state was folded from. */
   position: number;
-  /** The position of the last report, which is the last time that the blackboard could have changed. */
+  /** The position of the last event that could have changed the blackboard. */
   boardPosition: number;
-  status: Status;
-  edited: boolean;
-  followUps: FollowUp[];
+  /** Raised by anything that changes the card. */
+  edition: number;
+  /** Raised by a reply or an edit that says something new. */
+  revision: number;
+  /** Delegations are budgeted by the round, which starts with a person's message. */
+  round: number;
+  followUps: (FollowUp & { substantive: boolean })[];
+  /** The whole text as triage last read it. */
+  triaged: string | null;
   customer: CustomerMatch | null;
   runs: Run[];
+  /** Tasks that the budget refused, which a person can still let through. */
+  denied: { tasks: Task[]; reason: Denial } | null;
   /** Delegations in a row, in the order that they finished, that brought no new fact. */
   emptyInARow: number;
   /** When some run was at work, as pairs of epoch milliseconds. */
   worked: [from: number, to: number][];
-  escalation: Escalation | null;
-  resolution: { by: string; text: string } | null;
+  escalations: Escalation[];
+  remedies: Remedy[];
+  /** Each person's latest word on the present revision's answer. */
+  feedback: Feedback[];
+  /** With no text, the person took the ticket over. */
+  resolution: { by: string; text: string | null } | null;
   cancellation: string | null;
-  card: Card;
+  deliveries: Record<string, Delivery>;
 }
 
 export interface ReportedRun {
@@ -56,19 +81,58 @@ export interface ReportedRun {
   report: Report;
 }
 
-export function isUnfinished({ status }: Run): boolean {
+/** Money in motion, and what went wrong with it, outrank even a deleted post. */
+export function statusOf(ticket: Ticket): Status {
+  if (ticket.runs.some(isActive) || ticket.remedies.some(({ ending }) => ending === null)) return "working";
+  if (ticket.escalations.some(({ status }) => status === "open")) return "escalated";
+  if (ticket.cancellation !== null) return "cancelled";
+  return ticket.resolution ? "resolved" : "answered";
+}
+
+/** Backline starts nothing more on a closed ticket. */
+export function isClosed({ resolution, cancellation }: Ticket): boolean {
+  return resolution !== null || cancellation !== null;
+}
+
+export function isActive({ status }: Run): boolean {
   return status === "queued" || status === "running";
 }
 
-export function delegations({ runs }: Ticket): Run[] {
-  return runs.filter(({ agent }) => agent !== TRIAGE);
+export function isUnfinished(run: Run): boolean {
+  return isActive(run) || run.status === "parked";
 }
 
-/** The specialists that were given a task, in that order. */
-export function specialistsOf(ticket: Ticket): string[] {
-  return [...new Set(delegations(ticket).map(({ agent }) => agent))];
+export function currentRuns({ runs }: Ticket): Run[] {
+  return runs.filter(({ status }) => status !== "withdrawn");
 }
 
-export function reportsOf({ runs }: Ticket): ReportedRun[] {
-  return runs.flatMap((run) => (run.outcome?.kind === "reported" ? [{ run, report: run.outcome.report }] : []));
+export function isDelegation({ agent }: Run): boolean {
+  return agent !== TRIAGE;
+}
+
+/** The specialists that were ever given a task, in that order. */
+export function specialistsOf({ runs }: Ticket): string[] {
+  return [...new Set(runs.filter(isDelegation).map(({ agent }) => agent))];
+}
+
+/** The reports that stand, without what a person has overruled. */
+export function reportsOf(ticket: Ticket): ReportedRun[] {
+  return currentRuns(ticket).flatMap((run) => {
+    return run.outcome?.kind === "reported" ? [{ run, report: standing(run.outcome.report, run.overruledOn) }] : [];
+  });
+}
+
+function standing(report: Report, overruledOn: readonly string[]): Report {
+  if (overruledOn.length === 0) return report;
+
+  const facts = report.facts.filter(({ key }) => !overruledOn.includes(key));
+  // Actions rest on the facts, so losing a fact loses them all.
+  const actions =
+    facts.length < report.facts.length ? [] : report.actions.filter((a) => !overruledOn.includes(a.target));
+  return { ...report, facts, actions, recommendation: "A person chose the other side.", reply: "" };
+}
+
+/** The post, and every reply that said something. */
+export function wholeText({ text, followUps }: Ticket): string {
+  return [text, ...followUps.flatMap((reply) => (reply.substantive ? [reply.text] : []))].join("\n\n");
 }

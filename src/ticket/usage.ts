@@ -36,6 +36,6 @@ export function describeUsage({ calls, tokens, usd, estimated }: Usage): string 
 }
 
 /** A ticket often costs less than a cent, which must not round to nothing. */
-function dollars(usd: number): string {
+export function dollars(usd: number): string {
   return usd > 0 && usd < 0.1 ? `$${usd.toPrecision(2)}` : `$${usd.toFixed(2)}`;
 }

@@ -1,10 +1,14 @@
 import { answerOf, answerText, articlesOf } from "./answer.ts";
+import { type ActionStatus, actionsOf } from "./approval.ts";
 import { boardOf } from "./board.ts";
-import type { Escalation, SlackThread } from "./events.ts";
+import { type Escalation, openEscalations } from "./escalation.ts";
+import type { SlackThread } from "./events.ts";
 import { unitsOf } from "./money.ts";
 import type { Action, EngineName } from "./report.ts";
-import { type Status, specialistsOf, type Ticket } from "./state.ts";
+import { type Status, specialistsOf, statusOf, type Ticket } from "./state.ts";
 import type { Usage } from "./usage.ts";
+
+type EscalationView = Pick<Escalation, "id" | "kind" | "cause" | "reason" | "status" | "openedAt" | "decided">;
 
 /** A ticket as `--json` prints it. Programs read this, so fields may be added and never changed. */
 export interface TicketView {
@@ -14,6 +18,7 @@ export interface TicketView {
   status: Status;
   openedAt: string;
   text: string;
+  revision: number;
   slack: SlackThread | null;
   engine: EngineName;
   sampleRecords: boolean;
@@ -23,21 +28,26 @@ export interface TicketView {
   answer: string | null;
   draft: string | null;
   notChecked: string[];
-  escalation: Escalation | null;
+  /** The first that is open, or on a resolved ticket the last. */
+  escalation: EscalationView | null;
+  escalations: EscalationView[];
+  feedback: Ticket["feedback"];
   resolution: Ticket["resolution"];
-  actions: { type: Action["type"]; status: "proposed"; target: string; amount?: number; currency?: string }[];
+  actions: { type: Action["type"]; status: ActionStatus; target: string; amount?: number; currency?: string }[];
   usage: Usage;
 }
 
 export function viewOf(ref: string, ticket: Ticket, usage: Usage): TicketView {
   const answer = answerOf(ticket);
-  const { status, openedAt, text, slack, engine, sampleRecords, escalation, resolution } = ticket;
+  const { openedAt, text, revision, slack, engine, sampleRecords, resolution, feedback } = ticket;
+  const escalation = openEscalations(ticket)[0] ?? (resolution ? ticket.escalations.at(-1) : undefined);
   return {
     id: ticket.name ?? ref,
     ref,
-    status,
+    status: statusOf(ticket),
     openedAt,
     text,
+    revision,
     slack,
     engine,
     sampleRecords,
@@ -49,16 +59,22 @@ export function viewOf(ref: string, ticket: Ticket, usage: Usage): TicketView {
     answer: answerText(answer),
     draft: answer.draft,
     notChecked: answer.notChecked,
-    escalation,
+    escalation: escalation ? escalationView(escalation) : null,
+    escalations: ticket.escalations.map(escalationView),
+    feedback,
     resolution,
-    actions: answer.actions.map((action) => ({
+    actions: actionsOf(ticket).map(({ action, status }) => ({
       type: action.type,
-      status: "proposed",
+      status,
       target: action.target,
       ...(action.type === "refund" && { amount: unitsOf(action.amount), currency: action.amount.currency }),
     })),
     usage,
   };
+}
+
+function escalationView({ id, kind, cause, reason, status, openedAt, decided }: Escalation): EscalationView {
+  return { id, kind, cause, reason, status, openedAt, decided };
 }
 
 export function refOf(ticketId: number): string {

@@ -19,3 +19,18 @@ export function clipped(text: string, length: number): string {
   if (text.length <= length) return text;
   return `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, "")}…`;
 }
+
+/** Lower case, without spacing or punctuation. */
+export function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
+export const EMAIL = /(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g;
+
+export function withoutEmails(text: string): string {
+  return text.replace(EMAIL, " ").replace(/ {2,}/g, " ").trim();
+}
+
+export function oneLine(text: string, length: number): string {
+  return clipped(text.replace(/\s+/g, " "), length);
+}

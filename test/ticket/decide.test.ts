@@ -1,9 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { boardOf, conflictsOf } from "../../src/ticket/board.ts";
-import { workingMsLeft } from "../../src/ticket/budget.ts";
+import { delegationsThisRound, workingMsLeft } from "../../src/ticket/budget.ts";
 import { owed } from "../../src/ticket/owed.ts";
-import { delegations } from "../../src/ticket/state.ts";
 import { declined, fact, planned, reported, story } from "./story.ts";
 
 test("a ticket is answered only when its last specialist has reported", () => {
@@ -37,7 +36,10 @@ test("repeating a known fact corroborates it, and is not progress", () => {
   finish("billing", reported([fact("invoice:1")]));
   finish("tech", reported([fact("invoice:1")]));
 
-  expect(finish("legal", declined)).toMatchObject([{ reason: "no_progress", agents: ["sales"] }, { kind: "handover" }]);
+  expect(finish("legal", declined)).toMatchObject([
+    { reason: "no_progress", tasks: [{ agent: "sales" }] },
+    { kind: "handover" },
+  ]);
   expect(boardOf(ticket()).get("invoice:1")).toMatchObject([
     { support: [{ specialist: "billing", runId: "run-2" }, { specialist: "tech" }] },
   ]);
@@ -49,7 +51,7 @@ test("two values for one fact are both kept, and a person is asked", () => {
   finish("billing", reported([fact("invoice:1", "paid")]));
 
   expect(finish("tech", reported([fact("invoice:1", "open")]))).toMatchObject([{ kind: "conflict" }]);
-  expect(conflictsOf(ticket())[0]?.sides).toEqual([
+  expect(conflictsOf(ticket())[0]?.sides).toMatchObject([
     { specialists: ["billing"], says: "paid" },
     { specialists: ["tech"], says: "open" },
   ]);
@@ -83,7 +85,7 @@ test("a job that keeps crashing ends in an escalation", () => {
 
   for (let crash = 0; crash < 7; crash++) claim("triage");
 
-  expect(ticket().escalation?.reason).toBe("Triage could not finish: its worker stopped (tried 6 times).");
+  expect(ticket().escalations[0]?.reason).toBe("Triage could not finish: its worker stopped (tried 6 times).");
 });
 
 test("working time counts overlapping runs once, and leaves out the queue", () => {
@@ -118,7 +120,7 @@ test("whatever order work arrives in, and however often, a ticket keeps to its b
       const finished = journal.flatMap((event) => (event.type === "RunFinished" ? [event.runId] : []));
       const endings = journal.filter(({ type }) => type === "TicketAnswered" || type === "EscalationOpened");
       expect(new Set(finished).size).toBe(finished.length);
-      expect(delegations(ticket()).length).toBeLessThanOrEqual(2);
+      expect(delegationsThisRound(ticket())).toBeLessThanOrEqual(2);
       expect(endings).toHaveLength(owed(ticket()).length > 0 ? 0 : 1);
     }),
     { seed: 1, numRuns: 100 },

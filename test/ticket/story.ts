@@ -1,4 +1,5 @@
 import type { Command } from "../../src/ticket/commands.ts";
+import { Deadlines } from "../../src/ticket/deadlines.ts";
 import { decide } from "../../src/ticket/decide.ts";
 import type { Opening, Recorded, RunOutcome } from "../../src/ticket/events.ts";
 import { replay } from "../../src/ticket/evolve.ts";
@@ -7,7 +8,16 @@ import type { Fact, Report } from "../../src/ticket/report.ts";
 import { isUnfinished, type Ticket } from "../../src/ticket/state.ts";
 
 export function opening(changes: Partial<Omit<Opening, "limits">> & { limits?: Partial<Limits> } = {}): Opening {
-  const usual = { text: "Help", name: null, slack: null, engine: "rules", sampleRecords: false } as const;
+  const usual = {
+    text: "Help",
+    name: null,
+    slack: null,
+    author: null,
+    escalationsChannel: null,
+    deadlines: Deadlines.parse({}),
+    engine: "rules",
+    sampleRecords: false,
+  } as const;
   return { ...usual, team: ["billing", "tech"], ...changes, limits: Limits.parse(changes.limits ?? {}) };
 }
 
@@ -17,7 +27,11 @@ export function fact(key: string, value = "true"): Fact {
 
 export function planned(...agents: string[]): RunOutcome {
   const tasks = agents.map((agent) => ({ agent, prompt: `A task for ${agent}` }));
-  return { kind: "planned", plan: { tasks, unowned: null }, customer: { status: "unnamed" } };
+  return {
+    kind: "planned",
+    plan: { tasks, dropped: [], unowned: null },
+    customer: { status: "found", customer: { id: "cus_1", name: "Acme" } },
+  };
 }
 
 export function reported(facts: Fact[], changes: Partial<Report> = {}): RunOutcome {
@@ -55,7 +69,8 @@ export function story(changes?: Parameters<typeof opening>[0]) {
     when,
     claim,
     /** Claims and finishes that agent's run, and gives what followed from it. */
-    finish: (agent: string, outcome: RunOutcome) => when({ type: "FinishRun", ...claim(agent), outcome }).slice(1),
+    finish: (agent: string, outcome: RunOutcome) =>
+      when({ type: "FinishRun", ...claim(agent), outcome }).filter(({ type }) => !/RunFinished|Customer/.test(type)),
     wait(seconds: number) {
       now = new Date(now.getTime() + seconds * 1_000);
     },

@@ -1,0 +1,79 @@
+import { type EscalationOf, escalationsOfKind, type Need } from "./escalation.ts";
+import { doubtsAbout } from "./needs.ts";
+import { TRIAGE } from "./plan.ts";
+import { type Action, describeAction } from "./report.ts";
+import { currentRuns, isClosed, type Remedy, type ReportedRun, reportsOf, type Ticket } from "./state.ts";
+import { capitalised, listed } from "./words.ts";
+
+export type ActionStatus = "proposed" | "approved" | "rejected" | "withdrawn" | "succeeded" | "failed" | "unknown";
+
+export interface TrackedAction {
+  action: Action;
+  status: ActionStatus;
+}
+
+export function remedyOf({ remedies }: Ticket, escalationId: string): Remedy | undefined {
+  return remedies.find((remedy) => remedy.escalationId === escalationId);
+}
+
+/** An approval that was withdrawn, before or after someone said yes, leaves its proposal still to be put. */
+function wasWithdrawn(ticket: Ticket, { id, status }: EscalationOf<"approval">): boolean {
+  return status === "withdrawn" || remedyOf(ticket, id)?.ending === "withdrawn";
+}
+
+/** The approval that a run's proposals stand or fell with. */
+export function approvalOf(ticket: Ticket, runId: string): EscalationOf<"approval"> | undefined {
+  return escalationsOfKind(ticket, "approval").find((one) => one.runIds.includes(runId) && !wasWithdrawn(ticket, one));
+}
+
+function unputProposals(ticket: Ticket): ReportedRun[] {
+  return reportsOf(ticket).filter(({ run, report }) => report.actions.length > 0 && !approvalOf(ticket, run.id));
+}
+
+/** Each once, and refunds first, so that a subscription is not ended when its refund cannot be paid. */
+function actionsIn(proposals: readonly ReportedRun[]): Action[] {
+  const all = proposals.flatMap(({ report }) => report.actions);
+  const distinct = [...new Map(all.map((action) => [describeAction(action), action])).values()];
+  return distinct.toSorted((a, b) => Number(b.type === "refund") - Number(a.type === "refund"));
+}
+
+/** One approval for every sound proposal that nobody has been asked about. */
+export function approvalNeeded(ticket: Ticket, now: Date): Need | undefined {
+  const proposals = unputProposals(ticket).filter(({ run }) => doubtsAbout(run, ticket, now).length === 0);
+  // When triage failed on a reply, nobody knows whether the reply changes the proposal.
+  const unread = currentRuns(ticket).some(({ agent, outcome }) => agent === TRIAGE && outcome?.kind === "failed");
+  if (proposals.length === 0 || unread || ticket.customer?.status !== "found") return undefined;
+
+  const actions = actionsIn(proposals);
+  const who = capitalised(listed([...new Set(proposals.map(({ run }) => run.agent))]));
+  return {
+    kind: "approval",
+    cause: "approval",
+    reason: `${who} proposes: ${actions.map(describeAction).join("; ")}.`,
+    actions,
+    facts: [...new Map(proposals.flatMap(({ report }) => report.facts).map((fact) => [fact.key, fact])).values()],
+    runIds: proposals.map(({ run }) => run.id),
+    customerId: ticket.customer.customer.id,
+  };
+}
+
+export function actionsUnder(ticket: Ticket, approval: EscalationOf<"approval">): TrackedAction[] {
+  const remedy = remedyOf(ticket, approval.id);
+  if (!remedy) {
+    const status = approval.status === "open" ? "proposed" : approval.status === "decided" ? "rejected" : "withdrawn";
+    return approval.actions.map((action) => ({ action, status }));
+  }
+  const pending = remedy.ending === null || remedy.ending === "by_hand" ? "approved" : "withdrawn";
+  return remedy.steps.map(({ action, result }) => ({ action, status: result?.status ?? pending }));
+}
+
+/** Every action that was ever put to a person, oldest first, and then those that have not been. */
+export function actionsOf(ticket: Ticket): TrackedAction[] {
+  const put = escalationsOfKind(ticket, "approval").flatMap((approval) => actionsUnder(ticket, approval));
+  const unput = isClosed(ticket) ? [] : actionsIn(unputProposals(ticket));
+  return [...put, ...unput.map((action): TrackedAction => ({ action, status: "proposed" }))];
+}
+
+export function actionsDone(ticket: Ticket): Action[] {
+  return actionsOf(ticket).flatMap(({ action, status }) => (status === "succeeded" ? [action] : []));
+}

@@ -1,0 +1,115 @@
+import { remedyOf } from "./approval.ts";
+import { type Decision, type Escalation, findEscalation, type Person } from "./escalation.ts";
+import type { Recorded } from "./events.ts";
+import { unitsOf } from "./money.ts";
+import type { Action } from "./report.ts";
+import type { Ticket } from "./state.ts";
+
+/** One decision or action. A decision on several actions is a row for each. */
+export interface AuditRow {
+  time: string;
+  ticket?: string;
+  escalation?: string;
+  kind?: string;
+  event: string;
+  user?: string;
+  name?: string;
+  customer?: string;
+  action?: string;
+  target?: string;
+  amount?: number;
+  currency?: string;
+  receipt?: string;
+  detail?: string;
+}
+
+type Entry = Omit<AuditRow, "time" | "ticket">;
+
+const DECIDED: Record<Decision["type"], string> = {
+  answer: "answered",
+  approve: "approved",
+  reject: "rejected",
+  choose: "chose",
+  grant: "granted",
+  take_over: "took_over",
+  resolve: "resolved",
+  redirect: "redirected",
+};
+
+export function auditRows(ref: string, ticket: Ticket, events: readonly Recorded[]): AuditRow[] {
+  return events.flatMap((event, index) => {
+    return entriesFor(ticket, event, events[index - 1]).map((entry) => ({ time: event.at, ticket: ref, ...entry }));
+  });
+}
+
+export function personColumns({ id, name }: Person): Pick<AuditRow, "user" | "name"> {
+  return { user: id, name };
+}
+
+function actionColumns(action: Action): Partial<Entry> {
+  const amount = action.type === "refund" && { amount: unitsOf(action.amount), currency: action.amount.currency };
+  return { action: action.type, target: action.target, ...amount };
+}
+
+function entriesFor(ticket: Ticket, event: Recorded, previous: Recorded | undefined): Entry[] {
+  if (event.type === "TicketTakenOver" && previous?.type !== "EscalationDecided")
+    return [{ event: "took_over", user: event.by }];
+  if (event.type === "ArticleSaved")
+    return [{ event: "saved_article", ...personColumns(event.by), detail: event.title }];
+  const escalation = "escalationId" in event ? findEscalation(ticket, event.escalationId) : undefined;
+  if (!escalation) return [];
+
+  const proposed = escalation.kind === "approval" ? escalation.actions : [];
+  const approved = remedyOf(ticket, escalation.id)?.steps.map(({ action }) => action);
+  const rows = (entry: Entry, actions: readonly Action[] = proposed): Entry[] => {
+    const customer = escalation.kind === "approval" ? escalation.customerId : undefined;
+    const row = { escalation: escalation.id, kind: escalation.kind, customer, ...entry };
+    return actions.length > 0 ? actions.map((action) => ({ ...row, ...actionColumns(action) })) : [row];
+  };
+
+  switch (event.type) {
+    case "EscalationOpened":
+      return rows({ event: "asked", detail: proposed.length > 0 ? undefined : event.reason });
+    case "EscalationDecided": {
+      const detail = detailOf(event.decision, escalation);
+      return rows({ event: DECIDED[event.decision.type], ...personColumns(event.by), detail }, approved);
+    }
+    case "DecisionRefused":
+      return rows(
+        { event: "refused", ...personColumns(event.by), detail: `Tried to ${event.tried}. ${event.reason}` },
+        [],
+      );
+    case "EscalationExpired":
+      return rows({ event: "expired" });
+    case "EscalationWithdrawn":
+      return rows({ event: "withdrawn", detail: event.reason });
+    case "ActionEnded": {
+      const { result, step } = event;
+      const outcome = result.status === "succeeded" ? { receipt: result.receipt } : { detail: result.reason };
+      const approver = escalation.decided && personColumns(escalation.decided.by);
+      return rows({ event: result.status, ...approver, ...outcome }, approved?.slice(step, step + 1));
+    }
+    case "RemedyEnded":
+      return event.ending === "finished" ? [] : rows({ event: "not_done", detail: event.ending }, approved);
+    default:
+      return [];
+  }
+}
+
+function detailOf(decision: Decision, escalation: Escalation): string | undefined {
+  switch (decision.type) {
+    case "answer":
+    case "resolve":
+      return decision.text;
+    case "reject":
+      return decision.reason;
+    case "choose":
+      return escalation.kind === "conflict" ? escalation.conflict.sides[decision.side]?.says : undefined;
+    case "grant":
+      return `${escalation.cause} raised by ${decision.amount}`;
+    case "redirect":
+      return `To ${decision.specialist}: ${decision.hint}`;
+    default:
+      return undefined;
+  }
+}

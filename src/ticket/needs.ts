@@ -1,0 +1,127 @@
+import { conflictsOf } from "./board.ts";
+import type { Denial, HandoverCause, Need } from "./escalation.ts";
+import { type Limits, MAX_TICKET_CHARACTERS, type SpendLimit } from "./limits.ts";
+import { formatMoney, money } from "./money.ts";
+import { planFault } from "./plan.ts";
+import type { Action } from "./report.ts";
+import { currentRuns, isDelegation, type Run, specialistsOf, type Ticket } from "./state.ts";
+import { capitalised, counted, listed } from "./words.ts";
+
+const DAY_MS = 86_400_000;
+
+export type Handover = Need & { kind: "handover" };
+
+export function handover(cause: HandoverCause, reason: string): Handover {
+  return { kind: "handover", cause, reason };
+}
+
+export function tooLong(characters: number): Need {
+  const limit = MAX_TICKET_CHARACTERS.toLocaleString("en-US");
+  return handover("too_long", `The ticket has ${counted(characters, "character")}, and Backline reads up to ${limit}.`);
+}
+
+function delegationDenied(ticket: Ticket, denial: Denial): Need {
+  if (denial === "no_progress") {
+    const looked = capitalised(listed(specialistsOf(ticket)));
+    return handover(denial, `${looked} looked, and the last ${counted(ticket.emptyInARow, "look")} found nothing new.`);
+  }
+  const reason = `This needs more than the ${counted(ticket.limits.delegations, "specialist task")} allowed at a time.`;
+  return { kind: "budget", cause: "delegations", reason };
+}
+
+function spendLimitReason(limit: SpendLimit, limits: Limits): string {
+  const dollars = (usd: number): string => formatMoney(money(usd, "usd"));
+  switch (limit) {
+    case "calls":
+      return `The ticket has used the ${counted(limits.calls, "model call")} that it is allowed.`;
+    case "ticketUsd":
+      return `The next step could take the ticket past its ${dollars(limits.ticketUsd)} limit.`;
+    case "dayUsd":
+      return `The next step could take today's spend past its ${dollars(limits.dayUsd)} limit.`;
+    case "minutes":
+      return `The ticket has used the ${counted(limits.minutes, "minute")} of working time that it is allowed.`;
+  }
+}
+
+/** A reason to start no more work. */
+export function blocker(ticket: Ticket): Need | undefined {
+  for (const { outcome } of currentRuns(ticket)) {
+    if (outcome?.kind !== "over_budget") continue;
+    return { kind: "budget", cause: outcome.limit, reason: spendLimitReason(outcome.limit, ticket.limits) };
+  }
+
+  const [conflict] = conflictsOf(ticket);
+  if (conflict) {
+    return {
+      kind: "conflict",
+      cause: "conflict",
+      reason: `The specialists disagree on ${conflict.subject}.`,
+      conflict,
+    };
+  }
+  return ticket.denied ? delegationDenied(ticket, ticket.denied.reason) : undefined;
+}
+
+/** Runs whose task was outside their scope, and which nobody has taken over. */
+export function declinedRuns(ticket: Ticket): Run[] {
+  return currentRuns(ticket).filter((run) => declined(run) && !ticket.runs.some(({ replaces }) => replaces === run.id));
+}
+
+export function declined({ outcome }: Run): boolean {
+  return outcome?.kind === "reported" && outcome.report.verdict === "out_of_scope";
+}
+
+/** One handover with every reason why the finished work cannot stand as the whole answer. */
+export function doubts(ticket: Ticket, now: Date): Need | undefined {
+  const all = [...unanswered(ticket), ...currentRuns(ticket).flatMap((run) => doubtsAbout(run, ticket, now))];
+  const [main] = all;
+  return main && { ...main, reason: [...new Set(all.map(({ reason }) => reason))].join(" ") };
+}
+
+function unanswered(ticket: Ticket): Handover[] {
+  const runs = currentRuns(ticket);
+  if (declinedRuns(ticket).length > 0) {
+    const who = listed([...new Set(runs.filter(declined).map(({ agent }) => agent))]);
+    return [handover("nobody", `${capitalised(who)} looked and found nothing that covers this.`)];
+  }
+
+  const planned = runs.some(({ outcome }) => outcome?.kind === "planned" && !planFault(outcome.plan, ticket.team));
+  if (!planned || runs.some(isDelegation)) return [];
+  if (ticket.engine === "rules") return [handover("nobody", "No article in the help centre matches this.")];
+  return [handover("nobody", `This is outside what ${listed(ticket.team)} can answer.`)];
+}
+
+export function doubtsAbout({ agent, outcome }: Run, ticket: Ticket, now: Date): Handover[] {
+  const name = capitalised(agent);
+  switch (outcome?.kind) {
+    case "failed":
+      return [handover("failed", `${name} could not finish: ${outcome.reason}`)];
+    case "planned": {
+      const fault = planFault(outcome.plan, ticket.team);
+      if (fault) return [handover("failed", `Triage could not make a plan. ${fault}`)];
+      const partly = outcome.plan.unowned !== null && currentRuns(ticket).some(isDelegation);
+      return partly ? [handover("unowned", `No specialist covers this part: ${outcome.plan.unowned}`)] : [];
+    }
+    case "reported": {
+      const { verdict, confidence, actions } = outcome.report;
+      if (verdict === "needs_person") return [handover("needs_person", `${name} says that a person must decide.`)];
+      if (verdict === "answered" && confidence === "low") {
+        return [handover("low_confidence", `${name} found only weak evidence.`)];
+      }
+      return oldCharges(actions, ticket.limits, now);
+    }
+    default:
+      return [];
+  }
+}
+
+export function oldCharges(actions: readonly Action[], { refundDays }: Limits, now: Date): Handover[] {
+  return actions
+    .filter((action) => action.type === "refund" && now.getTime() - Date.parse(action.chargedAt) > refundDays * DAY_MS)
+    .map(({ target }) => {
+      return handover(
+        "old_charge",
+        `The charge on ${target} is older than ${refundDays} days, so a person decides on it.`,
+      );
+    });
+}

@@ -1,0 +1,47 @@
+import type { Escalation } from "./escalation.ts";
+import { type Delivery, isClosed, statusOf, type Ticket } from "./state.ts";
+
+/** A Slack message that a ticket keeps current. Without `threadTs` it is at the top level of its channel. */
+export type Post = { key: string; edition: number; channel: string; threadTs?: string } & (
+  | { shows: "card" }
+  | { shows: "escalation" | "reminder" | "backup"; escalation: Escalation }
+);
+
+const UNSENT: Delivery = { shown: 0, ts: null, started: false };
+
+export function deliveryOf({ deliveries }: Ticket, key: string): Delivery {
+  return deliveries[key] ?? UNSENT;
+}
+
+/**
+ * Questions and approvals call on someone, and only a new message notifies. The other kinds are how the ticket
+ * ended up, which is the card's to show.
+ */
+export function hasOwnMessage({ kind }: Escalation): boolean {
+  return kind === "question" || kind === "approval";
+}
+
+/** The messages that are behind the ticket, in the order to send them. */
+export function postsOwed(ticket: Ticket): Post[] {
+  const { slack, escalationsChannel, edition } = ticket;
+  if (!slack) return [];
+
+  const inThread = { channel: slack.channel, threadTs: slack.ts };
+  const posts: Post[] = [{ key: "card", shows: "card", edition, ...inThread }];
+  for (const escalation of ticket.escalations) {
+    const { id } = escalation;
+    const copy = { shows: "escalation", escalation, edition: escalation.edition } as const;
+    if (hasOwnMessage(escalation)) posts.push({ key: id, ...copy, ...inThread });
+    if (escalationsChannel) posts.push({ key: `${id}-copy`, ...copy, channel: escalationsChannel });
+    for (const step of escalation.nudges)
+      posts.push({ key: `${id}-${step}`, shows: step, escalation, edition: 1, ...inThread });
+  }
+
+  return posts.filter((post) => {
+    const { shown, ts, started } = deliveryOf(ticket, post.key);
+    // What nobody has seen yet is not worth posting once it is over.
+    const over =
+      post.shows === "card" ? isClosed(ticket) && statusOf(ticket) !== "escalated" : post.escalation.status !== "open";
+    return shown < post.edition && !(over && ts === null && !started);
+  });
+}

@@ -1,0 +1,71 @@
+import type { Draft } from "./draft.ts";
+import type { Event, FollowUp } from "./events.ts";
+import { MAX_TICKET_CHARACTERS } from "./limits.ts";
+import { TRIAGE } from "./plan.ts";
+import { withdrawUnstartedRemedies } from "./remedy.ts";
+import { isClosed, isUnfinished } from "./state.ts";
+import { clipped, wordsOf } from "./words.ts";
+
+const PLEASANTRIES = new Set(
+  `a all and appreciate appreciated awesome backline bot brilliant cheers cool done excellent exactly fab fantastic for
+  good got great haha help helped helpful helps hi hello i is it job lol looks lot lovely makes many much needed nice
+  noted np ok okay one perfect quick reply s sense sent so sounds super ta team thank thanks that the this thx ty
+  understood very was what will do work worked works wow you`.split(/\s+/),
+);
+
+/** The phrase must be a whole clause: "I'll take it up with them" and "I got this error" take nothing over. */
+const TAKE_OVER =
+  /(?:^|[.!,;—–-] *|\n|\b(?:ok|okay|thanks) )(?:(?:i'?ll|i will|let me) (?:take|handle) (?:it|this|over)|i'?ve got (?:it|this)|i got this|(?:i'?m |i am )?taking (?:it|this|over)|leave (?:it|this) (?:to|with) me)(?: (?:one|ticket|over|now|myself|from here|thanks))* *(?:$|[.!,;:—–\n]|\p{Extended_Pictographic})/iu;
+
+export function storable(text: string): string {
+  return clipped(text, MAX_TICKET_CHARACTERS).toWellFormed();
+}
+
+function isSmallTalk(text: string): boolean {
+  const words = wordsOf(text.replace(/:[\w+-]+:|(?<!\S)@\w+/g, " "));
+  return words.every((word) => PLEASANTRIES.has(word));
+}
+
+export function followUp(draft: Draft, { ts, user, text }: FollowUp): void {
+  if (draft.ticket.followUps.some((known) => known.ts === ts)) return;
+
+  const takesOver = user !== null && TAKE_OVER.test(text.replaceAll("’", "'"));
+  const substantive = !takesOver && !isSmallTalk(text);
+  draft.add({ type: "FollowUpReceived", ts, user, text: storable(text), substantive });
+  if (isClosed(draft.ticket)) return;
+
+  if (takesOver) close(draft, { type: "TicketTakenOver", by: user }, "A person took the ticket over.");
+  else if (substantive) revise(draft);
+}
+
+/** An app edits its post to show a new status or assignee, which is no news about the problem. */
+export function edit(draft: Draft, newText: string, byApp: boolean): void {
+  const { text: was, cancellation } = draft.ticket;
+  const text = storable(newText);
+  if (text === was || cancellation !== null) return;
+
+  draft.add({ type: "TicketEdited", text });
+  const bare = (words: string): string => words.toLowerCase().replace(/[\s*_~`]+/g, "");
+  if (!byApp && !isClosed(draft.ticket) && bare(text) !== bare(was)) revise(draft);
+}
+
+/** Approvals go at once. Triage then works out which findings the change affects. */
+function revise(draft: Draft): void {
+  const reason = "The ticket changed.";
+  draft.add({ type: "RevisionRaised" });
+  draft.add({ type: "RoundStarted" });
+  draft.withdrawEscalations(({ kind }) => kind === "approval", reason);
+  withdrawUnstartedRemedies(draft);
+  draft.withdrawRuns(({ agent }) => agent === TRIAGE, reason);
+  draft.queue({ agent: TRIAGE, prompt: "" });
+}
+
+/** Ends Backline's part. The findings so far stay on record. */
+export function close(draft: Draft, ending: Event, reason: string): void {
+  draft.add(ending);
+  draft.withdrawRuns(isUnfinished, reason);
+  // Only a person's resolution says that money left half-moved has been seen to.
+  const unsettled = ending.type === "TicketResolved" ? [] : ["action_failed", "action_unknown"];
+  draft.withdrawEscalations(({ cause }) => !unsettled.includes(cause), reason);
+  withdrawUnstartedRemedies(draft);
+}

@@ -1,0 +1,102 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import type { Command } from "../../src/ticket/commands.ts";
+import { DECISIONS } from "../../src/ticket/decisions.ts";
+import { type Decision, openEscalations } from "../../src/ticket/escalation.ts";
+import type { RunResult } from "../../src/ticket/events.ts";
+import { runnable } from "../../src/ticket/owed.ts";
+import type { Action } from "../../src/ticket/report.ts";
+import { isClosed, isUnfinished, statusOf, type Ticket } from "../../src/ticket/state.ts";
+import { declined, fact, planned, reported, story } from "./story.ts";
+
+const refund = (minor: number): Action => ({
+  type: "refund",
+  target: "INV-1",
+  amount: { minor, currency: "usd" },
+  chargedAt: "2026-06-01",
+  basis: "",
+});
+const RESULTS: RunResult[] = [
+  reported([fact("a")], { actions: [refund(4_900)] }),
+  reported([fact("a")], { actions: [refund(4_900)] }),
+  reported([fact("b")], { actions: [refund(90_000)] }),
+  declined,
+  { kind: "failed", reason: "no." },
+  { kind: "over_budget", limit: "calls" },
+  { kind: "asked", questions: [{ callId: "c", question: "Which?", choices: [] }] },
+];
+const PEOPLE = [
+  { by: { id: "agent", name: "" }, tiers: [] },
+  { by: { id: "lead", name: "" }, tiers: [{ upTo: { usd: 500 } }] },
+  { by: { id: "finance", name: "" }, tiers: [{ upTo: null }] },
+];
+const ANSWERS = { text: "Yes", amounts: {}, reason: "No", side: 0, amount: 1, specialist: "billing", hint: "Look" };
+
+/** Something that could happen next, picked by two random numbers. */
+function commandFor(ticket: Ticket, kind: number, n: number): Command | undefined {
+  const pick = <Item>(items: readonly Item[]) => items[n % items.length];
+  if (kind === 0)
+    return pick<Command>([
+      { type: "AddFollowUp", ts: `${n}`, user: "U1", text: n % 9 ? "More news" : "I'll take it" },
+      { type: "Tick" },
+    ]);
+
+  const [run, remedy] = [pick(runnable(ticket)), ticket.remedies.find(({ ending }) => !ending)];
+  if (kind < 6 && run) {
+    if (run.status === "queued") return { type: "ClaimRun", runId: run.id };
+    const outcome =
+      run.agent === "triage" ? pick([planned("billing"), planned("billing", "tech"), planned()]) : pick(RESULTS);
+    return outcome && { type: "FinishRun", runId: run.id, attempt: run.attempt, outcome };
+  }
+  if (remedy) {
+    const at = { escalationId: remedy.escalationId, attempt: remedy.attempt, step: 0 };
+    if (remedy.attempt === 0 || n % 4 === 0) return { type: "ClaimRemedy", ...at };
+    return remedy.steps[0]?.started
+      ? { type: "EndAction", ...at, result: { status: "succeeded", receipt: "r" } }
+      : { type: "StartAction", ...at };
+  }
+  // Closed escalations are picked too, as stale forms are sent.
+  const escalation = kind === 9 ? pick(ticket.escalations) : pick(openEscalations(ticket));
+  const [person, type] = [pick(PEOPLE), escalation && pick(DECISIONS[escalation.kind])];
+  return (
+    escalation &&
+    person && { type: "Decide", escalationId: escalation.id, ...person, decision: { type, ...ANSWERS } as Decision }
+  );
+}
+
+test("whatever people, models and clocks do, money moves only on a fresh approval within its tier, and nothing is stranded", () => {
+  const steps = fc.array(fc.tuple(fc.nat(9), fc.nat(1_000), fc.nat(60)), { minLength: 50, maxLength: 70 });
+  let started = 0;
+
+  fc.assert(
+    fc.property(steps, (moves) => {
+      const { when, wait, ticket } = story({ slack: { channel: "C1", ts: "1.0" } });
+      for (const [kind, n, lull] of moves) {
+        wait(lull === 0 ? 90_000 : 1);
+        const before = ticket();
+        const command = commandFor(before, kind, n);
+        for (const event of command ? when(command) : []) {
+          if (
+            event.type !== "ActionStarted" ||
+            before.remedies.some((r) => r.escalationId === event.escalationId && r.steps[0]?.started)
+          )
+            continue;
+          started++;
+          const approval = before.escalations.find(({ id }) => id === event.escalationId);
+          expect(approval).toMatchObject({ revision: before.revision, decided: { decision: { type: "approve" } } });
+          expect(isClosed(before)).toBe(false);
+          const large = JSON.stringify(approval).includes('"minor":90000');
+          expect(large ? ["finance"] : ["lead", "finance"]).toContain(approval?.decided?.by.id);
+        }
+
+        const after = ticket();
+        const status = statusOf(after);
+        if (status !== "working" && status !== "escalated") expect(after.runs.filter(isUnfinished)).toEqual([]);
+        if (status === "answered")
+          expect(after.runs.some((run) => run.status === "finished" && run.agent !== "triage")).toBe(true);
+      }
+    }),
+    { seed: 3, numRuns: 150 },
+  );
+  expect(started).toBeGreaterThan(10);
+});
