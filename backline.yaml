@@ -9,4 +9,9 @@ connectors:
 # slack:
 #   channels: [C0SUPPORT]   # default: every internal channel that the bot is in
 
+# The people in the demo and the playground. Put your own Slack member ids here.
+approvers:
+  - { users: [U0LEAD], upTo: { usd: 500 } }
+  - { users: [U0FINANCE] }
+
 limits: { delegations: 4, noProgress: 2, calls: 30, ticketUsd: 1, dayUsd: 50 }

@@ -1,17 +1,20 @@
 import { Queue, Worker } from "bullmq";
 import type { Redis } from "ioredis";
 import type { z } from "zod";
-import { CardJob, RunJob } from "./jobs.ts";
-import { CARD_QUEUE, JOB_OPTIONS, retryDelayMs, runQueue, WORKER_OPTIONS } from "./topology.ts";
+import { PostsJob, RemedyJob, RunJob } from "./jobs.ts";
+import { JOB_OPTIONS, POSTS_QUEUE, REMEDY_QUEUE, retryDelayMs, runQueue, WORKER_OPTIONS } from "./topology.ts";
 
 /** May be called twice for one job. To have it retried, throw. The signal fires when the job should be let go. */
-export type Handler<Job> = (job: Job, signal: AbortSignal) => Promise<void>;
+type Handler<Job> = (job: Job, signal: AbortSignal) => Promise<void>;
 
 export interface Bus {
-  sendRun(agent: string, job: RunJob): Promise<void>;
-  sendCard(job: CardJob): Promise<void>;
+  /** A job is dropped while another for the same run and `leg` is in the queue. */
+  sendRun(agent: string, job: RunJob, leg: number): Promise<void>;
+  sendRemedy(job: RemedyJob): Promise<void>;
+  sendPosts(job: PostsJob): Promise<void>;
   handleRuns(agent: string, handler: Handler<RunJob>): void;
-  handleCards(handler: Handler<CardJob>): void;
+  handleRemedies(handler: Handler<RemedyJob>): void;
+  handlePosts(handler: Handler<PostsJob>): void;
   /** Tells jobs in flight to stop, and waits for them. */
   close(): Promise<void>;
 }
@@ -58,16 +61,20 @@ export function createBus({ redis, prefix, onError }: BusOptions): Bus {
   }
 
   return {
-    async sendRun(agent, job) {
-      await queueNamed(runQueue(agent)).add("run", job, { jobId: `ticket-${job.ticketId}-${job.runId}` });
+    async sendRun(agent, job, leg) {
+      await queueNamed(runQueue(agent)).add("run", job, { jobId: `ticket-${job.ticketId}-${job.runId}-${leg}` });
     },
-    async sendCard(job) {
-      // One sender per card: changes that arrive during a delivery collapse into one more.
+    async sendRemedy(job) {
+      await queueNamed(REMEDY_QUEUE).add("remedy", job, { jobId: `ticket-${job.ticketId}-${job.escalationId}` });
+    },
+    async sendPosts(job) {
+      // One sender per ticket: changes that arrive during a delivery collapse into one more.
       const deduplication = { id: `ticket-${job.ticketId}`, keepLastIfActive: true };
-      await queueNamed(CARD_QUEUE).add("card", job, { deduplication });
+      await queueNamed(POSTS_QUEUE).add("posts", job, { deduplication });
     },
     handleRuns: (agent, handler) => work(runQueue(agent), RunJob, handler),
-    handleCards: (handler) => work(CARD_QUEUE, CardJob, handler),
+    handleRemedies: (handler) => work(REMEDY_QUEUE, RemedyJob, handler),
+    handlePosts: (handler) => work(POSTS_QUEUE, PostsJob, handler),
     async close() {
       // A graceful close needs Redis to answer.
       const closing = workers.map((worker) => worker.close(redis.status !== "ready"));

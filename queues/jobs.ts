@@ -5,5 +5,8 @@ import { z } from "zod";
 export const RunJob = z.strictObject({ ticketId: z.int(), runId: z.string() });
 export type RunJob = z.infer<typeof RunJob>;
 
-export const CardJob = z.strictObject({ ticketId: z.int() });
-export type CardJob = z.infer<typeof CardJob>;
+export const RemedyJob = z.strictObject({ ticketId: z.int(), escalationId: z.string() });
+export type RemedyJob = z.infer<typeof RemedyJob>;
+
+export const PostsJob = z.strictObject({ ticketId: z.int() });
+export type PostsJob = z.infer<typeof PostsJob>;

@@ -1,6 +1,7 @@
 import type { DefaultJobOptions, WorkerOptions } from "bullmq";
 
-export const CARD_QUEUE = "cards";
+export const POSTS_QUEUE = "posts";
+export const REMEDY_QUEUE = "remedies";
 
 export function runQueue(agent: string): string {
   return `runs-${agent}`;

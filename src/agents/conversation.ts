@@ -2,7 +2,7 @@ import type Anthropic from "@anthropic-ai/sdk";
 import { zodOutputFormat } from "@anthropic-ai/sdk/helpers/zod";
 import type { z } from "zod";
 import type { EngineName } from "../ticket/report.ts";
-import type { Evidence, Tool } from "../tools/tool.ts";
+import type { Evidence, ToolOffer } from "../tools/tool.ts";
 import type { ModelChoice } from "./team.ts";
 
 export type Request = Anthropic.MessageCreateParamsNonStreaming;
@@ -24,6 +24,8 @@ export interface Conversation {
   observations: Observation[];
   /** Subjects whose latest lookup failed. */
   notChecked: string[];
+  /** Tools that code has already run for it. */
+  prefetched: string[];
   sentBack: number;
   /** Stop reasons that have had their one second chance. */
   retried: string[];
@@ -31,7 +33,7 @@ export interface Conversation {
 
 export interface Brief extends ModelChoice {
   system: string;
-  tools: readonly Tool[];
+  tools: readonly ToolOffer[];
   output: z.ZodType;
   /** Includes thinking. It is also what each call reserves, so it decides how many calls a budget fits. */
   maxTokens: number;
@@ -49,14 +51,24 @@ export function startConversation(engine: EngineName, brief: Brief): Conversatio
     output_config: { ...(effort !== "none" && { effort }), format: { type: "json_schema", schema: schemaOf(output) } },
     messages: [],
   };
-  return { engine, request, maxTurns, turns: 0, observations: [], notChecked: [], sentBack: 0, retried: [] };
+  return {
+    engine,
+    request,
+    maxTurns,
+    turns: 0,
+    observations: [],
+    notChecked: [],
+    prefetched: [],
+    sentBack: 0,
+    retried: [],
+  };
 }
 
 function schemaOf(type: z.ZodType): Record<string, unknown> {
   return zodOutputFormat(type).schema;
 }
 
-function toolDefinition({ name, description, input }: Tool): Anthropic.Tool {
+function toolDefinition({ name, description, input }: ToolOffer): Anthropic.Tool {
   return { name, description, strict: true, input_schema: { ...schemaOf(input), type: "object" } };
 }
 
@@ -78,4 +90,10 @@ export function nextRequest({ request, turns, maxTurns }: Conversation): Request
 
 export function permittedTools({ request }: Conversation): string[] {
   return (request.tools ?? []).flatMap((tool) => ("name" in tool ? [tool.name] : []));
+}
+
+/** The ids of every call so far to that tool, in order. */
+export function callsTo(tool: string, { messages }: Request): string[] {
+  const blocks = messages.flatMap(({ content }) => (typeof content === "string" ? [] : content));
+  return blocks.flatMap((block) => (block.type === "tool_use" && block.name === tool ? [block.id] : []));
 }

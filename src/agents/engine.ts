@@ -1,11 +1,29 @@
 import type Anthropic from "@anthropic-ai/sdk";
+import type { CustomerMatch } from "../ticket/customer.ts";
 import type { Charge, PlannedCall } from "../ticket/usage.ts";
 import type { Observation, Request } from "./conversation.ts";
-import type { Specialist } from "./team.ts";
+import type { Specialist, Team } from "./team.ts";
+
+export interface Sorting {
+  role: "triage";
+  team: Team;
+  /** The post alone, and then with its replies. */
+  post: string;
+  text: string;
+  /** What triage read last time and who has been working on it, when the ticket has changed since. */
+  earlier: { text: string; specialists: string[] } | undefined;
+}
+
+export interface Investigating {
+  role: "specialist";
+  team: Team;
+  specialist: Specialist;
+  task: string;
+  customer: CustomerMatch | null;
+}
 
 /** The same job as the request, as data, for an engine that cannot read a prompt. */
-export type Situation =
-  { role: "triage"; ticket: string } | { role: "specialist"; specialist: Specialist; task: string };
+export type Situation = Sorting | Investigating;
 
 export interface Reply {
   stopReason: string;

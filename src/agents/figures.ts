@@ -1,4 +1,5 @@
 import { type Action, describeAction, type Fact } from "../ticket/report.ts";
+import { EMAIL } from "../ticket/words.ts";
 
 /** What a report's words may rest on. */
 export interface Support {
@@ -25,7 +26,7 @@ const SYMBOLS: [RegExp, string][] = [
 
 const ID = new RegExp(
   [
-    /(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/, // an email
+    EMAIL,
     /\b[a-z]+_\w+/, // sub_1N4
     /\b(?!(?:utf|iso|sha|aes|tls|windows)-?\d)[a-z]+(?:-\d+|\d{3,})(?:-\w+)*\b/, // INV-20 or RF1042, but not UTF-8
     /#\d{3,}/,

@@ -1,22 +1,25 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { RetryLater } from "../common/errors.ts";
 import type { Log } from "../common/log.ts";
-import type { RunOutcome } from "../ticket/events.ts";
+import type { RunResult } from "../ticket/events.ts";
 import type { EngineName } from "../ticket/report.ts";
 import { counted } from "../ticket/words.ts";
 import { append, type Conversation, nextRequest } from "./conversation.ts";
 import type { Engine, Reply, Situation } from "./engine.ts";
 import { type Ledger, meteredTurn } from "./meter.ts";
 
-export type Verdict = { outcome: RunOutcome } | { fault: string };
+export type Verdict = { outcome: RunResult } | { fault: string };
 
 /** What differs between triage and a specialist. */
 export interface Role {
   situation: Situation;
   maxSendBacks: number;
   begin(engine: EngineName): Promise<Conversation>;
-  /** Appends one message with a result for every call. */
-  useTools(conversation: Conversation, calls: readonly Anthropic.ToolUseBlockParam[]): Promise<Conversation>;
+  /** Appends one message with a result for every call, or parks the run until a person can give one. */
+  useTools(
+    conversation: Conversation,
+    calls: readonly Anthropic.ToolUseBlockParam[],
+  ): Promise<Conversation | RunResult>;
   judge(output: unknown, conversation: Conversation): Verdict;
 }
 
@@ -33,7 +36,7 @@ export interface RunContext {
 }
 
 /** Each step is saved before the next begins, so a crash repeats at most the call in flight. */
-export async function runAgent(role: Role, context: RunContext): Promise<RunOutcome> {
+export async function runAgent(role: Role, context: RunContext): Promise<RunResult> {
   let conversation = context.checkpoint ?? (await role.begin(context.engine));
   for (;;) {
     const step = await takeStep(role, conversation, context);
@@ -43,7 +46,7 @@ export async function runAgent(role: Role, context: RunContext): Promise<RunOutc
   }
 }
 
-function takeStep(role: Role, conversation: Conversation, context: RunContext): Promise<Conversation | RunOutcome> {
+function takeStep(role: Role, conversation: Conversation, context: RunContext): Promise<Conversation | RunResult> {
   const last = conversation.request.messages.at(-1);
   if (last?.role !== "assistant" || typeof last.content === "string") return askEngine(role, conversation, context);
 
@@ -57,7 +60,7 @@ async function askEngine(
   role: Role,
   conversation: Conversation,
   context: RunContext,
-): Promise<Conversation | RunOutcome> {
+): Promise<Conversation | RunResult> {
   const { turns, maxTurns, observations } = conversation;
   if (turns >= maxTurns) return failed(`it used its ${counted(maxTurns, "turn")} without finishing.`);
   const engine = context.engines[conversation.engine];
@@ -79,9 +82,9 @@ async function askEngine(
 }
 
 /** Only a finished reply enters the history. Any other may hold half a tool call. */
-function receive(conversation: Conversation, { stopReason, content }: Reply): Conversation | RunOutcome {
+function receive(conversation: Conversation, { stopReason, content }: Reply): Conversation | RunResult {
   const { request, retried } = conversation;
-  const onceMore = (next: Conversation, reason: string): Conversation | RunOutcome =>
+  const onceMore = (next: Conversation, reason: string): Conversation | RunResult =>
     retried.includes(stopReason) ? failed(reason) : { ...next, retried: [...retried, stopReason] };
 
   switch (stopReason) {
@@ -107,7 +110,7 @@ function receive(conversation: Conversation, { stopReason, content }: Reply): Co
   }
 }
 
-function judge(role: Role, conversation: Conversation, content: Reply["content"]): Conversation | RunOutcome {
+function judge(role: Role, conversation: Conversation, content: Reply["content"]): Conversation | RunResult {
   const output = jsonIn(content.findLast((block) => block.type === "text")?.text ?? "");
   const verdict = output === undefined ? { fault: "It is not valid JSON." } : role.judge(output, conversation);
   if ("outcome" in verdict) return verdict.outcome;
@@ -128,6 +131,6 @@ function jsonIn(text: string): unknown {
   }
 }
 
-function failed(reason: string): RunOutcome {
+function failed(reason: string): RunResult {
   return { kind: "failed", reason };
 }

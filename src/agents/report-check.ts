@@ -3,6 +3,7 @@ import { MAX_ARTICLES_PER_SPECIALIST } from "../ticket/answer.ts";
 import type { Board } from "../ticket/board.ts";
 import { formatMoney, money } from "../ticket/money.ts";
 import { type Action, describeAction, type Report } from "../ticket/report.ts";
+import { wordsOf } from "../ticket/words.ts";
 import { unsupportedClaims } from "./claims.ts";
 import type { Conversation, Observation } from "./conversation.ts";
 import { unsupportedFigures } from "./figures.ts";
@@ -80,21 +81,20 @@ function observationCited(
   if (!observation) return `There is no observation "${citation.observation}" in this conversation.`;
   if (!observation.fact.article) return observation;
 
-  const quote = wordsOf(citation.quote);
-  const quoted = quote !== "" && wordsOf(observation.fact.value).includes(quote);
+  // Spacing, capitals and the shape of a quotation mark are not what a quote is checked for.
+  const quote = wordsOf(citation.quote).join(" ");
+  const quoted = quote !== "" && wordsOf(observation.fact.value).join(" ").includes(quote);
   return quoted ? observation : `The quote for ${observation.id} is not in that passage: copy a few words exactly.`;
-}
-
-/** Spacing, capitals and the shape of a quotation mark are not what a quote is checked for. */
-function wordsOf(text: string): string {
-  return (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(" ");
 }
 
 function actionAllowed(
   { type, target, amount }: ReportOutput["actions"][number],
   cited: readonly Observation[],
 ): Action | string {
-  const allowed = cited.flatMap(({ allows = [] }) => allows).find((a) => a.type === type && a.target === target);
+  // A remedy's own steps come first, because they rest on every record that it was worked out from.
+  const allowed = [...cited.flatMap(({ remedy = [] }) => remedy), ...cited.flatMap(({ allows = [] }) => allows)].find(
+    (a) => a.type === type && a.target === target,
+  );
   if (!allowed) return `Nothing that you cite allows ${type} on "${target}".`;
   if (allowed.type !== "refund" || amount === null) return allowed;
 

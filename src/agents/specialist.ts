@@ -1,98 +1,98 @@
 import type Anthropic from "@anthropic-ai/sdk";
+import { z } from "zod";
 import type { Log } from "../common/log.ts";
-import type { Action } from "../ticket/report.ts";
+import type { Question } from "../ticket/events.ts";
+import type { Fact } from "../ticket/report.ts";
+import { AskHumanInput, askHuman } from "../tools/ask-human.ts";
 import type { ToolContext } from "../tools/tool.ts";
-import { callTool } from "../tools/toolbox.ts";
-import { append, type Conversation, type Observation, permittedTools, startConversation } from "./conversation.ts";
+import { append, type Conversation, callsTo, permittedTools, startConversation } from "./conversation.ts";
+import { type Lookup, lookUp, observe, prefetch, refused } from "./lookups.ts";
 import type { Role } from "./loop.ts";
-import { type Briefing, briefingText, describeObservations, systemPrompt } from "./prompts.ts";
+import { type Briefing, briefingText, systemPrompt } from "./prompts.ts";
 import { checkReport, ReportOutput } from "./report-check.ts";
 import type { Specialist, Team } from "./team.ts";
 
 /** Enough for any real investigation, and a bound on what one turn can cost a connector. */
 const MAX_CALLS_PER_TURN = 8;
+const MAX_QUESTIONS_PER_RUN = 3;
+
+type Call = Anthropic.ToolUseBlockParam;
 
 export interface Assignment extends Briefing {
   specialist: Specialist;
   /** For checking the report only. The specialist does not see it. */
   ticketText: string;
-  done: Action[];
+  /** By the call that asked. Null when nobody answered in time. */
+  answers: ReadonlyMap<string, Fact | null>;
 }
 
-interface Lookup {
-  conversation: Conversation;
-  text: string;
-  failed: boolean;
-}
-
-export function specialistRole(assignment: Assignment, { library, connectors }: Team, log: Log): Role {
-  const { specialist, task, customer, now } = assignment;
+export function specialistRole(assignment: Assignment, team: Team, log: Log): Role {
+  const { specialist, task, customer, answers, now } = assignment;
   const customerId = customer?.status === "found" ? customer.customer.id : undefined;
+  const { library, connectors } = team;
   const context: ToolContext = { library, connectors, kb: specialist.kb, customerId, task, now };
 
-  async function lookUp(conversation: Conversation, call: { name: string; input: unknown }): Promise<Lookup> {
-    const result = await callTool(call, permittedTools(conversation), context);
-    if (result.status === "refused") return { conversation, text: result.reason, failed: true };
+  async function resultOf(conversation: Conversation, call: Call, index: number): Promise<Lookup | Question> {
+    if (index >= MAX_CALLS_PER_TURN)
+      return refused(conversation, `denied by policy: at most ${MAX_CALLS_PER_TURN} calls a turn.`);
+    const asks = call.name === askHuman.name && permittedTools(conversation).includes(call.name);
+    if (!asks) return lookUp(conversation, call, context, log);
 
-    const notChecked = conversation.notChecked.filter((subject) => subject !== result.subject);
-    if (result.status === "failed") {
-      log.warn({ error: result.error, tool: call.name }, "A lookup failed");
-      const text = `not checked: the ${result.subject} lookup failed. This does not mean that there is nothing.`;
-      return { conversation: { ...conversation, notChecked: [...notChecked, result.subject] }, text, failed: true };
-    }
+    const answer = answers.get(call.id);
+    if (answer === undefined) return questionIn(conversation, call);
+    if (answer === null) return refused(conversation, "Nobody answered in time. Go on without it.");
 
-    const observations = [...conversation.observations];
-    const shown = result.evidence.map((evidence): Observation => {
-      const seen = observations.find(
-        ({ fact }) => fact.key === evidence.fact.key && fact.value === evidence.fact.value,
-      );
-      if (seen) return seen;
-      const observation = { ...evidence, id: `o${observations.length + 1}` };
-      observations.push(observation);
-      return observation;
-    });
-    return {
-      conversation: { ...conversation, observations, notChecked },
-      text: describeObservations(shown),
-      failed: false,
-    };
+    // The answer may have settled whose account it is.
+    const answered = observe(conversation, [{ fact: answer }]);
+    const account = await prefetch(answered.conversation, specialist.tools, context, log);
+    return { ...account, text: `${answered.text}\n${account.text}`.trim() };
   }
 
   return {
-    situation: { role: "specialist", specialist, task },
+    situation: { role: "specialist", team, specialist, task, customer },
     maxSendBacks: 2,
 
     async begin(engine) {
-      const brief = {
+      const empty = startConversation(engine, {
+        ...specialist,
         system: systemPrompt(specialist),
+        tools: [...specialist.tools, ...(specialist.mayAskPeople ? [askHuman] : [])],
         output: ReportOutput,
         maxTokens: 4_000,
         maxTurns: specialist.turns,
-      };
-      let conversation = startConversation(engine, { ...specialist, ...brief });
-      const fetched: string[] = [];
-      for (const tool of specialist.tools.filter(({ needsCustomer }) => customerId !== undefined || !needsCustomer)) {
-        const lookup = await lookUp(conversation, { name: tool.name, input: tool.prefetch(task) });
-        conversation = lookup.conversation;
-        fetched.push(`${tool.name}:\n${lookup.text}`);
-      }
-      return append(conversation, { role: "user", content: briefingText(assignment, fetched) });
+      });
+      const { conversation, text } = await prefetch(empty, specialist.tools, context, log);
+      return append(conversation, { role: "user", content: briefingText(assignment, text) });
     },
 
     async useTools(start, calls) {
       let conversation = start;
       const results: Anthropic.ToolResultBlockParam[] = [];
+      const questions: Question[] = [];
       for (const [index, call] of calls.entries()) {
-        const lookup =
-          index < MAX_CALLS_PER_TURN
-            ? await lookUp(conversation, call)
-            : { conversation, text: `denied by policy: at most ${MAX_CALLS_PER_TURN} calls a turn.`, failed: true };
-        conversation = lookup.conversation;
-        results.push({ type: "tool_result", tool_use_id: call.id, content: lookup.text, is_error: lookup.failed });
+        const result = await resultOf(conversation, call, index);
+        if ("question" in result) {
+          questions.push(result);
+        } else {
+          conversation = result.conversation;
+          results.push({ type: "tool_result", tool_use_id: call.id, content: result.text, is_error: result.failed });
+        }
       }
-      return append(conversation, { role: "user", content: results });
+      // The API wants all of a turn's results at once, so the others are looked up again when the answers are in.
+      return questions.length > 0
+        ? { kind: "asked", questions }
+        : append(conversation, { role: "user", content: results });
     },
 
     judge: (output, conversation) => checkReport(output, conversation, assignment),
   };
+}
+
+function questionIn(conversation: Conversation, call: Call): Lookup | Question {
+  if (callsTo(askHuman.name, conversation.request).indexOf(call.id) >= MAX_QUESTIONS_PER_RUN) {
+    return refused(conversation, `denied by policy: at most ${MAX_QUESTIONS_PER_RUN} questions for people.`);
+  }
+  const input = AskHumanInput.safeParse(call.input);
+  if (!input.success) return refused(conversation, `invalid input: ${z.prettifyError(input.error)}`);
+  return { callId: call.id, question: input.data.question, choices: [...new Set(input.data.choices)] };
 }

@@ -21,6 +21,7 @@ export interface Specialist extends ModelChoice {
   kb: string;
   /** Those that its file lists and the desk has a connector for. */
   tools: Tool[];
+  mayAskPeople: boolean;
   turns: number;
 }
 

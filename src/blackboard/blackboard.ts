@@ -32,6 +32,8 @@ export function createBlackboard(redis: Redis, prefix: string): Blackboard {
   }
 
   async function read(ticketId: number, ticket: Ticket): Promise<Board> {
+    // A command would wait for Redis to come back, and a person who pressed a button cannot.
+    if (redis.status !== "ready") return boardOf(ticket);
     const { [POSITION]: position = 0, ...fields } = await redis.hgetall(keyOf(ticketId));
     if (Number(position) >= ticket.boardPosition) {
       return new Map(Object.entries(fields).map(([key, claims]): [string, Claim[]] => [key, JSON.parse(claims)]));

@@ -1,5 +1,6 @@
 import type { Customer } from "../ticket/customer.ts";
 import type { Money } from "../ticket/money.ts";
+import type { Action } from "../ticket/report.ts";
 
 export interface Subscription {
   id: string;
@@ -56,7 +57,20 @@ export interface BillingConnector {
   findCustomers(clues: Clues): Promise<Customer[]>;
   subscriptions(customerId: string): Promise<Subscription[]>;
   invoices(customerId: string): Promise<Invoice[]>;
+  /** Absent when the connector can only read. No tool ever reaches it: only an approved remedy does. */
+  writer?: BillingWriter;
 }
+
+export interface BillingWriter {
+  /**
+   * Gives a receipt. The same key never acts twice. Throws `ActionRefused` when it certainly did nothing, and
+   * anything else when that is not known.
+   */
+  perform(customerId: string, action: Action, key: string): Promise<string>;
+  receiptFor(key: string): Promise<string | undefined>;
+}
+
+export class ActionRefused extends Error {}
 
 export interface LogsConnector {
   lines(customerId: string, since: Date): Promise<LogLine[]>;

@@ -5,6 +5,7 @@ import { Rates } from "../agents/prices.ts";
 import { Effort } from "../agents/team.ts";
 import { readText } from "../common/files.ts";
 import { checked, fromYaml } from "../common/parse.ts";
+import { Deadlines } from "../ticket/deadlines.ts";
 import { Limits } from "../ticket/limits.ts";
 
 const DEFAULT_MODEL = "claude-sonnet-5-6";
@@ -24,6 +25,29 @@ function modelChoice(effort: Effort) {
   return section(z.strictObject({ model: z.string().default(DEFAULT_MODEL), effort: Effort.default(effort) }));
 }
 
+const Approver = z
+  .strictObject({
+    users: z
+      .array(z.string().regex(/^[UW][A-Z0-9]+$/, "expected a member id such as U0123ABCD, not a name"))
+      .default([]),
+    group: z
+      .string()
+      .regex(/^S[A-Z0-9]+$/, "expected a user group's id such as S0123ABCD")
+      .optional(),
+    // Only leaving it out means any amount: an empty `upTo:` is a slip that must not.
+    upTo: z
+      .record(
+        z.string().regex(/^[a-z]{3}$/i),
+        z.number().nonnegative(),
+        "expected amounts by currency, such as { usd: 500 }",
+      )
+      .optional()
+      .transform((upTo) =>
+        upTo ? Object.fromEntries(Object.entries(upTo).map(([code, most]) => [code.toLowerCase(), most])) : null,
+      ),
+  })
+  .refine(({ users, group }) => users.length > 0 || group, "name its users or a group");
+
 const Settings = section(
   z.strictObject({
     slack: section(
@@ -33,15 +57,8 @@ const Settings = section(
         reports: ChannelId.nullish(),
       }),
     ),
-    approvers: z
-      .array(
-        z.strictObject({
-          users: z.array(z.string()).optional(),
-          group: z.string().optional(),
-          upTo: z.record(z.string(), z.number().nonnegative()).optional(),
-        }),
-      )
-      .nullish(),
+    approvers: z.preprocess((value) => value ?? [], z.array(Approver)),
+    deadlines: section(Deadlines),
     limits: section(Limits),
     connectors: section(
       z.strictObject({ billing: Source.nullish(), logs: Source.nullish(), status: Source.nullish() }),

@@ -9,6 +9,7 @@ import { PACKAGE_DIR } from "../common/package.ts";
 import { checked, frontMatter } from "../common/parse.ts";
 import type { Connectors } from "../connectors/records.ts";
 import { TRIAGE } from "../ticket/plan.ts";
+import { askHuman } from "../tools/ask-human.ts";
 import type { Tool } from "../tools/tool.ts";
 import { TOOLS } from "../tools/toolbox.ts";
 
@@ -61,10 +62,12 @@ async function readSpecialist(name: string, path: string, { model, connectors }:
     prompt: body.trim(),
     kb: own.kb ?? name,
     tools: [...new Set(own.tools)]
+      .filter((tool) => tool !== askHuman.name)
       .map((tool) => toolNamed(tool, path))
       .filter(({ connector }) => connector === undefined || connectors[connector] !== undefined),
     model: own.model ?? model.model,
     effort: own.effort ?? model.effort,
+    mayAskPeople: own.tools.includes(askHuman.name),
     turns: own.turns,
   };
 }
@@ -72,5 +75,7 @@ async function readSpecialist(name: string, path: string, { model, connectors }:
 function toolNamed(name: string, path: string): Tool {
   const tool = TOOLS.get(name);
   if (tool) return tool;
-  throw new SetupError(`${path} lists an unknown tool, "${name}". Choose from: ${[...TOOLS.keys()].join(", ")}.`);
+  throw new SetupError(
+    `${path} lists an unknown tool, "${name}". Choose from: ${[...TOOLS.keys(), askHuman.name].join(", ")}.`,
+  );
 }

@@ -12,10 +12,14 @@ export interface Article {
   id: string;
   title: string;
   passages: string[];
+  /** A question that it answers. It is searched, and never quoted. */
+  question?: string;
+  /** Who saved it from a ticket. */
+  author?: string;
 }
 
 const label = z.union([z.string(), z.number()]).transform(String).nullish();
-const Fields = z.object({ id: label, title: label });
+const Fields = z.object({ id: label, title: label, question: label, savedBy: label });
 
 const ARTICLE_FILE = /\.(md|markdown)$/i;
 
@@ -48,8 +52,15 @@ export async function loadArticles(dir: string, kb: string): Promise<{ articles:
 
 async function readArticle(path: string, kb: string): Promise<Article> {
   const { fields, body } = frontMatter(await readText(path), path);
-  const { id, title } = checked(Fields, fields, `The front matter of ${path}`);
+  const { id, title, question, savedBy } = checked(Fields, fields, `The front matter of ${path}`);
   const { heading, passages } = splitMarkdown(body);
   const name = basename(path, extname(path));
-  return { kb, id: id || name, title: title || heading || name, passages };
+  return {
+    kb,
+    id: id || name,
+    title: title || heading || name,
+    passages,
+    question: question ?? undefined,
+    author: savedBy ?? undefined,
+  };
 }

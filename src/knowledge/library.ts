@@ -19,6 +19,7 @@ export interface Hit {
 }
 
 export interface Library {
+  articles: readonly Article[];
   /** Best first, one hit for each article, from one knowledge base or from all. */
   search(query: string, kb?: string): Hit[];
 }
@@ -34,17 +35,16 @@ export function createLibrary(articles: readonly Article[]): Library {
     article,
     title: termsOf(article.title),
     passages: article.passages.map(termsOf),
+    text: termsOf([article.question ?? "", ...article.passages].join("\n")),
   }));
   const index = new MiniSearch<{ id: number; title: string; text: string }>({
     fields: ["title", "text"],
     tokenize: (terms) => terms.split(" "),
     searchOptions: { boost: { title: TITLE_BOOST } },
   });
-  index.addAll(
-    entries.map(({ title, passages }, id) => ({ id, title: withPairs(title), text: withPairs(passages.flat()) })),
-  );
+  index.addAll(entries.map(({ title, text }, id) => ({ id, title: withPairs(title), text: withPairs(text) })));
 
-  const weigh = rarityIn(entries.map(({ title, passages }) => [title, ...passages].flat()));
+  const weigh = rarityIn(entries.map(({ title, text }) => [...title, ...text]));
   const weighTitle = rarityIn(entries.map(({ title }) => title));
 
   function search(query: string, kb?: string): Hit[] {
@@ -66,7 +66,7 @@ export function createLibrary(articles: readonly Article[]): Library {
     });
   }
 
-  return { search };
+  return { articles, search };
 }
 
 /** Neighbouring words also count as one term, so "credit card" ranks above "credit" and "card" apart. */

@@ -24,6 +24,11 @@ export function splitMarkdown(markdown: string): { heading: string | undefined; 
   return { heading, passages: pack(pieces, "\n") };
 }
 
+/** Text that a person typed into a form, in which `*` and `<` mean nothing. */
+export function splitText(text: string): string[] {
+  return pack(text.split(/\n\s*\n/).flatMap(cutParagraph), "\n");
+}
+
 function cutParagraph(paragraph: string): string[] {
   if (paragraph.length <= PASSAGE_LENGTH) return [paragraph];
   const pieces = paragraph.split(/(?<=\n)/).flatMap((line) => Array.from(sentences.segment(line), (s) => s.segment));

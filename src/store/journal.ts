@@ -1,11 +1,13 @@
 import { and, asc, eq, inArray, lte } from "drizzle-orm";
 import { SetupError } from "../common/errors.ts";
 import type { Command } from "../ticket/commands.ts";
+import { nextDeadline } from "../ticket/deadlines.ts";
 import { decide } from "../ticket/decide.ts";
 import { EVENT_VERSION, type Opening, type Recorded, type SlackThread } from "../ticket/events.ts";
 import { replay } from "../ticket/evolve.ts";
 import { owed } from "../ticket/owed.ts";
-import type { Ticket } from "../ticket/state.ts";
+import { type Status, statusOf, type Ticket } from "../ticket/state.ts";
+import { saveArticle } from "./articles.ts";
 import type { Db } from "./database.ts";
 import { events, tickets } from "./schema.ts";
 
@@ -45,7 +47,7 @@ export async function submitCommand(db: Db, id: number, command: Command): Promi
   });
 }
 
-export async function lockTicket(tx: Db, id: number): Promise<Ticket["status"] | undefined> {
+export async function lockTicket(tx: Db, id: number): Promise<Status | undefined> {
   const [row] = await tx
     .select({ status: tickets.status })
     .from(tickets)
@@ -68,8 +70,16 @@ async function apply(tx: Db, id: number, before: Ticket | undefined, command: Co
       .values(
         decided.map((event, i) => ({ ticketId: id, position: first + i, version: EVENT_VERSION, at: now, event })),
       );
-    const dueAt = owed(ticket).length > 0 ? new Date(now.getTime() + RESEND_AFTER_MS) : null;
-    await tx.update(tickets).set({ status: ticket.status, dueAt }).where(eq(tickets.id, id));
+    const due = Math.min(
+      owed(ticket).length > 0 ? now.getTime() + RESEND_AFTER_MS : Infinity,
+      nextDeadline(ticket) ?? Infinity,
+    );
+    const dueAt = Number.isFinite(due) ? new Date(due) : null;
+    await tx
+      .update(tickets)
+      .set({ status: statusOf(ticket), dueAt })
+      .where(eq(tickets.id, id));
+    for (const event of recorded) if (event.type === "ArticleSaved") await saveArticle(tx, id, ticket.text, event);
   }
   return { id, before, ticket, events: recorded };
 }
@@ -91,7 +101,24 @@ export async function loadJournals(db: Db, ids: readonly number[]): Promise<Map<
 }
 
 export async function loadTicket(db: Db, id: number): Promise<Ticket | undefined> {
-  return replay((await loadJournals(db, [id])).get(id) ?? []);
+  return (await loadTickets(db, [id]))[0]?.ticket;
+}
+
+export async function loadTickets(db: Db, ids: readonly number[]): Promise<{ id: number; ticket: Ticket }[]> {
+  return [...(await loadJournals(db, ids))].flatMap(([id, journal]) => {
+    const ticket = replay(journal);
+    return ticket ? [{ id, ticket }] : [];
+  });
+}
+
+/** Those at work or waiting on a person, oldest first. */
+export async function openTicketIds(db: Db, lane: string): Promise<number[]> {
+  const rows = await db
+    .select({ id: tickets.id })
+    .from(tickets)
+    .where(and(eq(tickets.lane, lane), inArray(tickets.status, ["working", "escalated"])))
+    .orderBy(asc(tickets.id));
+  return rows.map(({ id }) => id);
 }
 
 export async function ticketInThread(db: Db, { channel, ts }: SlackThread): Promise<number | undefined> {
@@ -102,7 +129,7 @@ export async function ticketInThread(db: Db, { channel, ts }: SlackThread): Prom
   return row?.id;
 }
 
-/** Takes a batch of tickets with overdue work, and puts off the next look at them. */
+/** Takes a batch of tickets with overdue work or a deadline that has passed, and puts off the next look at them. */
 export async function takeDueTickets(db: Db, lane: string): Promise<number[]> {
   const now = new Date();
   const due = db

@@ -1,4 +1,4 @@
-import { count, eq, inArray, sql, sum } from "drizzle-orm";
+import { count, eq, gte, inArray, sql, sum } from "drizzle-orm";
 import { admitCall } from "../ticket/budget.ts";
 import type { Limits, SpendLimit } from "../ticket/limits.ts";
 import type { Charge, PlannedCall, Usage } from "../ticket/usage.ts";
@@ -69,32 +69,36 @@ async function addToDay(tx: Db, day: string, microUsd: number): Promise<number> 
   return only(rows).microUsd;
 }
 
+const TOTALS = {
+  calls: count(),
+  tokens: sum(
+    sql`${calls.inputTokens} + ${calls.outputTokens} + ${calls.cacheReadTokens} + ${calls.cacheWriteTokens}`,
+  ).mapWith(Number),
+  microUsd: sum(calls.microUsd).mapWith(Number),
+  priced: sql<boolean>`bool_and(${calls.priced})`,
+  estimated: sql<boolean>`bool_or(${calls.estimated})`,
+};
+
+function usageOf(
+  totals: { calls: number; tokens: number; microUsd: number; priced: boolean; estimated: boolean } | undefined,
+): Usage {
+  if (!totals || totals.calls === 0) return { calls: 0, tokens: 0, usd: 0, estimated: false };
+  const { calls, tokens, microUsd, priced, estimated } = totals;
+  return { calls, tokens, usd: priced ? microUsd / 1e6 : null, estimated };
+}
+
 /** Gives a function, since a ticket that has made no call still has a usage. */
 export async function loadUsage(db: Db, ticketIds: readonly number[]): Promise<(ticketId: number) => Usage> {
   const rows = await db
-    .select({
-      ticketId: calls.ticketId,
-      calls: count(),
-      tokens: sum(
-        sql`${calls.inputTokens} + ${calls.outputTokens} + ${calls.cacheReadTokens} + ${calls.cacheWriteTokens}`,
-      ).mapWith(Number),
-      microUsd: sum(calls.microUsd).mapWith(Number),
-      priced: sql<boolean>`bool_and(${calls.priced})`,
-      estimated: sql<boolean>`bool_or(${calls.estimated})`,
-    })
+    .select({ ticketId: calls.ticketId, ...TOTALS })
     .from(calls)
     .where(inArray(calls.ticketId, [...ticketIds]))
     .groupBy(calls.ticketId);
+  return (id) => usageOf(rows.find(({ ticketId }) => ticketId === id));
+}
 
-  const byTicket = new Map(rows.map((row) => [row.ticketId, row]));
-  return (ticketId) => {
-    const row = byTicket.get(ticketId);
-    if (!row) return { calls: 0, tokens: 0, usd: 0, estimated: false };
-    return {
-      calls: row.calls,
-      tokens: row.tokens,
-      usd: row.priced ? row.microUsd / 1e6 : null,
-      estimated: row.estimated,
-    };
-  };
+/** The UTC day so far, which is the day that the daily limit counts. */
+export async function usageToday(db: Db): Promise<Usage> {
+  const midnight = new Date(new Date().setUTCHours(0, 0, 0, 0));
+  return usageOf((await db.select(TOTALS).from(calls).where(gte(calls.at, midnight)))[0]);
 }

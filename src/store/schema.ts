@@ -13,8 +13,9 @@ import {
   unique,
   uuid,
 } from "drizzle-orm/pg-core";
+import type { Person } from "../ticket/escalation.ts";
 import type { Event } from "../ticket/events.ts";
-import type { EngineName } from "../ticket/report.ts";
+import type { Action, EngineName } from "../ticket/report.ts";
 import type { Status } from "../ticket/state.ts";
 
 // Documents are `json`, not `jsonb`, which refuses NUL and reorders the keys that prompt caching depends on.
@@ -41,11 +42,12 @@ export const tickets = pgTable(
     slackChannel: text("slack_channel"),
     slackTs: text("slack_ts"),
     status: text().$type<Status>().notNull(),
-    /** When the sweeper should next look at it. Null when nothing is owed. */
+    /** When the sweeper should next look at it. Null when nothing is owed and no deadline is to come. */
     dueAt: time("due_at"),
   },
   (table) => [
     unique("tickets_slack_message").on(table.slackChannel, table.slackTs),
+    index("tickets_status").on(table.status),
     index("tickets_name").on(table.name),
     index("tickets_due").on(table.lane, table.dueAt).where(sql`${table.dueAt} is not null`),
   ],
@@ -94,11 +96,42 @@ export const calls = pgTable(
     priced: boolean().notNull(),
     estimated: boolean().notNull(),
   },
-  (table) => [index("calls_ticket").on(table.ticketId)],
+  (table) => [index("calls_ticket").on(table.ticketId), index("calls_at").on(table.at)],
 );
 
 /** The sum of each UTC day's calls, kept as a row so that reservations can lock it. */
 export const daySpend = pgTable("day_spend", {
   day: date().primaryKey(),
   microUsd: microUsd("micro_usd"),
+});
+
+/** The approval that last acted on each account. Its journal says whether it still holds it. */
+export const accountHolds = pgTable("account_holds", {
+  customerId: text("customer_id").primaryKey(),
+  ticketId: ticketId(),
+  escalationId: text("escalation_id").notNull(),
+});
+
+/** What has been done to the sample company's accounts. */
+export const sampleLedger = pgTable("sample_ledger", {
+  id: integer().primaryKey().generatedAlwaysAsIdentity(),
+  key: text().notNull().unique(),
+  customerId: text("customer_id").notNull(),
+  action: json().$type<Action>().notNull(),
+  at: time("at").notNull(),
+});
+
+export const learnedArticles = pgTable("learned_articles", {
+  id: integer().primaryKey().generatedAlwaysAsIdentity(),
+  ticketId: ticketId(),
+  article: json().$type<{ specialist: string; title: string; question: string; body: string; by: Person }>().notNull(),
+  at: time("at").notNull(),
+});
+
+/** The latest row says whether the bot is paused. */
+export const pauses = pgTable("pauses", {
+  id: integer().primaryKey().generatedAlwaysAsIdentity(),
+  paused: boolean().notNull(),
+  by: json().$type<Person>().notNull(),
+  at: time("at").notNull(),
 });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Invoice, Subscription } from "../connectors/records.ts";
+import type { BillingConnector, Invoice, Subscription } from "../connectors/records.ts";
 import { formatMoney, type Money } from "../ticket/money.ts";
 import type { Action } from "../ticket/report.ts";
 import { counted } from "../ticket/words.ts";
@@ -55,16 +55,48 @@ function absenceEvidence(customerId: string, aspect: string, value: string, abou
   return { fact: { key: `${source}#${aspect}`, value, source, title: `Account ${customerId}` }, about, absence: true };
 }
 
-function cancellationOf({ id, plan }: Subscription): Action {
-  return { type: "cancel_subscription", target: id, plan };
+/** Whether the records are still as they were when these actions were proposed. */
+export async function stillAllowed(
+  actions: readonly Action[],
+  billing: BillingConnector,
+  customerId: string,
+): Promise<boolean> {
+  const [invoices, subscriptions] = await Promise.all([
+    billing.invoices(customerId),
+    billing.subscriptions(customerId),
+  ]);
+  const allowed = [
+    ...findDuplicates(invoices, subscriptions).map(duplicateEvidence),
+    ...invoices.map((invoice) => invoiceEvidence(invoice, false)),
+    ...subscriptions.map(subscriptionEvidence),
+  ].flatMap(({ allows = [] }) => allows);
+  return actions.every(({ type, target, basis }) => {
+    return allowed.some((now) => now.type === type && now.target === target && now.basis === basis);
+  });
+}
+
+function basisOf(...records: readonly (Invoice | Subscription)[]): string {
+  const amounts = (record: Invoice | Subscription): string =>
+    "total" in record ? `${formatMoney(record.total)} less ${formatMoney(record.refunded)}` : formatMoney(record.price);
+  return records.map((record) => `${record.id} ${record.status} ${amounts(record)}`).join("; ");
+}
+
+function cancellationOf(subscription: Subscription, basis = basisOf(subscription)): Action {
+  return { type: "cancel_subscription", target: subscription.id, plan: subscription.plan, basis };
 }
 
 function unrefunded({ total, refunded }: Invoice): Money {
   return { ...total, minor: total.minor - refunded.minor };
 }
 
-function refundOf(invoice: Invoice): Action {
-  return { type: "refund", target: invoice.id, amount: unrefunded(invoice), chargedAt: invoice.date.toISOString() };
+function refundOf(invoice: Invoice, basis = basisOf(invoice)): Action {
+  return {
+    type: "refund",
+    target: invoice.id,
+    amount: unrefunded(invoice),
+    chargedAt: invoice.date.toISOString(),
+    basis,
+  };
 }
 
 function subscriptionEvidence(subscription: Subscription): Evidence {
@@ -111,7 +143,8 @@ function duplicateEvidence({ extra, kept, leftover }: Duplicate): Evidence {
     `Duplicate charge: ${charge(extra)} was paid as well as ${charge(kept)}.`,
     ...(leftover ? [`The old ${leftover.plan} subscription ${leftover.id} is still active.`] : []),
   ].join(" ");
-  const remedy = [refundOf(extra), ...(leftover ? [cancellationOf(leftover)] : [])];
+  const basis = basisOf(extra, kept, ...(leftover ? [leftover] : []));
+  const remedy = [refundOf(extra, basis), ...(leftover ? [cancellationOf(leftover, basis)] : [])];
   const source = `invoice:${extra.id}`;
   return {
     fact: { key: `${source}#duplicate`, value, source, title: `Invoice ${extra.id}` },

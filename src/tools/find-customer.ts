@@ -1,14 +1,14 @@
 import type { BillingConnector, Clues } from "../connectors/records.ts";
 import type { CustomerMatch } from "../ticket/customer.ts";
+import { EMAIL, withoutEmails } from "../ticket/words.ts";
 
-const EMAIL = /(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g;
 /** Ids differ between billing systems, so any word with a digit or an underscore may be one. */
 const WORD = /[\p{L}\p{N}](?:[\w-]*[\p{L}\p{N}])?/gu;
 const MAX_CLUES = 50;
 
 function cluesIn(text: string): Clues {
   const emails = (text.match(EMAIL) ?? []).map((email) => email.toLowerCase());
-  const words = text.replace(EMAIL, " ").match(WORD) ?? [];
+  const words = withoutEmails(text).match(WORD) ?? [];
   const idLike = words.filter((word) => word.length >= 5 && /[\d_]/.test(word));
   // Bare numbers go last, so that a pasted list of orders cannot crowd out an invoice id.
   const ids = [...idLike.filter((word) => /\D/.test(word)), ...idLike];

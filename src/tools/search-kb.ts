@@ -23,7 +23,7 @@ function passageFact({ article, passage }: Hit): Fact {
     key: `${source}#${passage + 1}`,
     value: article.passages[passage] ?? "",
     source,
-    title: article.title,
+    title: article.author ? `${article.title}, saved by ${article.author}` : article.title,
     article: article.id,
   };
 }

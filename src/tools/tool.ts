@@ -26,10 +26,14 @@ export interface ToolContext {
   now: Date;
 }
 
-export interface Tool {
+/** A tool as a model sees it. */
+export interface ToolOffer {
   name: string;
   description: string;
   input: z.ZodObject;
+}
+
+export interface Tool extends ToolOffer {
   /** What it looks at, as in "Not checked: invoices". */
   subject: string;
   connector?: keyof Connectors;

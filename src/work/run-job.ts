@@ -7,10 +7,14 @@ import { triageRole } from "../agents/triage.ts";
 import { RetryLater } from "../common/errors.ts";
 import { type Attempt, saveCheckpoint, takeOverCheckpoint } from "../store/checkpoints.ts";
 import { reserveCall, settleCall } from "../store/ledger.ts";
+import { actionsDone } from "../ticket/approval.ts";
+import { answerFact, personsAnswers } from "../ticket/board.ts";
 import { workingMsLeft } from "../ticket/budget.ts";
-import type { RunOutcome } from "../ticket/events.ts";
+import { heldRun } from "../ticket/decide.ts";
+import { findEscalation } from "../ticket/escalation.ts";
+import type { RunResult } from "../ticket/events.ts";
 import { TRIAGE } from "../ticket/plan.ts";
-import type { Run, Ticket } from "../ticket/state.ts";
+import { type Run, type Ticket, wholeText } from "../ticket/state.ts";
 import { refOf } from "../ticket/view.ts";
 import type { Services } from "./services.ts";
 
@@ -25,31 +29,42 @@ class Withdrawn extends Error {}
 
 export async function runJob({ ticketId, runId }: RunJob, services: Services, signal: AbortSignal): Promise<void> {
   const { tickets } = services;
+  if (await services.isPaused()) return;
   const change = await tickets.submit(ticketId, { type: "ClaimRun", runId });
   const run = change?.ticket.runs.find(({ id }) => id === runId);
   // Jobs arrive at least once. No claim means that this work was finished or withdrawn meanwhile.
   if (!run || change?.events[0]?.type !== "RunClaimed") return;
 
   const { attempt } = run;
+  const [over, withdrawn] = [new AbortController(), new AbortController()];
+  // Taking the ticket over, deleting it or changing it stops even a model call in flight.
+  tickets
+    .until(change, (ticket) => !heldRun(ticket, { runId, attempt }), over.signal)
+    .then(
+      () => withdrawn.abort(),
+      () => {},
+    );
   try {
     const claim = { attempt: { ticketId, runId, attempt }, ticket: change.ticket, run };
-    const outcome = await investigate(claim, services, signal);
+    const outcome = await investigate(claim, services, AbortSignal.any([signal, withdrawn.signal]));
     await tickets.submit(ticketId, { type: "FinishRun", runId, attempt, outcome });
   } catch (error) {
-    if (error instanceof Withdrawn) return;
+    if (error instanceof Withdrawn || withdrawn.signal.aborted) return;
     // Releasing stops the ticket's clock while the job waits to be retried.
     const setback = signal.aborted ? new RetryLater("its worker was stopped") : error;
     const reason = setback instanceof RetryLater ? setback.message : "it met an internal error, which is in the logs";
     await tickets.submit(ticketId, { type: "ReleaseRun", runId, attempt, reason });
     throw setback;
+  } finally {
+    over.abort();
   }
 }
 
-async function investigate(claim: Claim, services: Services, signal: AbortSignal): Promise<RunOutcome> {
+async function investigate(claim: Claim, services: Services, signal: AbortSignal): Promise<RunResult> {
   const { attempt, ticket, run } = claim;
   const { db, engines } = services;
   const log = services.log.child({ ticket: refOf(attempt.ticketId), agent: run.agent });
-  const outOfTime: RunOutcome = { kind: "over_budget", limit: "minutes" };
+  const outOfTime: RunResult = { kind: "over_budget", limit: "minutes" };
 
   const msLeft = workingMsLeft(ticket);
   if (msLeft === 0) return outOfTime;
@@ -73,22 +88,33 @@ async function investigate(claim: Claim, services: Services, signal: AbortSignal
   });
 }
 
-async function roleFor(
-  { attempt, ticket, run }: Claim,
-  { team, blackboard, log }: Services,
-): Promise<Role | undefined> {
+async function roleFor({ attempt, ticket, run }: Claim, services: Services): Promise<Role | undefined> {
+  const { blackboard, log } = services;
+  const team = await services.team();
   if (run.agent === TRIAGE) return triageRole(ticket, team, log);
 
   const specialist = team.specialists.find(({ name }) => name === run.agent);
   if (!specialist) return undefined;
-  // Tasks planned together stay independent, however the queues happen to order them.
-  const known = run.replaces ? await blackboard.read(attempt.ticketId, ticket) : new Map();
-  const { customer, text: ticketText } = ticket;
-  return specialistRole(
-    { specialist, task: run.prompt, customer, known, ticketText, done: [], now: new Date() },
-    team,
-    log,
-  );
+  const answers = run.waits.map(({ callId, escalationId }) => {
+    const question = findEscalation(ticket, escalationId);
+    return [callId, (question && answerFact(question)) ?? null] as const;
+  });
+  const assignment = {
+    specialist,
+    task: run.prompt,
+    customer: ticket.customer,
+    // Tasks planned together stay independent, however the queues happen to order them.
+    known: run.replaces ? await blackboard.read(attempt.ticketId, ticket) : personsAnswers(ticket),
+    done: actionsDone(ticket),
+    ticketText: [wholeText(ticket), ...hintsOn(ticket)].join("\n"),
+    answers: new Map(answers),
+    now: new Date(),
+  };
+  return specialistRole(assignment, team, log);
+}
+
+function hintsOn({ escalations }: Ticket): string[] {
+  return escalations.flatMap(({ decided }) => (decided?.decision.type === "redirect" ? [decided.decision.hint] : []));
 }
 
 function ledgerFor({ attempt: { ticketId, runId }, ticket, run }: Claim, { db }: Services): Ledger {

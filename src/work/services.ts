@@ -3,13 +3,20 @@ import type { Team } from "../agents/team.ts";
 import type { Blackboard } from "../blackboard/blackboard.ts";
 import type { Log } from "../common/log.ts";
 import type { Db } from "../store/database.ts";
-import type { Tickets } from "./tickets.ts";
+import type { Terms, Tickets } from "./tickets.ts";
 
 export interface Services {
   db: Db;
+  /** Tells this database's idempotency keys from any other's. */
+  installation: string;
+  lane: string;
+  terms: Terms;
   tickets: Tickets;
   blackboard: Blackboard;
-  team: Team;
+  /** The desk's team, with the articles learned up to this moment. */
+  team(): Promise<Team>;
   engines: RunContext["engines"];
+  /** While it is, jobs leave their work owed, and the sweeper keeps offering it. */
+  isPaused(): Promise<boolean>;
   log: Log;
 }

@@ -1,19 +1,24 @@
-import { EventEmitter } from "node:events";
+import { EventEmitter, on } from "node:events";
 import type { Bus } from "../../queues/bus.ts";
 import type { Blackboard } from "../blackboard/blackboard.ts";
 import type { Log } from "../common/log.ts";
 import type { Db } from "../store/database.ts";
-import { type Change, loadJournals, openTicket, submitCommand, takeDueTickets } from "../store/journal.ts";
+import { type Change, loadTicket, loadTickets, openTicket, submitCommand, takeDueTickets } from "../store/journal.ts";
 import type { Command } from "../ticket/commands.ts";
+import { nextDeadline } from "../ticket/deadlines.ts";
 import type { Opening } from "../ticket/events.ts";
-import { replay } from "../ticket/evolve.ts";
 import { type Effect, owed } from "../ticket/owed.ts";
 import { TRIAGE } from "../ticket/plan.ts";
-import { specialistsOf } from "../ticket/state.ts";
+import { specialistsOf, statusOf, type Ticket } from "../ticket/state.ts";
 import { refOf } from "../ticket/view.ts";
 
+/** How often a waiting process reads the journal for what other processes have done. */
+const LOOK_EVERY_MS = 1_000;
+
+type Post = Pick<Opening, "text" | "name" | "slack" | "author">;
+
 /** What a desk pins on each ticket that it opens. */
-export type Terms = Omit<Opening, "text" | "name" | "slack">;
+export type Terms = Omit<Opening, keyof Post>;
 
 export interface TicketsOptions {
   db: Db;
@@ -27,22 +32,27 @@ export interface TicketsOptions {
 
 /** The only way to change a ticket: decide and commit first, then tell Redis. */
 export interface Tickets {
-  open(opening: Pick<Opening, "text" | "name" | "slack"> & Partial<Terms>): Promise<Change | undefined>;
+  open(opening: Post & Partial<Terms>): Promise<Change | undefined>;
   submit(ticketId: number, command: Command): Promise<Change | undefined>;
-  /** Sends overdue work again, which is all that recovery from a crash or a lost Redis takes. */
+  /** Meets deadlines and sends overdue work again, which is all that recovery from a crash or a lost Redis takes. */
   sweep(): Promise<void>;
-  /** Emits a ticket's id when this process ends its work. */
-  finished: EventEmitter;
+  /** Waits, from a state already known, for one that meets the condition. */
+  until(
+    from: { id: number; ticket: Ticket },
+    condition: (ticket: Ticket) => boolean,
+    signal: AbortSignal,
+  ): Promise<Ticket>;
 }
 
 export function createTickets({ db, bus, blackboard, lane, terms, log }: TicketsOptions): Tickets {
-  const finished = new EventEmitter().setMaxListeners(0);
+  const changed = new EventEmitter().setMaxListeners(0);
 
   function send(ticketId: number, effect: Effect): Promise<void> {
-    if (effect.type === "card") return bus.sendCard({ ticketId });
+    if (effect.type === "post") return bus.sendPosts({ ticketId });
+    if (effect.type === "remedy") return bus.sendRemedy({ ticketId, escalationId: effect.escalationId });
     // A specialist may have been removed since. Its run must still reach a worker, which will fail it.
     const queue = terms.team.includes(effect.agent) ? effect.agent : TRIAGE;
-    return bus.sendRun(queue, { ticketId, runId: effect.runId });
+    return bus.sendRun(queue, { ticketId, runId: effect.runId }, effect.leg);
   }
 
   function publish(change: Change | undefined): Change | undefined {
@@ -57,24 +67,40 @@ export function createTickets({ db, bus, blackboard, lane, terms, log }: Tickets
     // Not awaited: Slack's acknowledgement must not wait on Redis, and the sweeper makes good a failure.
     Promise.all(sending).catch((error) => log.warn({ error, ticket: refOf(id) }, "Could not reach Redis"));
 
-    if (ticket.status !== before?.status) {
-      const { status, escalation } = ticket;
-      log.info({ ticket: refOf(id), specialists: specialistsOf(ticket), cause: escalation?.cause }, `Ticket ${status}`);
-      if (status !== "working") finished.emit(String(id));
-    }
+    const status = statusOf(ticket);
+    if (!before || status !== statusOf(before))
+      log.info({ ticket: refOf(id), specialists: specialistsOf(ticket) }, `Ticket ${status}`);
+    changed.emit(String(id), ticket);
     return change;
   }
 
+  async function submit(ticketId: number, command: Command): Promise<Change | undefined> {
+    return publish(await submitCommand(db, ticketId, command));
+  }
+
   return {
-    finished,
+    submit,
     open: async (opening) => publish(await openTicket(db, lane, { ...terms, ...opening })),
-    submit: async (ticketId, command) => publish(await submitCommand(db, ticketId, command)),
+
     async sweep() {
       const due = await takeDueTickets(db, lane);
-      if (due.length === 0) return;
-      for (const [id, events] of await loadJournals(db, due)) {
-        const ticket = replay(events);
-        if (ticket) await Promise.all(owed(ticket).map((effect) => send(id, effect)));
+      for (const { id, ticket } of due.length > 0 ? await loadTickets(db, due) : []) {
+        if ((nextDeadline(ticket) ?? Infinity) <= Date.now()) await submit(id, { type: "Tick" });
+        await Promise.all(owed(ticket).map((effect) => send(id, effect)));
+      }
+    },
+
+    async until({ id, ticket: known }, condition, signal) {
+      if (condition(known)) return known;
+      const look = setInterval(() => changed.emit(String(id)), LOOK_EVERY_MS);
+      try {
+        for await (const [told] of on(changed, String(id), { signal })) {
+          const ticket: Ticket | undefined = told ?? (await loadTicket(db, id));
+          if (ticket && ticket.position >= known.position && condition(ticket)) return ticket;
+        }
+        throw new Error("The stream of changes ended, which only an abort can make it do.");
+      } finally {
+        clearInterval(look);
       }
     },
   };

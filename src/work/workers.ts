@@ -1,21 +1,24 @@
 import type { Redis } from "ioredis";
 import { createBus } from "../../queues/bus.ts";
+import type { Team } from "../agents/team.ts";
 import { createBlackboard } from "../blackboard/blackboard.ts";
 import type { Slack } from "../slack/delivery.ts";
 import { installationId } from "../store/database.ts";
+import { pausedBy } from "../store/pauses.ts";
 import { TRIAGE } from "../ticket/plan.ts";
-import { cardJob } from "./card-job.ts";
+import { withLearnedArticles } from "./learning.ts";
+import { postsJob } from "./posts-job.ts";
+import { remedyJob } from "./remedy-job.ts";
 import { runJob } from "./run-job.ts";
 import type { Services } from "./services.ts";
-import { createTickets, type Terms } from "./tickets.ts";
+import { createTickets } from "./tickets.ts";
 
 const SWEEP_EVERY_MS = 1_000;
 
-export interface WorkersOptions extends Pick<Services, "db" | "team" | "engines" | "log"> {
+export interface WorkersOptions extends Pick<Services, "db" | "lane" | "terms" | "engines" | "log"> {
   redis: Redis;
-  lane: string;
-  terms: Terms;
-  /** Without it, no cards are delivered. */
+  team: Team;
+  /** Without it, nothing is posted and nothing can be paused. */
   slack?: Slack;
 }
 
@@ -24,10 +27,11 @@ export interface Workers {
   stop(): Promise<void>;
 }
 
-/** A worker for triage, for each specialist and for cards, and the sweeper behind them. */
+/** A worker for triage, for each specialist, for remedies and for Slack, and the sweeper behind them. */
 export async function startWorkers(options: WorkersOptions): Promise<Workers> {
   const { db, redis, lane, terms, slack, team, engines, log } = options;
-  const prefix = `backline:${(await installationId(db)).slice(0, 8)}`;
+  const installation = await installationId(db);
+  const prefix = `backline:${installation.slice(0, 8)}`;
   const blackboard = createBlackboard(redis, prefix);
   const bus = createBus({
     redis,
@@ -38,10 +42,22 @@ export async function startWorkers(options: WorkersOptions): Promise<Workers> {
     },
   });
   const tickets = createTickets({ db, bus, blackboard, lane, terms, log });
-  const services: Services = { db, tickets, blackboard, team, engines, log };
+  const services: Services = {
+    db,
+    installation,
+    lane,
+    terms,
+    tickets,
+    blackboard,
+    engines,
+    log,
+    team: withLearnedArticles(team, db),
+    isPaused: async () => slack !== undefined && (await pausedBy(db)) !== undefined,
+  };
 
   for (const agent of [TRIAGE, ...terms.team]) bus.handleRuns(agent, (job, signal) => runJob(job, services, signal));
-  if (slack) bus.handleCards((job) => cardJob(job, services, slack));
+  bus.handleRemedies((job) => remedyJob(job, services));
+  if (slack) bus.handlePosts((job) => postsJob(job, services, slack));
 
   let sweeping: Promise<void> | undefined;
   const timer = setInterval(() => {

@@ -8,8 +8,9 @@ const refund: Action = {
   target: "INV-101",
   amount: { minor: 149_000, currency: "usd" },
   chargedAt: "2026-06-01",
+  basis: "",
 };
-const cancel: Action = { type: "cancel_subscription", target: "sub_old", plan: "Starter" };
+const cancel: Action = { type: "cancel_subscription", target: "sub_old", plan: "Starter", basis: "" };
 const record = (source: string, value: string) => ({ key: source, source, title: source, value });
 const observations: Observation[] = [
   {
@@ -38,7 +39,7 @@ const wholeRemedy = [
   { type: "cancel_subscription", target: "sub_old", amount: null },
 ];
 
-function check(changes: object) {
+function check(changes: object, done: Action[] = []) {
   const output = {
     verdict: "answered",
     citations: [
@@ -56,7 +57,7 @@ function check(changes: object) {
   return checkReport(output, conversation, {
     ticketText: "Ticket 5821: pat@x.example paid 20 twice, and has about 25 seats",
     known: new Map(),
-    done: [],
+    done,
   });
 }
 
@@ -152,4 +153,9 @@ describe.for(["recommendation", "reply"])("the %s", (field) => {
 
 test("a promise is allowed for an action that is proposed", () => {
   expect(check({ reply: "We will refund the charge.", actions: wholeRemedy })).toHaveProperty("outcome");
+});
+
+test("an action that the journal records may be told of, and no other", () => {
+  expect(check({ reply: "We have refunded $1,490.00." }, [refund])).toHaveProperty("outcome");
+  expect(check({ reply: "We have cancelled the old plan." }, [refund])).toHaveProperty("fault");
 });

@@ -1,41 +1,56 @@
+import { accountChoice } from "../../ticket/customer.ts";
+import { AskHumanInput, askHuman } from "../../tools/ask-human.ts";
 import { searchKb } from "../../tools/search-kb.ts";
-import { type Engine, NO_CHARGE, type Reply, type TurnInput } from "../engine.ts";
-import type { Team } from "../team.ts";
+import { callsTo } from "../conversation.ts";
+import { type Engine, type Investigating, NO_CHARGE, type Reply, type TurnInput } from "../engine.ts";
 import { investigateByRules } from "./investigate.ts";
-import { planByRules } from "./plan.ts";
+import { replanByRules } from "./plan.ts";
 
 /** No model. It takes the same turns as Claude would, through the same tools and checks, and spends nothing. */
-export function rulesEngine(team: Team): Engine {
-  return {
-    quote: ({ model }) => ({ engine: "rules", model, microUsd: 0, priced: true }),
-    async nextTurn(input) {
-      const reply = replyTo(input, team);
-      const tokens = { inputTokens: estimateTokens(input.request), outputTokens: estimateTokens(reply.content) };
-      return { kind: "replied", reply, charge: { ...NO_CHARGE, ...tokens, estimated: true } };
-    },
-  };
-}
+export const rulesEngine: Engine = {
+  quote: ({ model }) => ({ engine: "rules", model, microUsd: 0, priced: true }),
+  async nextTurn(input) {
+    const reply = replyTo(input);
+    const tokens = { inputTokens: estimateTokens(input.request), outputTokens: estimateTokens(reply.content) };
+    return { kind: "replied", reply, charge: { ...NO_CHARGE, ...tokens, estimated: true } };
+  },
+};
 
 function estimateTokens(sent: object): number {
   return Math.ceil(JSON.stringify(sent).length / 4);
 }
 
-function replyTo({ request, situation, observations }: TurnInput, team: Team): Reply {
-  if (situation.role === "triage") return final(planByRules(situation.ticket, team));
+function replyTo({ request, situation, observations }: TurnInput): Reply {
+  if (situation.role === "triage") return final(replanByRules(situation));
 
-  const { task, specialist } = situation;
-  const maySearch = request.messages.length === 1 && request.tool_choice?.type !== "none";
+  const { task, specialist, team } = situation;
+  const mayCall = (tool: string): boolean =>
+    request.tool_choice?.type !== "none" && callsTo(tool, request).length === 0;
+  const maySearch = mayCall(searchKb.name);
   const move = investigateByRules({ task, kb: specialist.kb, library: team.library, observations, maySearch });
-  if ("report" in move) return final(move.report);
+  if ("searches" in move)
+    return calls(
+      searchKb.name,
+      move.searches.map((query) => ({ query })),
+    );
 
+  const question = move.report.verdict !== "out_of_scope" && mayCall(askHuman.name) && whichAccount(situation);
+  return question ? calls(askHuman.name, [question]) : final(move.report);
+}
+
+/** The one question that needs no judgement to ask. */
+function whichAccount({ specialist, customer }: Investigating): object | undefined {
+  const matters = specialist.mayAskPeople && specialist.tools.some(({ needsCustomer }) => needsCustomer);
+  if (!matters || customer?.status !== "several") return undefined;
+
+  const choices = [...customer.candidates.map(accountChoice), "None of these"];
+  return AskHumanInput.safeParse({ question: "Which account is this ticket about?", choices }).data;
+}
+
+function calls(name: string, inputs: readonly object[]): Reply {
   return {
     stopReason: "tool_use",
-    content: move.searches.map((query, i) => ({
-      type: "tool_use",
-      id: `search_${i}`,
-      name: searchKb.name,
-      input: { query },
-    })),
+    content: inputs.map((input, i) => ({ type: "tool_use", id: `${name}_${i}`, name, input })),
   };
 }
 

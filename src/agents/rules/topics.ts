@@ -54,7 +54,9 @@ function explains({ best: known }: Topic, { best, hits }: Topic): boolean {
 /** Questions of some substance whose words the topics' articles barely touch. */
 export function unansweredQuestions(ticket: string, topics: readonly Topic[]): string[] {
   const covered = new Set(
-    topics.flatMap(({ best }) => termsOf([best.article.title, ...best.article.passages].join("\n"))),
+    topics.flatMap(({ best }) =>
+      termsOf([best.article.title, best.article.question, ...best.article.passages].join("\n")),
+    ),
   );
   return sentencesOf(ticket)
     .filter((sentence) => sentence.endsWith("?") && !topics.some(({ text }) => sentence.includes(text)))
@@ -62,6 +64,20 @@ export function unansweredQuestions(ticket: string, topics: readonly Topic[]): s
       const terms = termsOf(question);
       return terms.length >= 3 && terms.filter((term) => covered.has(term)).length <= terms.length / 4;
     });
+}
+
+/** The knowledge bases that bear on what was added to a ticket or taken from it. */
+export function touchedBy(before: string, after: string, library: Library): Set<string> {
+  const [was, is] = [new Set(clausesOf(before)), new Set(clausesOf(after))];
+  const changed = [...is, ...was].filter((clause) => was.has(clause) !== is.has(clause)).slice(0, MAX_PARTS);
+  const topics = changed.flatMap((clause) => topicOf(clause, library) ?? []);
+  return new Set(topics.filter(({ conviction }) => conviction >= FLOOR.furtherPart).map(({ best }) => best.article.kb));
+}
+
+function clausesOf(text: string): string[] {
+  return sentencesOf(text).flatMap((sentence) =>
+    sentence.split(/[,;:] |\b(?:and|but|also|plus)\b/i).map((clause) => clause.trim()),
+  );
 }
 
 function sentencesOf(text: string): string[] {
@@ -72,8 +88,7 @@ function sentencesOf(text: string): string[] {
 function partsOf(ticket: string): string[] {
   const paragraphs = ticket.split(/\n\s*\n/);
   const sentences = sentencesOf(ticket);
-  const clauses = sentences.flatMap((sentence) => sentence.split(/[,;:] |\b(?:and|but|also|plus)\b/i));
-  const parts = new Set([...paragraphs, ...sentences, ...clauses].map((part) => part.trim()));
+  const parts = new Set([...paragraphs, ...sentences, ...clausesOf(ticket)].map((part) => part.trim()));
   return [...parts].filter((part) => part !== "" && part !== ticket.trim()).slice(0, MAX_PARTS);
 }
 

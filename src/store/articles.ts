@@ -1,0 +1,60 @@
+import { asc, count, eq, max } from "drizzle-orm";
+import type { Person } from "../ticket/escalation.ts";
+import type { Recorded } from "../ticket/events.ts";
+import { refOf } from "../ticket/view.ts";
+import { clipped, withoutEmails } from "../ticket/words.ts";
+import { type Db, only } from "./database.ts";
+import { learnedArticles } from "./schema.ts";
+
+const QUESTION_LENGTH = 1_000;
+
+/** A resolution that an approver saved for a specialist. */
+export interface LearnedArticle {
+  id: string;
+  specialist: string;
+  title: string;
+  /** The ticket that it resolved, by which the same question finds it. */
+  question: string;
+  body: string;
+  by: Person;
+  at: string;
+  ticket: string;
+}
+
+export async function saveArticle(
+  tx: Db,
+  ticketId: number,
+  ticketText: string,
+  { specialist, title, body, by, at }: Recorded & { type: "ArticleSaved" },
+): Promise<void> {
+  const question = clipped(withoutEmails(ticketText), QUESTION_LENGTH);
+  await tx
+    .insert(learnedArticles)
+    .values({ ticketId, article: { specialist, title, question, body, by }, at: new Date(at) });
+}
+
+export async function listArticles(db: Db): Promise<LearnedArticle[]> {
+  const rows = await db.select().from(learnedArticles).orderBy(asc(learnedArticles.id));
+  return rows.map(({ id, article, at, ticketId }) => {
+    return { id: `learned-${id}`, ...article, at: at.toISOString(), ticket: refOf(ticketId) };
+  });
+}
+
+/** False when there is no such article. */
+export async function removeArticle(db: Db, id: string): Promise<boolean> {
+  const number = /^learned-(\d{1,9})$/i.exec(id)?.[1];
+  if (number === undefined) return false;
+  return (
+    (
+      await db
+        .delete(learnedArticles)
+        .where(eq(learnedArticles.id, Number(number)))
+        .returning()
+    ).length > 0
+  );
+}
+
+/** Changes whenever an article is saved or removed, and is cheap enough to ask for before every run. */
+export async function articlesStamp(db: Db): Promise<string> {
+  return JSON.stringify(only(await db.select({ count: count(), last: max(learnedArticles.id) }).from(learnedArticles)));
+}

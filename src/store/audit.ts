@@ -1,0 +1,37 @@
+import { asc, gt } from "drizzle-orm";
+import { type AuditRow, auditRows, personColumns } from "../ticket/audit.ts";
+import { replay } from "../ticket/evolve.ts";
+import { refOf } from "../ticket/view.ts";
+import type { Db } from "./database.ts";
+import { loadJournals } from "./journal.ts";
+import { pauseHistory } from "./pauses.ts";
+import { tickets } from "./schema.ts";
+
+const PAGE = 200;
+
+export interface AuditPage {
+  rows: AuditRow[];
+  /** What to pass as `after` for the next page. */
+  next: number | null;
+}
+
+/** Ticket by ticket, oldest first, and after the last of them each pause and resume. */
+export async function auditPage(db: Db, after: number): Promise<AuditPage> {
+  const page = await db
+    .select({ id: tickets.id })
+    .from(tickets)
+    .where(gt(tickets.id, after))
+    .orderBy(asc(tickets.id))
+    .limit(PAGE);
+  const ids = page.map(({ id }) => id);
+  const rows = [...(await loadJournals(db, ids))].flatMap(([id, events]) => {
+    const ticket = replay(events);
+    return ticket ? auditRows(refOf(id), ticket, events) : [];
+  });
+
+  const next = ids[PAGE - 1] ?? null;
+  for (const { paused, by, at } of next === null ? await pauseHistory(db) : []) {
+    rows.push({ time: at.toISOString(), event: paused ? "paused" : "resumed", ...personColumns(by) });
+  }
+  return { rows, next };
+}

@@ -1,0 +1,23 @@
+import { eq } from "drizzle-orm";
+import { holdsAccount } from "../ticket/remedy.ts";
+import { type Db, only } from "./database.ts";
+import { loadTicket } from "./journal.ts";
+import { accountHolds } from "./schema.ts";
+
+/**
+ * Lets one approval at a time check an account and act on it, so two tickets about one charge cannot both find it
+ * unrefunded. A hold survives a crash, and needs no release: it ends when its ticket's journal says so.
+ */
+export async function holdAccount(db: Db, wanted: typeof accountHolds.$inferInsert): Promise<boolean> {
+  const account = eq(accountHolds.customerId, wanted.customerId);
+  return db.transaction(async (tx) => {
+    await tx.insert(accountHolds).values(wanted).onConflictDoNothing();
+    const { ticketId, escalationId } = only(await tx.select().from(accountHolds).where(account).for("update"));
+    if (ticketId === wanted.ticketId && escalationId === wanted.escalationId) return true;
+
+    const holder = await loadTicket(tx, ticketId);
+    if (holder && holdsAccount(holder, escalationId)) return false;
+    await tx.update(accountHolds).set(wanted).where(account);
+    return true;
+  });
+}

@@ -1,0 +1,16 @@
+import { z } from "zod";
+import type { ToolOffer } from "./tool.ts";
+
+/** Nothing runs this tool: the run parks, and a person's answer is its result. */
+export const askHuman = {
+  name: "ask_human",
+  description:
+    "Ask the support agent something that you cannot look up. It may take hours. No choices allows any answer.",
+  input: z.strictObject({ question: z.string(), choices: z.array(z.string()) }),
+} satisfies ToolOffer;
+
+/** What fits a Slack form. The API cannot enforce lengths, so the model hears of them only if it passes one. */
+export const AskHumanInput = z.strictObject({
+  question: z.string().trim().min(1).max(500),
+  choices: z.array(z.string().trim().min(1).max(200)).max(10),
+});

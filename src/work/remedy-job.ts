@@ -1,0 +1,71 @@
+import type { RemedyJob } from "../../queues/jobs.ts";
+import { RetryLater } from "../common/errors.ts";
+import { ActionRefused, type BillingConnector, type BillingWriter } from "../connectors/records.ts";
+import { holdAccount } from "../store/holds.ts";
+import { remedyOf } from "../ticket/approval.ts";
+import type { RemedyCommand } from "../ticket/commands.ts";
+import type { RemedyEnding, StepResult } from "../ticket/events.ts";
+import { oldCharges } from "../ticket/needs.ts";
+import type { Action } from "../ticket/report.ts";
+import type { Remedy, Ticket } from "../ticket/state.ts";
+import { stillAllowed } from "../tools/billing.ts";
+import type { Services } from "./services.ts";
+
+/** The only code that moves money. Safe to run twice, or to stop at any line. */
+export async function remedyJob({ ticketId, escalationId }: RemedyJob, services: Services): Promise<void> {
+  const { db, tickets, installation } = services;
+  if (await services.isPaused()) return;
+
+  const claim = await tickets.submit(ticketId, { type: "ClaimRemedy", escalationId });
+  const remedy = claim && remedyOf(claim.ticket, escalationId);
+  if (!remedy || claim.events[0]?.type !== "RemedyClaimed") return;
+
+  const { customerId, attempt } = remedy;
+  if (!(await holdAccount(db, { customerId, ticketId, escalationId }))) {
+    throw new RetryLater("Another approval is at work on this account.");
+  }
+  const { billing } = (await services.team()).connectors;
+  const writer = billing?.writer;
+  const accepted = async (command: RemedyCommand): Promise<boolean> =>
+    Boolean((await tickets.submit(ticketId, command))?.events.length);
+
+  for (const [step, { action, started, result: earlier }] of remedy.steps.entries()) {
+    if (earlier) continue;
+    const key = `backline-${installation}-${ticketId}-${escalationId}-${step}`;
+    const obstacle = step === 0 ? await obstacleTo(remedy, claim.ticket, billing) : undefined;
+    // Looked up after the check, since an earlier attempt's own refund makes the records look changed.
+    const receipt = started ? await writer?.receiptFor(key) : undefined;
+
+    let result: StepResult;
+    if (receipt) {
+      result = { status: "succeeded", receipt };
+    } else if (obstacle || !writer) {
+      await accepted({ type: "EndRemedy", escalationId, attempt, ending: obstacle ?? "by_hand" });
+      return;
+    } else {
+      if (!(await accepted({ type: "StartAction", escalationId, attempt, step }))) return;
+      result = await perform(writer, customerId, action, key);
+    }
+    const recorded = await accepted({ type: "EndAction", escalationId, attempt, step, result });
+    if (!recorded || result.status !== "succeeded") return;
+  }
+}
+
+async function obstacleTo(
+  { steps, customerId }: Remedy,
+  { limits }: Ticket,
+  billing: BillingConnector | undefined,
+): Promise<RemedyEnding | undefined> {
+  const actions = steps.map(({ action }) => action);
+  if (!billing || !(await stillAllowed(actions, billing, customerId))) return "lapsed";
+  return oldCharges(actions, limits, new Date()).length > 0 ? "old_charge" : undefined;
+}
+
+async function perform(writer: BillingWriter, customerId: string, action: Action, key: string): Promise<StepResult> {
+  try {
+    return { status: "succeeded", receipt: await writer.perform(customerId, action, key) };
+  } catch (cause) {
+    if (cause instanceof ActionRefused) return { status: "failed", reason: cause.message };
+    throw new RetryLater("The billing system gave no result, so it will be looked up.", { cause });
+  }
+}
