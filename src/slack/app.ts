@@ -2,11 +2,15 @@ import { App, type AppOptions, type Logger, LogLevel, type ReceiverEvent } from 
 import { WebClient } from "@slack/web-api";
 import { errorCode, SetupError } from "../common/errors.ts";
 import type { Log } from "../common/log.ts";
+import { type ApproverEntry, approversFrom } from "./approvers.ts";
 import type { Slack } from "./delivery.ts";
 import { slackErrorCode } from "./errors.ts";
 import { identify } from "./identity.ts";
+import type { Inbox } from "./inbox.ts";
 import { arrivalOf } from "./intake.ts";
-import { type Inbox, listenForPeople } from "./listeners.ts";
+import { listenForDecisions } from "./listen/decisions.ts";
+import { listenToCards } from "./listen/feedback.ts";
+import { listenToSurfaces } from "./listen/surfaces.ts";
 import { watchSharing } from "./sharing.ts";
 
 export interface SlackConnection {
@@ -37,7 +41,11 @@ class DurableApp extends App {
   }
 }
 
-export async function connectSlack({ botToken, apiUrl }: SlackConnection, log: Log): Promise<Slack> {
+export async function connectSlack(
+  { botToken, apiUrl }: SlackConnection,
+  approvers: readonly ApproverEntry[],
+  log: Log,
+): Promise<Slack> {
   // One request for each call: the client's own retries can post a message twice.
   const client = new WebClient(botToken, {
     slackApiUrl: apiUrl,
@@ -46,7 +54,12 @@ export async function connectSlack({ botToken, apiUrl }: SlackConnection, log: L
     timeout: 10_000,
     logger: slackLogger(log),
   });
-  return { client, identity: await identify(client), sharing: watchSharing(client) };
+  return {
+    client,
+    identity: await identify(client),
+    sharing: watchSharing(client),
+    approvers: approversFrom(approvers, client, log),
+  };
 }
 
 export interface ListenOptions {
@@ -67,7 +80,8 @@ export async function listenToSlack(
     sharing.notice(envelope);
     const arrival = arrivalOf(envelope, { identity, channels });
     if (!arrival) return;
-    await inbox.receive(arrival).catch((error) => {
+    const storing = arrival.kind === "ticket" ? inbox.open(arrival) : inbox.update(arrival.thread, arrival.command);
+    await storing.catch((error) => {
       log.error({ error }, "Could not store a Slack event");
       // Bolt logs whatever is thrown, and a database error quotes the ticket.
       throw new Error("The event was not stored, so it was not acknowledged.");
@@ -93,7 +107,7 @@ export async function listenToSlack(
     store,
   );
   app.error(async (error) => log.error({ error: error.original ?? error }, "Could not handle a click or a form"));
-  listenForPeople(app, slack, inbox);
+  for (const listen of [listenForDecisions, listenToCards, listenToSurfaces]) listen(app, slack, inbox);
 
   const port = await start(app, transport);
   return { port, stop: async () => void (await app.stop()) };

@@ -1,36 +1,42 @@
 import { SlackError, type WebClient } from "@slack/web-api";
-import type { SlackThread } from "../ticket/events.ts";
-import type { Card as CardState } from "../ticket/state.ts";
-import type { Card, CardContent } from "./card.ts";
+import type { Post } from "../ticket/posts.ts";
+import type { Delivery } from "../ticket/state.ts";
+import type { Approvers } from "./approvers.ts";
+import type { Content, Message } from "./draw/messages.ts";
 import { isFaultOf, retryLater, slackErrorCode } from "./errors.ts";
 import type { Identity } from "./identity.ts";
 import type { Sharing } from "./sharing.ts";
 
-const METADATA_TYPE = "backline_card";
+const METADATA_TYPE = "backline_post";
+/** Slack's clock and ours may differ. */
+const CLOCK_MARGIN_MS = 300_000;
 
 export interface Slack {
   client: WebClient;
   identity: Identity;
   sharing: Sharing;
+  approvers: Approvers;
 }
 
-export interface Delivery {
-  thread: SlackThread;
-  card: Card;
-  state: CardState;
+export interface Dispatch {
+  post: Post;
+  message: Message;
+  state: Delivery;
+  /** It cannot have been posted before this. */
+  since: Date;
   /** Must record, durably, that a post is about to be sent. */
   beforePost(): Promise<void>;
 }
 
 export type Delivered = { ts: string } | { withheld: string };
 
-/** Shows the card in its thread, at most once. Throws `RetryLater` when that should be tried again. */
-export async function deliverCard(slack: Slack, delivery: Delivery): Promise<Delivered> {
-  const { card } = delivery;
+/** Posts the message at most once, or updates it. Throws `RetryLater` when that should be tried again. */
+export async function deliverPost(slack: Slack, dispatch: Dispatch): Promise<Delivered> {
+  const { full, plain } = dispatch.message;
   try {
-    return await show(slack, delivery, card.full).catch((error) => {
+    return await show(slack, dispatch, full).catch((error) => {
       if (!isFaultOf("content", error)) throw error;
-      return show(slack, delivery, card.plain);
+      return show(slack, dispatch, plain);
     });
   } catch (error) {
     if (isFaultOf("destination", error) || isFaultOf("content", error)) {
@@ -40,30 +46,30 @@ export async function deliverCard(slack: Slack, delivery: Delivery): Promise<Del
   }
 }
 
-async function show(slack: Slack, delivery: Delivery, content: CardContent): Promise<Delivered> {
-  const { thread, card, state } = delivery;
-  const { channel } = thread;
+async function show(slack: Slack, dispatch: Dispatch, content: Content): Promise<Delivered> {
+  const { post, message, state } = dispatch;
+  const { channel } = post;
   const shared = { withheld: "The channel is, or may be, shared with another organisation." };
 
-  // Slack has no idempotency key, so after a post with no known result the thread is the only record.
-  const ts = (state.postStarted ? await findCard(slack, thread, card.key) : undefined) ?? state.ts;
+  // Slack has no idempotency key, so after a post with no known result the channel is the only record.
+  const ts = (state.started ? await findPosted(slack, dispatch) : undefined) ?? state.ts;
   if (ts) {
     if (!(await slack.sharing.isInternal(channel))) return shared;
     try {
       await slack.client.chat.update({ channel, ts, ...content });
       return { ts };
     } catch (error) {
-      if (!isFaultOf("card", error)) throw error;
+      if (!isFaultOf("message", error)) throw error;
     }
   }
 
-  await delivery.beforePost();
+  await dispatch.beforePost();
   if (!(await slack.sharing.isInternal(channel))) return shared;
   const posted = await slack.client.chat.postMessage({
     channel,
-    thread_ts: thread.ts,
+    thread_ts: post.threadTs,
     ...content,
-    metadata: { event_type: METADATA_TYPE, event_payload: { ticket: card.key } },
+    metadata: { event_type: METADATA_TYPE, event_payload: { key: message.key } },
     unfurl_links: false,
     unfurl_media: false,
   });
@@ -71,17 +77,25 @@ async function show(slack: Slack, delivery: Delivery, content: CardContent): Pro
   return { ts: posted.ts };
 }
 
-async function findCard({ client, identity }: Slack, thread: SlackThread, key: string): Promise<string | undefined> {
-  let found: string | undefined;
+/** The key is in the first block's id as well as the metadata, which Slack drops without an error when it dislikes it. */
+async function findPosted(
+  { client, identity }: Slack,
+  { post, message: { key }, since }: Dispatch,
+): Promise<string | undefined> {
+  const { channel, threadTs: ts } = post;
+  const oldest = String(Math.floor((since.getTime() - CLOCK_MARGIN_MS) / 1_000));
   let cursor: string | undefined;
   do {
-    const page = await client.conversations.replies({ ...thread, cursor, include_all_metadata: true });
-    const ours = page.messages?.findLast(({ bot_id, metadata, blocks }) => {
-      const marked = metadata?.event_type === METADATA_TYPE || blocks?.[0]?.block_id?.startsWith(`${key}:`);
-      return bot_id === identity.botId && marked;
-    });
-    found = ours?.ts ?? found;
+    const query = { channel, cursor, include_all_metadata: true };
+    const page = await (ts
+      ? client.conversations.replies({ ...query, ts })
+      : client.conversations.history({ ...query, oldest }));
+    for (const { bot_id, metadata, blocks, ts: found } of page.messages ?? []) {
+      const payload: { key?: unknown } = metadata?.event_payload ?? {};
+      if (bot_id === identity.botId && (payload.key === key || blocks?.[0]?.block_id?.startsWith(`${key}:`)))
+        return found;
+    }
     cursor = page.response_metadata?.next_cursor;
   } while (cursor);
-  return found;
+  return undefined;
 }

@@ -14,15 +14,15 @@ const MEANINGS = {
     /^(channel_not_found|not_in_channel|is_archived|restricted_action.*|cannot_reply_to_message|thread_not_found)$/,
   /** Something simpler might be accepted. */
   content: /^(invalid_blocks.*|msg_blocks_too_long|msg_too_long|no_text|invalid_arguments|metadata_too_large)$/,
-  /** The card is gone or frozen, so a new one is needed. */
-  card: /^(message_not_found|cant_update_message|edit_window_closed)$/,
+  /** It is gone or frozen, so a new one is needed. */
+  message: /^(message_not_found|cant_update_message|edit_window_closed)$/,
 };
 
 export function isFaultOf(culprit: keyof typeof MEANINGS, error: unknown): boolean {
   return MEANINGS[culprit].test(slackErrorCode(error) ?? "");
 }
 
-/** A bad token or scope is retried too: the card stays owed, and is posted once the operator has mended it. */
+/** A bad token or scope is retried too: the message stays owed, and is posted once the operator has mended it. */
 export function retryLater(cause: unknown): RetryLater {
   if (cause instanceof WebAPIRateLimitedError) {
     return new RetryLater("Slack is rate limiting Backline.", { cause, retryAfterMs: cause.retryAfter * 1_000 });

@@ -7,6 +7,8 @@ export interface Identity {
   enterpriseId: string | undefined;
   botId: string;
   userId: string;
+  /** The workspace's address, ending in a slash. */
+  url: string;
 }
 
 export async function identify(client: WebClient): Promise<Identity> {
@@ -20,7 +22,13 @@ export async function identify(client: WebClient): Promise<Identity> {
   if (!auth.team_id || !auth.bot_id || !auth.user_id) {
     throw new SetupError("SLACK_BOT_TOKEN is not a bot's token. Use the one that starts with xoxb-.");
   }
-  return { teamId: auth.team_id, enterpriseId: auth.enterprise_id, botId: auth.bot_id, userId: auth.user_id };
+  return {
+    teamId: auth.team_id,
+    enterpriseId: auth.enterprise_id,
+    botId: auth.bot_id,
+    userId: auth.user_id,
+    url: auth.url ?? "https://slack.com/",
+  };
 }
 
 /** On Enterprise Grid a colleague may be from another workspace, and anyone in an internal channel is one. */

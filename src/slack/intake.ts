@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Command } from "../ticket/commands.ts";
 import type { SlackThread } from "../ticket/events.ts";
 import { type Identity, isColleague } from "./identity.ts";
+import type { NewTicket } from "./inbox.ts";
 import { messageText } from "./message-text.ts";
 
 const optional = z.string().nullish();
@@ -25,14 +26,14 @@ const Envelope = z.object({
     channel_type: optional,
     deleted_ts: optional,
     message: Message.optional(),
+    previous_message: z.looseObject({}).optional(),
   }),
 });
 
 /** Helpdesks, workflows and email arrive with these. Other subtypes are Slack's own notices, such as a join. */
 const WRITTEN_SUBTYPES = new Set(["bot_message", "file_share", "me_message", "thread_broadcast"]);
 
-export type Arrival =
-  { kind: "ticket"; thread: SlackThread; text: string } | { kind: "update"; thread: SlackThread; command: Command };
+export type Arrival = ({ kind: "ticket" } & NewTicket) | { kind: "update"; thread: SlackThread; command: Command };
 
 export interface IntakeRules {
   identity: Identity;
@@ -55,7 +56,7 @@ export function arrivalOf(body: unknown, { identity, channels }: IntakeRules): A
   if (deleted) return update(deleted, { type: "CancelTicket", reason: "The post was deleted." });
 
   const direct = channel.startsWith("D") || event.channel_type === "im" || event.channel_type === "mpim";
-  if (shared || direct || (channels && !channels.includes(channel))) return undefined;
+  if (shared || direct) return undefined;
   if (message.bot_id === identity.botId || message.user === identity.userId) return undefined;
   if (!isColleague(message.user_team ?? message.team, identity, shared === false)) return undefined;
   if (message.subtype && !WRITTEN_SUBTYPES.has(message.subtype)) return undefined;
@@ -65,7 +66,16 @@ export function arrivalOf(body: unknown, { identity, channels }: IntakeRules): A
 
   const { ts, thread_ts: parent } = message;
   const isReply = parent && parent !== ts;
-  if (event.subtype === "message_changed") return isReply ? undefined : update(ts, { type: "EditTicket", text });
-  if (isReply) return update(parent, { type: "AddFollowUp", ts, user: message.user ?? null, text });
-  return { kind: "ticket", thread: { channel, ts }, text };
+  const person = message.bot_id ? null : (message.user ?? null);
+  if (event.subtype === "message_changed") {
+    // This also fires for a link preview, and whenever a thread gains a reply.
+    if (text === messageText(event.previous_message ?? {}, identity.userId)) return undefined;
+    if (!isReply) return update(ts, { type: "EditTicket", text, byApp: person === null });
+    // A corrected reply counts as one more, under the time of the correction.
+    return person ? update(parent, { type: "AddFollowUp", ts: event.ts, user: person, text }) : undefined;
+  }
+  if (isReply) return update(parent, { type: "AddFollowUp", ts, user: person, text });
+  // Replies and edits above count in any channel, since the shortcut can make a ticket in one that is not listed.
+  if (channels && !channels.includes(channel)) return undefined;
+  return { kind: "ticket", thread: { channel, ts }, text, author: person };
 }

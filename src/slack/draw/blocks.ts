@@ -1,7 +1,17 @@
-import type { ContextBlock, PlainTextElement, SectionBlock } from "@slack/types";
-import { escaped, fitted } from "./mrkdwn.ts";
+import type {
+  ActionsBlock,
+  Button,
+  ContextBlock,
+  KnownBlock,
+  ModalView,
+  PlainTextElement,
+  SectionBlock,
+} from "@slack/types";
+import { clipped } from "../../ticket/words.ts";
+import { escaped, fitted } from "../mrkdwn.ts";
 
 const TEXT_LIMIT = 3_000;
+const LABEL_LIMIT = 75;
 
 // These take mrkdwn, so escape anything that Backline did not write. `verbatim` stops a bare @here from pinging.
 
@@ -22,8 +32,8 @@ export function context(mrkdwn: string, length = TEXT_LIMIT): ContextBlock {
   return { type: "context", elements: [{ type: "mrkdwn", text: fitted(mrkdwn, length), verbatim: true }] };
 }
 
-export function label(text: string): PlainTextElement {
-  return { type: "plain_text", text };
+export function label(text: string, length = LABEL_LIMIT): PlainTextElement {
+  return { type: "plain_text", text: clipped(text, length) };
 }
 
 export function bullets(texts: readonly string[]): string[] {
@@ -32,4 +42,17 @@ export function bullets(texts: readonly string[]): string[] {
 
 export function blockquote(text: string): string {
   return escaped(text).replace(/^/gm, "> ");
+}
+
+export function button(actionId: string, text: string, value: string, style?: Button["style"]): Button {
+  return { type: "button", action_id: actionId, text: label(text), value, ...(style && { style }) };
+}
+
+export function buttonRow(buttons: Button[]): ActionsBlock[] {
+  return buttons.length > 0 ? [{ type: "actions", elements: buttons }] : [];
+}
+
+/** A modal with nothing to fill in. */
+export function notice(title: string, blocks: KnownBlock[]): ModalView {
+  return { type: "modal", title: label(title), close: label("Close"), blocks };
 }

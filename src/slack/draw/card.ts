@@ -1,0 +1,124 @@
+import type { KnownBlock } from "@slack/types";
+import { answerOf } from "../../ticket/answer.ts";
+import { boardOf } from "../../ticket/board.ts";
+import { openEscalations } from "../../ticket/escalation.ts";
+import { hasOwnMessage } from "../../ticket/posts.ts";
+import { isActive, isDelegation, statusOf, type Ticket } from "../../ticket/state.ts";
+import { describeUsage } from "../../ticket/usage.ts";
+import { refOf } from "../../ticket/view.ts";
+import { listed } from "../../ticket/words.ts";
+import { escaped } from "../mrkdwn.ts";
+import { blockquote, button, buttonRow, context, section, sections } from "./blocks.ts";
+import { ASKING, askBlocks, decisionButtons, outcomeOf } from "./escalation.ts";
+import { actionsBlocks, findingsBlocks } from "./findings.ts";
+import { customerSuffix, type Drawing, type Scene } from "./scene.ts";
+
+export const CARD_BUTTONS = { helped: "helped", wrong: "wrong", evidence: "evidence" } as const;
+
+const DRAFT_LENGTH = 6_000;
+const HISTORY_LENGTH = 700;
+
+export function drawCard(scene: Scene): Drawing {
+  const { ticketId, ticket } = scene;
+  const ref = refOf(ticketId);
+  const { icon, words } = headline(scene);
+  const body = bodyOf(scene);
+  const cut = body.some((block) => block.type === "section" && block.text?.text.endsWith("…"));
+  const shortened = cut ? [`Shortened: \`backline show ${ref}\` has it all`] : [];
+  return {
+    text: `${ref}: ${words}`,
+    heading: `${icon} *${words}*${customerSuffix(ticket)}`,
+    blocks: [...body, ...historyOf(scene), context([ref, ...notesOn(scene), ...shortened].join(" · "))],
+  };
+}
+
+export function headline({ ticket, paused }: Pick<Scene, "ticket" | "paused">): { icon: string; words: string } {
+  switch (statusOf(ticket)) {
+    case "working": {
+      if (paused) return { icon: ":double_vertical_bar:", words: "Waiting until Backline is resumed" };
+      if (!ticket.runs.some(isActive)) return { icon: ":hourglass:", words: "Carrying out what was approved" };
+      const busy = [
+        ...new Set(ticket.runs.filter((run) => isActive(run) && isDelegation(run)).map(({ agent }) => agent)),
+      ];
+      return { icon: ":mag:", words: busy.length > 0 ? `Looking into this with ${listed(busy)}` : "Looking into this" };
+    }
+    case "answered":
+      return { icon: ":white_check_mark:", words: ticket.engine === "rules" ? "Likely answer" : "Answered" };
+    case "escalated": {
+      const open = openEscalations(ticket);
+      const onCard = open.find((escalation) => !hasOwnMessage(escalation));
+      if (onCard) return ASKING[onCard.kind];
+      const approval = open.some(({ kind }) => kind === "approval");
+      return { icon: ":hourglass:", words: approval ? "Waiting for approval" : "Waiting for an answer" };
+    }
+    case "resolved":
+      return { icon: ":ballot_box_with_check:", words: ticket.resolution?.text ? "Resolved" : "Taken over" };
+    case "cancelled":
+      return { icon: ":no_entry_sign:", words: "Cancelled" };
+  }
+}
+
+function bodyOf(scene: Scene): KnownBlock[] {
+  const { ticket } = scene;
+  const status = statusOf(ticket);
+  const answer = answerOf(ticket);
+  const asks = openEscalations(ticket)
+    .filter((escalation) => !hasOwnMessage(escalation))
+    .flatMap((escalation) => [...askBlocks(scene, escalation), ...decisionButtons(scene, escalation)]);
+
+  if (status === "working") return asks;
+  if (ticket.cancellation !== null)
+    return [section(escaped(ticket.cancellation)), ...asks, ...actionsBlocks(answer.actions)];
+  if (status === "resolved")
+    return [...resolutionOf(ticket), ...actionsBlocks(answer.actions), ...buttonsOf(scene, false)];
+
+  const draftTitle = status === "answered" ? "*Draft reply*" : "*Draft reply*, to send once approved";
+  return [
+    ...asks,
+    ...actionsBlocks(answer.actions),
+    ...findingsBlocks(answer),
+    ...(answer.draft ? sections(`${draftTitle}\n${blockquote(answer.draft)}`, DRAFT_LENGTH) : []),
+    ...buttonsOf(scene, answer.findings.length > 0 && asks.length === 0),
+  ];
+}
+
+function resolutionOf({ resolution }: Ticket): KnownBlock[] {
+  if (!resolution) return [];
+  const { by, text } = resolution;
+  return [section(text ? `<@${by}> wrote:\n${blockquote(text)}` : `<@${by}> has this. Backline will stay out of it.`)];
+}
+
+function buttonsOf({ ticketId, ticket }: Scene, isAnswer: boolean): KnownBlock[] {
+  const value = String(ticketId);
+  return buttonRow([
+    ...(isAnswer ? [button(CARD_BUTTONS.helped, "Helped", value), button(CARD_BUTTONS.wrong, "Wrong…", value)] : []),
+    ...(boardOf(ticket).size > 0 ? [button(CARD_BUTTONS.evidence, "Evidence", value)] : []),
+  ]);
+}
+
+/** The latest decisions and feedback. A resolution has its own place above. */
+function historyOf(scene: Scene): KnownBlock[] {
+  const { escalations, feedback } = scene.ticket;
+  const lines = [
+    ...escalations.flatMap((escalation) => {
+      const type = escalation.decided?.decision.type;
+      return type && type !== "resolve" && type !== "take_over" ? [outcomeOf(scene, escalation)] : [];
+    }),
+    ...feedback.map(({ by, helped }) => `<@${by.id}> ${helped ? "found this helpful" : "says that this is wrong"}.`),
+  ];
+  return lines.length > 0 ? [context(lines.slice(-4).join("\n"), HISTORY_LENGTH)] : [];
+}
+
+function notesOn({ ticket, usage }: Scene): string[] {
+  const status = statusOf(ticket);
+  if (status === "working") return [];
+
+  const cost = `Cost: ${describeUsage(usage)}`;
+  if (status !== "answered" && status !== "escalated") return [cost];
+  return [
+    cost,
+    ticket.engine === "rules" && "No model wrote this: it was matched by search, so check that it fits",
+    ticket.sampleRecords && "Sample records, not real accounts",
+    ticket.revision > 1 && "Checked against the latest replies and edits",
+  ].filter((note) => note !== false);
+}

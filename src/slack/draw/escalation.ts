@@ -1,0 +1,122 @@
+import type { Button, KnownBlock } from "@slack/types";
+import { answerOf } from "../../ticket/answer.ts";
+import { actionsUnder, remedyOf } from "../../ticket/approval.ts";
+import { DECISIONS } from "../../ticket/decisions.ts";
+import { type Decision, type Escalation, type EscalationOf, escalationsOfKind } from "../../ticket/escalation.ts";
+import { describeAction } from "../../ticket/report.ts";
+import { isClosed } from "../../ticket/state.ts";
+import { describeUsage } from "../../ticket/usage.ts";
+import { capitalised, clipped, listed, oneLine } from "../../ticket/words.ts";
+import { escaped } from "../mrkdwn.ts";
+import { blockquote, bullets, button, buttonRow, context, section } from "./blocks.ts";
+import { actionsBlocks, factsBlocks, findingsBlocks } from "./findings.ts";
+import type { Scene } from "./scene.ts";
+
+const LENGTH = { reason: 1_000, side: 600, facts: 2_500, words: 300 };
+
+export const ASKING: Record<Escalation["kind"], { icon: string; words: string }> = {
+  question: { icon: ":question:", words: "Question for you" },
+  approval: { icon: ":moneybag:", words: "Approval needed" },
+  conflict: { icon: ":scales:", words: "The specialists disagree" },
+  budget: { icon: ":hourglass:", words: "Stopped at a limit" },
+  handover: { icon: ":raising_hand:", words: "Needs a person" },
+};
+
+/** A button's action id is the decision that its form takes. */
+const BUTTONS: Record<Decision["type"], [text: string, style?: Button["style"]]> = {
+  answer: ["Answer", "primary"],
+  approve: ["Approve…", "primary"],
+  reject: ["Reject…", "danger"],
+  choose: ["Choose", "primary"],
+  grant: ["Grant more", "primary"],
+  take_over: ["Take over"],
+  resolve: ["Resolve ticket", "primary"],
+  redirect: ["Send to a specialist"],
+};
+
+export function decisionButtons({ ticketId, ticket }: Scene, { id, kind, status }: Escalation): KnownBlock[] {
+  const offered = status === "open" ? DECISIONS[kind].filter((type) => type !== "redirect" || !isClosed(ticket)) : [];
+  return buttonRow(offered.map((type) => button(type, BUTTONS[type][0], `${ticketId}:${id}`, BUTTONS[type][1])));
+}
+
+/** What is being asked of the person. */
+export function askBlocks({ ticket, usage }: Scene, escalation: Escalation): KnownBlock[] {
+  const reason = escaped(escalation.reason);
+  switch (escalation.kind) {
+    case "approval": {
+      const decided = escalation.status === "decided";
+      return decided
+        ? actionsBlocks(actionsUnder(ticket, escalation))
+        : [section(bullets(escalation.actions.map(describeAction)).join("\n"), LENGTH.reason)];
+    }
+    case "question":
+      return [section(`${capitalised(escalation.agent)} asks: ${reason}`)];
+    case "conflict":
+      return [
+        section(reason, LENGTH.reason),
+        ...escalation.conflict.sides
+          .slice(0, 4)
+          .flatMap(({ specialists, says, sources }) => [
+            section(`*${capitalised(listed(specialists))}:* ${escaped(says)}`, LENGTH.side),
+            context(`Sources: ${escaped(sources.join(" · "))}`, LENGTH.words),
+          ]),
+      ];
+    case "budget":
+      return [section(`${reason} Spent so far: ${describeUsage(usage)}.`)];
+    case "handover":
+      return [section(reason, LENGTH.reason)];
+  }
+}
+
+/** What is known, so that nobody starts again from nothing. */
+export function evidenceBlocks(scene: Scene, escalation: Escalation): KnownBlock[] {
+  if (escalation.kind !== "approval") return findingsBlocks({ ...answerOf(scene.ticket), draft: null });
+  return [...factsBlocks("*Why*", escalation.facts, { length: LENGTH.facts }), ...cautions(scene, escalation)];
+}
+
+/** What an approver would be sorry to have missed. */
+function cautions({ ticket }: Scene, approval: EscalationOf<"approval">): KnownBlock[] {
+  const rejection = escalationsOfKind(ticket, "approval").findLast(({ decided, openedAt }) => {
+    return decided?.decision.type === "reject" && openedAt < approval.openedAt;
+  });
+  const reply = approval.status === "open" && ticket.followUps.findLast(({ substantive }) => substantive);
+  const lines = [
+    rejection && `:warning: An earlier proposal was turned down. ${outcomeOf({ ticket }, rejection)}`,
+    reply && `Latest reply in the thread:\n${blockquote(clipped(reply.text, LENGTH.words))}`,
+  ];
+  return lines.flatMap((line) => (line ? [section(line)] : []));
+}
+
+/** How a closed escalation ended, and by whose hand. */
+export function outcomeOf({ ticket }: Pick<Scene, "ticket">, escalation: Escalation): string {
+  const { status, decided, withdrawnBecause } = escalation;
+  if (status === "expired") return "Expired: nobody answered in time.";
+  if (!decided) return `Withdrawn. ${escaped(withdrawnBecause ?? "")}`;
+
+  const who = `<@${decided.by.id}>`;
+  const quoted = (words: string): string => `“${escaped(oneLine(words, LENGTH.words))}”`;
+  const { decision } = decided;
+  switch (decision.type) {
+    case "answer":
+      return `${who} answered ${quoted(decision.text)}.`;
+    case "approve": {
+      const ending = remedyOf(ticket, escalation.id)?.ending;
+      const lapsed = ending === "lapsed" || ending === "old_charge" || ending === "withdrawn";
+      return lapsed ? `Approved by ${who}, but things changed first, so the approval lapsed.` : `Approved by ${who}.`;
+    }
+    case "reject":
+      return `Rejected by ${who}: ${quoted(decision.reason)}.`;
+    case "choose": {
+      const side = escalation.kind === "conflict" ? escalation.conflict.sides[decision.side] : undefined;
+      return `${who} chose ${quoted(side?.says ?? "")}.`;
+    }
+    case "grant":
+      return `${who} raised the limit.`;
+    case "take_over":
+      return `${who} took the ticket over.`;
+    case "resolve":
+      return `Resolved by ${who}: ${quoted(decision.text)}.`;
+    case "redirect":
+      return `${who} sent it to ${decision.specialist} with a hint.`;
+  }
+}

@@ -1,0 +1,44 @@
+import type { KnownBlock, ModalView } from "@slack/types";
+import type { Board, Claim } from "../../ticket/board.ts";
+import { sourceLabel } from "../../ticket/report.ts";
+import { refOf } from "../../ticket/view.ts";
+import { counted, listed } from "../../ticket/words.ts";
+import { escaped } from "../mrkdwn.ts";
+import { context, notice, section } from "./blocks.ts";
+
+/** Two blocks each, in a modal of at most 100. */
+const MAX_CLAIMS_SHOWN = 45;
+const VALUE_LENGTH = 1_500;
+
+/** The blackboard: each fact, where it came from, who found it and when. */
+export function evidenceView(ticketId: number, board: Board): ModalView {
+  const claims = [...board.values()]
+    .flatMap((sides) => sides.map((claim) => ({ claim, disputed: sides.length > 1 })))
+    // A Redis hash keeps no order.
+    .toSorted((a, b) => sortKey(a.claim).localeCompare(sortKey(b.claim)));
+  const hidden = claims.length - MAX_CLAIMS_SHOWN;
+  return notice(`Evidence · ${refOf(ticketId)}`, [
+    context(
+      claims.length > 0
+        ? "Each of these was read from its source by code, not written by a model."
+        : "Nothing has been found yet.",
+    ),
+    ...claims.slice(0, MAX_CLAIMS_SHOWN).flatMap(({ claim, disputed }) => claimBlocks(claim, disputed)),
+    ...(hidden > 0 ? [context(`\`backline show ${refOf(ticketId)}\` has ${counted(hidden, "more fact")}.`)] : []),
+  ]);
+}
+
+function sortKey({ support, article, key }: Claim): string {
+  return `${support[0]?.specialist} ${article ? 1 : 0} ${key}`;
+}
+
+function claimBlocks(claim: Claim, disputed: boolean): KnownBlock[] {
+  const finders = listed([...new Set(claim.support.map(({ specialist }) => specialist))]);
+  const at = claim.support[0]?.at ?? "";
+  const when = `<!date^${Math.floor(Date.parse(at) / 1_000)}^{date_short_pretty} at {time}|${at.slice(0, 16).replace("T", " ")} UTC>`;
+  const how = claim.source.startsWith("person:") ? `Told to ${finders}` : `Found by ${finders}`;
+  return [
+    section(`*${escaped(sourceLabel(claim))}*\n${escaped(claim.value)}`, VALUE_LENGTH),
+    context([disputed && ":warning: Disputed", how, when].filter(Boolean).join(" · ")),
+  ];
+}

@@ -1,0 +1,45 @@
+import type { KnownBlock } from "@slack/types";
+import { type Answer, describeTracked, type Finding } from "../../ticket/answer.ts";
+import type { TrackedAction } from "../../ticket/approval.ts";
+import { type Fact, sourceLabel } from "../../ticket/report.ts";
+import { capitalised } from "../../ticket/words.ts";
+import { escaped } from "../mrkdwn.ts";
+import { blockquote, bullets, context, section } from "./blocks.ts";
+
+// Slack refuses a message near 13,000 characters or 50 blocks, so each part has a share.
+const LENGTH = { findings: 3_600, actions: 600, notChecked: 500 };
+const MAX_FINDINGS = 14;
+
+export function actionsBlocks(actions: readonly TrackedAction[]): KnownBlock[] {
+  return actions.length > 0 ? [section(bullets(actions.map(describeTracked)).join("\n"), LENGTH.actions)] : [];
+}
+
+/** What the specialists found, and what they could not look at. */
+export function findingsBlocks({ findings: all, notChecked, draft }: Answer): KnownBlock[] {
+  const findings = all.slice(0, MAX_FINDINGS);
+  const blocksOf = ({ specialist, recommendation, facts }: Finding): KnownBlock[] => {
+    const lead = `*${capitalised(specialist)}:* ${escaped(recommendation)}`;
+    return factsBlocks(lead, facts, { length: Math.floor(LENGTH.findings / findings.length), quotedIn: draft });
+  };
+  return [
+    ...findings.flatMap(blocksOf),
+    ...(notChecked.length > 0 ? [section(`:warning: ${escaped(notChecked.join(" "))}`, LENGTH.notChecked)] : []),
+  ];
+}
+
+/** Records in full and the best passage, unless a draft already quotes it. The sources are never cut off by them. */
+export function factsBlocks(
+  lead: string,
+  facts: readonly Fact[],
+  { length, quotedIn }: { length: number; quotedIn?: string | null },
+): KnownBlock[] {
+  const sources = `Sources: ${[...new Set(facts.map(sourceLabel))].map(escaped).join(" · ")}`;
+  const sourcesLength = Math.min(sources.length, Math.floor(length / 3));
+  const records = facts.filter(({ article }) => !article).map(({ value }) => value);
+  const passage = facts.find(({ article }) => article)?.value;
+  const quote = passage && !quotedIn?.includes(passage) ? [blockquote(passage)] : [];
+  return [
+    section([lead, ...bullets(records), ...quote].join("\n"), length - sourcesLength),
+    ...(facts.length > 0 ? [context(sources, sourcesLength)] : []),
+  ];
+}

@@ -1,0 +1,204 @@
+import type { InputBlock, ModalView } from "@slack/types";
+import { authorityGap, type Tier } from "../../ticket/authority.ts";
+import { amountFault, usualGrant } from "../../ticket/decisions.ts";
+import { type Decision, type Escalation, openEscalations } from "../../ticket/escalation.ts";
+import { formatMoney, money, unitsOf } from "../../ticket/money.ts";
+import type { Action } from "../../ticket/report.ts";
+import type { Ticket } from "../../ticket/state.ts";
+import { refOf } from "../../ticket/view.ts";
+import { capitalised, listed, oneLine, withoutEmails } from "../../ticket/words.ts";
+import { blockquote, context, label, section } from "./blocks.ts";
+import { askBlocks, evidenceBlocks } from "./escalation.ts";
+import { lineInput, numberInput, paragraphInput, radioInput, selectInput } from "./inputs.ts";
+import type { Scene } from "./scene.ts";
+
+export const DECISION_FORM = "decision";
+
+const TICKET_LENGTH = 700;
+
+export interface Sitting {
+  ticket: Ticket;
+  escalation: Escalation;
+  tiers: readonly Tier[];
+}
+
+/** By input name: what was typed, or the index of what was chosen. Absent when left empty. */
+export type Values = Record<string, string | undefined>;
+type Reading = Decision | { errors: Record<string, string> };
+
+interface Form {
+  verb: string;
+  inputs(sitting: Sitting): InputBlock[];
+  /** Something to know before submitting. */
+  note?(sitting: Sitting): string | undefined;
+  read(values: Values, sitting: Sitting): Reading;
+}
+
+const GRANTS = {
+  ticketUsd: "More dollars for this ticket",
+  dayUsd: "Dollars past today's limit, for this ticket only",
+  calls: "More model calls",
+  minutes: "More minutes of work",
+  delegations: "More specialist tasks",
+};
+
+function refundsIn({ escalation }: Sitting): { name: string; refund: Action & { type: "refund" } }[] {
+  const refunds = escalation.kind === "approval" ? escalation.actions.filter((action) => action.type === "refund") : [];
+  return refunds.map((refund, index) => ({ name: `amount_${index + 1}`, refund }));
+}
+
+function choicesIn({ escalation }: Sitting): string[] {
+  return escalation.kind === "question" ? escalation.choices : [];
+}
+
+function approvalAtStake({ ticket }: Sitting): string | undefined {
+  const waiting = openEscalations(ticket).some(({ kind }) => kind === "approval");
+  return waiting ? "This also withdraws the approval that is waiting, so decide on that first." : undefined;
+}
+
+export const FORMS: Record<Decision["type"], Form> = {
+  answer: {
+    verb: "Answer",
+    inputs(sitting) {
+      const [field, choices] = [{ name: "answer", label: "Your answer" }, choicesIn(sitting)];
+      return [choices.length > 0 ? radioInput(field, choices) : paragraphInput(field)];
+    },
+    read({ answer = "" }, sitting) {
+      const choices = choicesIn(sitting);
+      return { type: "answer", text: choices.length > 0 ? (choices[Number(answer)] ?? "") : answer };
+    },
+  },
+
+  approve: {
+    verb: "Approve",
+    inputs: (sitting) =>
+      refundsIn(sitting).map(({ name, refund: { target, amount } }) => {
+        const hint = `You can lower it, but not go above ${formatMoney(amount)}.`;
+        return numberInput(
+          { name, label: `Refund on ${target}, in ${amount.currency.toUpperCase()}`, hint },
+          String(unitsOf(amount)),
+          true,
+        );
+      }),
+    note: ({ tiers, escalation }) =>
+      (escalation.kind === "approval" && authorityGap(tiers, escalation.actions)) ||
+      "Backline reads the account again, then carries this out at once.",
+    read(values, sitting) {
+      const amounts: Record<string, number> = {};
+      for (const { name, refund } of refundsIn(sitting)) {
+        const typed = Number(values[name]);
+        const amount = money(typed, refund.amount.currency);
+        const fault =
+          amountFault(refund, amount.minor) ?? (unitsOf(amount) === typed ? undefined : "That has too many decimals.");
+        if (fault) return { errors: { [name]: fault } };
+        amounts[refund.target] = amount.minor;
+      }
+      return { type: "approve", amounts };
+    },
+  },
+
+  reject: {
+    verb: "Reject",
+    inputs: () => [paragraphInput({ name: "reason", label: "Why?", hint: "Your team sees this in the thread." })],
+    read: ({ reason = "" }) => ({ type: "reject", reason }),
+  },
+
+  choose: {
+    verb: "Choose",
+    inputs({ escalation }) {
+      const sides = escalation.kind === "conflict" ? escalation.conflict.sides : [];
+      const texts = sides.map(({ specialists, says }) => `${capitalised(listed(specialists))}: ${says}`);
+      return [radioInput({ name: "side", label: "Which is right?" }, texts)];
+    },
+    read: ({ side }) => ({ type: "choose", side: Number(side) }),
+  },
+
+  grant: {
+    verb: "Grant more",
+    inputs({ ticket, escalation }) {
+      if (escalation.kind !== "budget") return [];
+      const decimals = escalation.cause !== "calls" && escalation.cause !== "delegations";
+      return [
+        numberInput(
+          { name: "amount", label: GRANTS[escalation.cause] },
+          String(usualGrant(ticket, escalation)),
+          decimals,
+        ),
+      ];
+    },
+    note: () => "Backline goes on from where it stopped.",
+    read: ({ amount }) => ({ type: "grant", amount: Number(amount) }),
+  },
+
+  take_over: {
+    verb: "Take over",
+    inputs: () => [],
+    note: (sitting) => approvalAtStake(sitting) ?? "The ticket becomes yours, and Backline stays out of it.",
+    read: () => ({ type: "take_over" }),
+  },
+
+  resolve: {
+    verb: "Resolve",
+    inputs({ ticket, tiers }) {
+      const hint = "Your team sees this in the thread. Nothing is sent to the customer.";
+      const resolution = paragraphInput({ name: "resolution", label: "How was it resolved?", hint });
+      if (tiers.length === 0) return [resolution];
+
+      const saveHint = "Backline will quote it to answer the same question, so leave out this customer's details.";
+      return [
+        resolution,
+        selectInput(
+          { name: "specialist", label: "Save it as an article for", hint: saveHint, optional: true },
+          ticket.team.map(capitalised),
+        ),
+        lineInput(
+          { name: "title", label: "The article's title", optional: true },
+          oneLine(withoutEmails(ticket.text), 100),
+        ),
+      ];
+    },
+    note: approvalAtStake,
+    read({ resolution: text = "", specialist, title }, { ticket }) {
+      if (specialist === undefined) return { type: "resolve", text };
+      if (!title) return { errors: { title: "Give the article a title." } };
+      return { type: "resolve", text, article: { specialist: ticket.team[Number(specialist)] ?? "", title } };
+    },
+  },
+
+  redirect: {
+    verb: "Send",
+    inputs: ({ ticket }) => [
+      paragraphInput({ name: "hint", label: "Your hint", hint: "Where to look, or what was missed." }),
+      selectInput({ name: "specialist", label: "Send it to" }, ticket.team.map(capitalised)),
+    ],
+    read: ({ specialist, hint = "" }, { ticket }) => ({
+      type: "redirect",
+      specialist: ticket.team[Number(specialist)] ?? "",
+      hint,
+    }),
+  },
+};
+
+/** The decision comes first, and the ticket and the evidence after it. */
+export function decisionForm(scene: Scene, type: Decision["type"], sitting: Sitting): ModalView {
+  const { ticketId, ticket } = scene;
+  const { escalation } = sitting;
+  const form = FORMS[type];
+  const note = form.note?.(sitting);
+  return {
+    type: "modal",
+    callback_id: DECISION_FORM,
+    private_metadata: `${ticketId}:${escalation.id}:${type}`,
+    title: label(`${form.verb} · ${refOf(ticketId)}`, 24),
+    submit: label(form.verb),
+    close: label("Cancel"),
+    blocks: [
+      ...askBlocks(scene, escalation),
+      ...form.inputs(sitting),
+      ...(note ? [context(note)] : []),
+      { type: "divider" },
+      section(`*The ticket*\n${blockquote(ticket.text)}`, TICKET_LENGTH),
+      ...evidenceBlocks(scene, escalation),
+    ],
+  };
+}

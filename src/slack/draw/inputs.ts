@@ -1,0 +1,58 @@
+import type { InputBlock, PlainTextOption } from "@slack/types";
+import { label } from "./blocks.ts";
+
+const HINT_LIMIT = 2_000;
+
+/** An input's block and action share its name. */
+interface Field {
+  name: string;
+  label: string;
+  hint?: string | undefined;
+  optional?: boolean;
+}
+
+function input({ name, label: text, hint, optional }: Field, element: InputBlock["element"]): InputBlock {
+  return {
+    type: "input",
+    block_id: name,
+    label: label(text, HINT_LIMIT),
+    element,
+    optional,
+    ...(hint && { hint: label(hint, HINT_LIMIT) }),
+  };
+}
+
+export function paragraphInput(field: Field): InputBlock {
+  return input(field, { type: "plain_text_input", action_id: field.name, multiline: true, max_length: 3_000 });
+}
+
+export function lineInput(field: Field, initial: string): InputBlock {
+  return input(field, {
+    type: "plain_text_input",
+    action_id: field.name,
+    max_length: 150,
+    ...(initial && { initial_value: initial }),
+  });
+}
+
+export function numberInput(field: Field, initial: string, decimals: boolean): InputBlock {
+  return input(field, {
+    type: "number_input",
+    action_id: field.name,
+    is_decimal_allowed: decimals,
+    initial_value: initial,
+  });
+}
+
+/** Each option's value is its index, as the text may be longer than a value can be. */
+function options(texts: readonly string[]): PlainTextOption[] {
+  return texts.map((text, index) => ({ text: label(text), value: String(index) }));
+}
+
+export function radioInput(field: Field, texts: readonly string[]): InputBlock {
+  return input(field, { type: "radio_buttons", action_id: field.name, options: options(texts.slice(0, 10)) });
+}
+
+export function selectInput(field: Field, texts: readonly string[]): InputBlock {
+  return input(field, { type: "static_select", action_id: field.name, options: options(texts) });
+}

@@ -1,0 +1,94 @@
+import type { KnownBlock } from "@slack/types";
+import type { Escalation } from "../../ticket/escalation.ts";
+import type { Post } from "../../ticket/posts.ts";
+import { refOf } from "../../ticket/view.ts";
+import { oneLine } from "../../ticket/words.ts";
+import { blockquote, context, section } from "./blocks.ts";
+import { drawCard } from "./card.ts";
+import { ASKING, askBlocks, decisionButtons, evidenceBlocks, outcomeOf } from "./escalation.ts";
+import { customerSuffix, type Drawing, type Scene, threadLink } from "./scene.ts";
+
+const EXCERPT_LENGTH = 300;
+
+export interface Content {
+  text: string;
+  blocks: KnownBlock[];
+}
+
+/** `plain` is for when Slack refuses `full`. `key` finds the message again after a post whose response was lost. */
+export interface Message {
+  key: string;
+  full: Content;
+  plain: Content;
+}
+
+export function messageFor(post: Post, scene: Scene): Message {
+  const ref = refOf(scene.ticketId);
+  const key = `${ref}-${post.key}`;
+  const { text, heading, blocks } = draw(post, scene);
+  // Slack wants a block's id to be new on each update.
+  const top = { ...section(heading), block_id: `${key}:${post.edition}` };
+  const apology = section(`Slack refused the full message. Read it with \`backline show ${ref}\`.`);
+  return {
+    key,
+    full: { text, blocks: [top, ...blocks] },
+    plain: { text, blocks: [top, apology, ...blocks.filter(({ type }) => type === "actions")] },
+  };
+}
+
+function draw(post: Post, scene: Scene): Drawing {
+  if (post.shows === "card") return drawCard(scene);
+  if (post.shows === "escalation") return drawEscalation(scene, post.escalation, post.threadTs === undefined);
+  return drawNudge(scene, post.escalation, post.shows);
+}
+
+/** Whom it is for: those who can approve it, or else whoever posted the ticket. */
+function addressees({ ticket, slack }: Scene, escalation: Escalation, role: "first" | "backup"): string[] {
+  if (escalation.kind === "approval") return slack.approvers.mentions(escalation.actions, role);
+  if (role === "first" && ticket.author) return [`<@${ticket.author}>`];
+  return slack.approvers.mentions([], "first");
+}
+
+function drawEscalation(scene: Scene, escalation: Escalation, awayFromThread: boolean): Drawing {
+  const { ticketId, ticket, slack } = scene;
+  const ref = refOf(ticketId);
+  const { icon, words } = ASKING[escalation.kind];
+  const open = escalation.status === "open";
+  // A deleted post's words go from here too.
+  const excerpt =
+    awayFromThread && ticket.cancellation === null ? [section(blockquote(oneLine(ticket.text, EXCERPT_LENGTH)))] : [];
+
+  // People are called once, in the thread.
+  const called = open && !awayFromThread ? addressees(scene, escalation, "first") : [];
+  const unapprovable = open && escalation.kind === "approval" && addressees(scene, escalation, "first").length === 0;
+  const notes = [
+    awayFromThread ? threadLink(ticket, slack.identity, `Open ${ref}`) : ref,
+    customerSuffix(ticket).slice(3),
+    unapprovable && "Nobody can approve this yet: add an approver for this amount to backline.yaml",
+    ticket.sampleRecords && "Sample records, not real accounts",
+  ];
+  return {
+    text: open ? [`${ref}: ${words}`, ...called].join(" ") : `${ref}: no longer waiting`,
+    heading: open ? [`${icon} *${words}*`, ...called].join(" ") : outcomeOf(scene, escalation),
+    blocks: [
+      ...askBlocks(scene, escalation),
+      ...decisionButtons(scene, escalation),
+      ...excerpt,
+      ...(open ? evidenceBlocks(scene, escalation) : []),
+      context(notes.filter(Boolean).join(" · ")),
+    ],
+  };
+}
+
+function drawNudge(scene: Scene, escalation: Escalation, step: "reminder" | "backup"): Drawing {
+  const ref = refOf(scene.ticketId);
+  const called = addressees(scene, escalation, step === "backup" ? "backup" : "first");
+  const wanted =
+    escalation.kind === "approval" ? "an approval" : escalation.kind === "question" ? "an answer" : "a person";
+  const words =
+    step === "backup"
+      ? `Nobody has got to ${ref}, which needs ${wanted}. Can you take it?`
+      : `${ref} is still waiting for ${wanted}.`;
+  const line = [...called, words].join(" ");
+  return { text: line, heading: `:alarm_clock: ${line}`, blocks: [] };
+}

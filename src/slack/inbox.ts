@@ -1,0 +1,34 @@
+import type { Board } from "../ticket/board.ts";
+import type { Command } from "../ticket/commands.ts";
+import type { Person } from "../ticket/escalation.ts";
+import type { Event, SlackThread } from "../ticket/events.ts";
+import type { Ticket } from "../ticket/state.ts";
+import type { Usage } from "../ticket/usage.ts";
+
+export interface NewTicket {
+  thread: SlackThread;
+  text: string;
+  author: string | null;
+}
+
+export interface Overview {
+  /** Oldest first. On a desk with very many, only the newest of `openCount`. */
+  open: { id: number; ticket: Ticket }[];
+  openCount: number;
+  today: Usage;
+  pausedBy: Person | undefined;
+}
+
+/** What Slack needs from the rest of Backline. Each change has been committed when its call resolves. */
+export interface Inbox {
+  /** False when that thread is already a ticket. */
+  open(ticket: NewTicket): Promise<boolean>;
+  /** Does nothing when that thread is not a ticket. */
+  update(thread: SlackThread, command: Command): Promise<void>;
+  submit(ticketId: number, command: Command): Promise<{ ticket: Ticket; events: Event[] } | undefined>;
+  load(ticketId: number): Promise<Ticket | undefined>;
+  usage(ticketId: number): Promise<Usage>;
+  board(ticketId: number, ticket: Ticket): Promise<Board>;
+  overview(): Promise<Overview>;
+  setPaused(paused: boolean, by: Person): Promise<void>;
+}

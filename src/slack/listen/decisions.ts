@@ -1,0 +1,116 @@
+import type { App, BlockButtonAction, ViewResponseAction } from "@slack/bolt";
+import { authorityGap } from "../../ticket/authority.ts";
+import { DECISIONS } from "../../ticket/decisions.ts";
+import { type Decision, findEscalation } from "../../ticket/escalation.ts";
+import type { Slack } from "../delivery.ts";
+import { notice, section } from "../draw/blocks.ts";
+import { outcomeOf } from "../draw/escalation.ts";
+import { DECISION_FORM, decisionForm, FORMS, type Sitting } from "../draw/forms.ts";
+import type { Inbox } from "../inbox.ts";
+import { mayWorkOn, personOf, type SlackUser, valuesOf } from "./people.ts";
+
+const TYPES: readonly Decision["type"][] = Object.values(DECISIONS).flat();
+const OUTSIDER = "Only people in this organisation can do this.";
+
+export function listenForDecisions(app: App, slack: Slack, inbox: Inbox): void {
+  /** Nothing that a click or a form says is trusted beyond these ids: state and permission are read afresh. */
+  async function sit(
+    address: string,
+    type: Decision["type"],
+    user: SlackUser,
+  ): Promise<(Sitting & { ticketId: number }) | undefined> {
+    const [number, escalationId = ""] = address.split(":");
+    const ticketId = Number(number);
+    const ticket = Number.isSafeInteger(ticketId) ? await inbox.load(ticketId) : undefined;
+    const escalation = ticket && findEscalation(ticket, escalationId);
+    if (!ticket || !escalation) return undefined;
+
+    if (await mayWorkOn(ticket, user, slack))
+      return { ticketId, ticket, escalation, tiers: await slack.approvers.tiersOf(user.id) };
+    await inbox.submit(ticketId, {
+      type: "RecordRefusal",
+      escalationId,
+      by: personOf(user),
+      tried: type,
+      reason: OUTSIDER,
+    });
+    return undefined;
+  }
+
+  async function openForm(type: Decision["type"], body: BlockButtonAction, address: string): Promise<void> {
+    const sitting = await sit(address, type, body.user);
+    if (!sitting) return;
+
+    const { ticketId, ticket, escalation, tiers } = sitting;
+    const refusal = escalation.status === "open" && escalation.kind === "approval" && authorityGap(tiers, []);
+    if (refusal) {
+      const by = personOf(body.user);
+      await inbox.submit(ticketId, {
+        type: "RecordRefusal",
+        escalationId: escalation.id,
+        by,
+        tried: type,
+        reason: refusal,
+      });
+      return tellPrivately(body, refusal);
+    }
+
+    const scene = { ticketId, ticket, usage: await inbox.usage(ticketId), slack };
+    const view = escalation.status === "open" ? decisionForm(scene, type, sitting) : tooLate(sitting);
+    await slack.client.views.open({ trigger_id: body.trigger_id, view });
+  }
+
+  async function tellPrivately({ channel, message, user }: BlockButtonAction, text: string): Promise<void> {
+    if (!channel || !(await slack.sharing.isInternal(channel.id))) return;
+    await slack.client.chat.postEphemeral({ channel: channel.id, thread_ts: message?.thread_ts, user: user.id, text });
+  }
+
+  for (const type of TYPES) {
+    app.action<BlockButtonAction>(type, async ({ ack, body, action }) => {
+      await ack();
+      await openForm(type, body, action.value ?? "");
+    });
+  }
+
+  // Slack does not send a submission twice, so it is committed before it is acknowledged.
+  app.view(DECISION_FORM, async ({ ack, body, view }) => {
+    const refuse = (reason: string): ViewResponseAction => {
+      const input = view.blocks.find(({ type }) => type === "input")?.block_id;
+      if (input) return { response_action: "errors", errors: { [input]: reason } };
+      return { response_action: "update", view: notice("Not done", [section(reason)]) };
+    };
+
+    const type = TYPES.find((known) => view.private_metadata.endsWith(`:${known}`));
+    const sitting = type && (await sit(view.private_metadata, type, body.user));
+    if (!type || !sitting) return ack(refuse(OUTSIDER));
+
+    const decision = FORMS[type].read(valuesOf(view), sitting);
+    if ("errors" in decision) return ack({ response_action: "errors", errors: decision.errors });
+
+    const {
+      ticketId,
+      tiers,
+      escalation: { id: escalationId },
+    } = sitting;
+    const change = await inbox.submit(ticketId, {
+      type: "Decide",
+      escalationId,
+      by: personOf(body.user),
+      tiers,
+      decision,
+    });
+    for (const event of change?.events ?? []) {
+      if (event.type === "EscalationDecided") return ack();
+      if (event.type === "DecisionRefused") return ack(refuse(event.reason));
+    }
+    const { ticket } = change ?? sitting;
+    return ack({
+      response_action: "update",
+      view: tooLate({ ticket, escalation: findEscalation(ticket, escalationId) ?? sitting.escalation }),
+    });
+  });
+}
+
+function tooLate({ ticket, escalation }: Pick<Sitting, "ticket" | "escalation">): ReturnType<typeof notice> {
+  return notice("No longer waiting", [section(`${outcomeOf({ ticket }, escalation)}\nNothing more has been done.`)]);
+}

@@ -1,0 +1,63 @@
+import type { App, MessageShortcut } from "@slack/bolt";
+import type { Person } from "../../ticket/escalation.ts";
+import type { Slack } from "../delivery.ts";
+import { notice, section } from "../draw/blocks.ts";
+import { homeView, statusText } from "../draw/overview.ts";
+import type { Inbox } from "../inbox.ts";
+import { messageText } from "../message-text.ts";
+
+const HELP = `Post a ticket in a channel that Backline is in, and it replies in the thread. Reply there to add to it, or say "I'll take it" to make it stop.
+• \`/backline status\`: open tickets and today's spend
+• \`/backline pause\`: keep new tickets, but start no work and move no money
+• \`/backline resume\`: carry on, with everything that waited
+• \`/backline help\`: this`;
+
+/** The Home tab, the /backline command and the "Make a ticket" shortcut. */
+export function listenToSurfaces(app: App, slack: Slack, inbox: Inbox): void {
+  const { client, identity, sharing, approvers } = slack;
+  const isInternal = (channel: string): Promise<boolean> => sharing.isInternal(channel).catch(() => false);
+
+  /** A modal is in no channel, so it can be shown where nothing may be posted. */
+  async function showNotice(trigger: string, text: string): Promise<void> {
+    await client.views.open({ trigger_id: trigger, view: notice("Backline", [section(text)]) });
+  }
+
+  async function run(word: string, by: Person): Promise<string> {
+    if (word === "pause" || word === "resume") await inbox.setPaused(word === "pause", by);
+    return ["", "status", "pause", "resume"].includes(word) ? statusText(await inbox.overview()) : HELP;
+  }
+
+  /** Gives the reason when it made no ticket. */
+  async function makeTicket({ channel, message, user }: MessageShortcut): Promise<string | undefined> {
+    if (!(await isInternal(channel.id))) {
+      return "Backline replies with account details, so it works only in channels that it can see are not shared outside.";
+    }
+    const { channel: info } = await client.conversations.info({ channel: channel.id });
+    if (!info?.is_member) return "Invite Backline to this channel first, so that it can reply.";
+
+    const text = message.bot_id === identity.botId ? "" : messageText(message, identity.userId);
+    if (text === "") return "That message has nothing for Backline to look into.";
+    const thread = { channel: channel.id, ts: message.thread_ts ?? message.ts };
+    return (await inbox.open({ thread, text, author: user.id })) ? undefined : "That thread is already a ticket.";
+  }
+
+  app.event("app_home_opened", async ({ event: { tab, user: userId } }) => {
+    if (tab !== "home") return;
+    const viewer = { userId, tiers: await approvers.tiersOf(userId) };
+    const overview = await inbox.overview();
+    await client.views.publish({ user_id: userId, view: homeView(overview, viewer, identity) });
+  });
+
+  app.command("/backline", async ({ ack, command }) => {
+    const text = await run(command.text.trim().toLowerCase(), { id: command.user_id, name: command.user_name });
+    if (await isInternal(command.channel_id)) return ack(text);
+    await showNotice(command.trigger_id, text);
+    return ack();
+  });
+
+  app.shortcut<MessageShortcut>("make_ticket", async ({ ack, shortcut }) => {
+    const problem = await makeTicket(shortcut);
+    if (problem) await showNotice(shortcut.trigger_id, problem);
+    await ack();
+  });
+}
