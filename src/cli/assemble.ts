@@ -1,11 +1,14 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { claudeEngine } from "../agents/claude.ts";
 import { rulesEngine } from "../agents/rules/engine.ts";
+import type { Team } from "../agents/team.ts";
 import type { Log } from "../common/log.ts";
+import { withLedger } from "../connectors/sample-ledger.ts";
 import { type Desk, loadDesk } from "../desk/desk.ts";
 import { connectSlack, listenToSlack, type SlackConnection } from "../slack/app.ts";
 import type { Slack } from "../slack/delivery.ts";
 import type { Db } from "../store/database.ts";
+import { sampleLedgerIn } from "../store/sample-ledger.ts";
 import type { EngineName } from "../ticket/report.ts";
 import { slackInbox } from "../work/inbox.ts";
 import type { Services } from "../work/services.ts";
@@ -39,18 +42,33 @@ export async function openDesk(dir: string, engine: EngineName): Promise<Desk> {
 /** Queues and workers for one lane of tickets. */
 export async function assembleTeam(parts: Parts, lane: string, slack?: Slack): Promise<Services> {
   const { env, desk, engine, db, log, defer } = parts;
-  const { team, settings, sampleRecords } = desk;
+  const { settings, sampleRecords } = desk;
+  const team = withSampleLedger(desk, db);
   const redis = await openRedis(env, log, defer);
 
   // Without a key and a URL of its own, the SDK would go looking for a profile on disk.
   const { ANTHROPIC_API_KEY: apiKey, ANTHROPIC_BASE_URL: baseURL = "https://api.anthropic.com" } = env;
   const claude = apiKey ? claudeEngine(new Anthropic({ apiKey, baseURL }), team.prices) : undefined;
-  const engines = { rules: rulesEngine(team), claude };
+  const engines = { rules: rulesEngine, claude };
 
-  const terms = { engine, sampleRecords, limits: settings.limits, team: team.specialists.map(({ name }) => name) };
+  const terms = {
+    engine,
+    sampleRecords,
+    limits: settings.limits,
+    deadlines: settings.deadlines,
+    escalationsChannel: settings.slack.escalations ?? null,
+    team: team.specialists.map(({ name }) => name),
+  };
   const workers = await startWorkers({ db, redis, lane, terms, slack, team, engines, log });
   defer(workers.stop);
   return workers.services;
+}
+
+/** Only the sample's accounts can be acted on. To pretend to refund from a company's own export would be a lie. */
+function withSampleLedger({ team, settings }: Desk, db: Db): Team {
+  const { billing } = team.connectors;
+  if (!billing || settings.connectors.billing !== "sample") return team;
+  return { ...team, connectors: { ...team.connectors, billing: withLedger(billing, sampleLedgerIn(db)) } };
 }
 
 /** The whole bot: the team, listening to Slack. `port` is where HTTP mode listens. */
@@ -59,7 +77,7 @@ export async function assembleBot(
   connection: SlackConnection,
 ): Promise<{ services: Services; port: number | undefined }> {
   const { desk, log, defer } = parts;
-  const slack = await connectSlack(connection, log);
+  const slack = await connectSlack(connection, desk.settings.approvers, log);
   const services = await assembleTeam(parts, "slack", slack);
 
   const channels = desk.settings.slack.channels?.length ? desk.settings.slack.channels : undefined;

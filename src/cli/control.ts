@@ -1,6 +1,8 @@
 import { createServer, type IncomingMessage, request, type Server } from "node:http";
 import { json } from "node:stream/consumers";
 import { SetupError } from "../common/errors.ts";
+import type { LearnedArticle } from "../store/articles.ts";
+import type { AuditPage } from "../store/audit.ts";
 import type { TicketPage, TicketRecord } from "../store/views.ts";
 import type { TicketView } from "../ticket/view.ts";
 import type { Question } from "../work/ask.ts";
@@ -16,10 +18,17 @@ export interface Owner {
   pid: number;
 }
 
-export interface Control {
-  owner(): Promise<Owner>;
+/** What any process with the database open can do for a command. */
+export interface Records {
   list(olderThan: number | null): Promise<TicketPage>;
   show(id: string): Promise<TicketRecord | null>;
+  audit(after: number): Promise<AuditPage>;
+  articles(): Promise<LearnedArticle[]>;
+  removeArticle(id: string): Promise<boolean>;
+}
+
+export interface Control extends Records {
+  owner(): Promise<Owner>;
   ask(question: Question, signal: AbortSignal): Promise<TicketView>;
 }
 
@@ -67,6 +76,9 @@ export function controlClient(socketPath: string): Control {
     owner: () => call("owner", null, AbortSignal.timeout(OWNER_ANSWERS_WITHIN_MS)),
     list: (olderThan) => call("list", olderThan),
     show: (id) => call("show", id),
+    audit: (after) => call("audit", after),
+    articles: () => call("articles", null),
+    removeArticle: (id) => call("removeArticle", id),
     ask: (question, signal) => call("ask", question, signal),
   };
 }

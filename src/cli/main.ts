@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { Command, Option } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { SetupError } from "../common/errors.ts";
 import { note, outputClosed, watchForClosedPipes } from "./terminal.ts";
 
@@ -10,8 +10,8 @@ const program = new Command("backline")
   .version(version)
   .showHelpAfterError("Add --help to see the options.");
 
-function command(usage: string, description: string): Command {
-  return program.command(usage).description(description).option("--desk <dir>", "the desk's folder", ".");
+function command(usage: string, description: string, parent = program): Command {
+  return parent.command(usage).description(description).option("--desk <dir>", "the desk's folder", ".");
 }
 
 function engineOption(fallback: string): Option {
@@ -20,13 +20,35 @@ function engineOption(fallback: string): Option {
 
 const BY_KEY = "claude when ANTHROPIC_API_KEY is set, else rules";
 
+/** A command that runs the bot on throwaway data, for the sample company unless a desk is named. */
+function trial(name: string, description: string, deskDefault: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .option("--desk <dir>", `the desk's folder (default: ${deskDefault})`)
+    .option("--port <number>", "the playground's port on this machine (default: any that is free)", portNumber)
+    .addOption(engineOption("rules"));
+}
+
+function portNumber(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError("Give a number up to 65535.");
+}
+
 // Each command loads its own modules, so that --help and `tickets` do not wait for Slack's and Anthropic's.
-program
-  .command("demo")
-  .description("run the sample tickets through the real bot and a local Slack, on throwaway data")
-  .option("--desk <dir>", "the desk's folder (default: the sample company)")
-  .addOption(engineOption("rules"))
+trial(
+  "demo",
+  "run the sample tickets through the real bot and a local Slack, then open the playground",
+  "the sample company",
+)
+  .option("--once", "exit after the sample tickets, as it does when there is no terminal")
   .action(async (options) => (await import("./commands/demo.ts")).demoCommand(options));
+
+trial(
+  "playground",
+  "try the bot in a browser, with a local Slack and throwaway data",
+  "this folder if it has a kb folder, else the sample company",
+).action(async (options) => (await import("./commands/playground.ts")).playgroundCommand(options));
 
 command("start", "run the bot in Slack")
   .addOption(engineOption(BY_KEY))
@@ -45,6 +67,24 @@ command("tickets", "list tickets, newest first")
 command("show <id>", "print one ticket with its events")
   .option("--json", "print one line of JSON")
   .action(async (id, options) => (await import("./commands/read.ts")).showCommand(id, options));
+
+command("audit", "print every decision and action as CSV").action(async (options) =>
+  (await import("./commands/audit.ts")).auditCommand(options),
+);
+
+const kb = program.command("kb").description("the articles that approvers have saved from resolved tickets");
+
+command("list", "list the saved articles", kb)
+  .option("--json", "print one line of JSON for each article")
+  .action(async (options) => (await import("./commands/kb.ts")).listCommand(options));
+
+command("export <dir>", "write each as Markdown, to DIR/SPECIALIST/ID.md", kb).action(async (dir, options) =>
+  (await import("./commands/kb.ts")).exportCommand(dir, options),
+);
+
+command("remove <id>", "remove a saved article, at once for every worker", kb).action(async (id, options) =>
+  (await import("./commands/kb.ts")).removeCommand(id, options),
+);
 
 function report(error: unknown): void {
   const interrupted = error instanceof Error && error.name === "AbortError";

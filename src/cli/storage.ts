@@ -2,17 +2,17 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { errorCode, SetupError } from "../common/errors.ts";
-import type { Log } from "../common/log.ts";
+import { createLog, type Log } from "../common/log.ts";
 import { openFolderLock } from "../local/folder-lock.ts";
+import { listArticles, removeArticle } from "../store/articles.ts";
+import { auditPage } from "../store/audit.ts";
 import { type Db, openPostgres } from "../store/database.ts";
 import { openPglite } from "../store/pglite.ts";
 import { findTicket, listTickets } from "../store/views.ts";
-import type { Defer } from "./cleanup.ts";
-import { type Control, controlClient, controlServer, type Owner } from "./control.ts";
+import { type Defer, withCleanup } from "./cleanup.ts";
+import { type Control, controlClient, controlServer, type Owner, type Records } from "./control.ts";
 import type { Environment } from "./environment.ts";
 import { note } from "./terminal.ts";
-
-export type Reader = Pick<Control, "list" | "show">;
 
 export type Storage =
   /** `offered` is what this process answers for other commands. */
@@ -28,12 +28,38 @@ export interface StorageOptions {
   signal?: AbortSignal;
 }
 
-export function readerOf(db: Db): Reader {
-  return { list: (olderThan) => listTickets(db, olderThan), show: (id) => findTicket(db, id) };
+const NOTHING_STORED: Records = {
+  list: async () => ({ views: [], next: null }),
+  show: async () => null,
+  audit: async () => ({ rows: [], next: null }),
+  articles: async () => [],
+  removeArticle: async () => false,
+};
+
+function recordsIn(db: Db): Records {
+  return {
+    list: (olderThan) => listTickets(db, olderThan),
+    show: (id) => findTicket(db, id),
+    audit: (after) => auditPage(db, after),
+    articles: () => listArticles(db),
+    removeArticle: (id) => removeArticle(db, id),
+  };
 }
 
-export function hasStoredTickets({ DATABASE_URL, dataDir }: Environment): boolean {
-  return DATABASE_URL !== undefined || existsSync(databaseDir(dataDir));
+/** For short commands, which work beside a running bot and never create a database. */
+export async function withRecords<Result>(
+  env: Environment,
+  command: string,
+  use: (records: Records) => Promise<Result>,
+): Promise<Result> {
+  if (!env.DATABASE_URL && !existsSync(databaseDir(env.dataDir))) return use(NOTHING_STORED);
+
+  return withCleanup(async (defer) => {
+    // Another short command is about to exit, so it is surer to wait for the folder than to ask it.
+    const canUse = (owner: Owner): boolean => owner.command === "start" || owner.command === "ask";
+    const storage = await openStorage({ env, command, canUse, log: createLog(env.LOG_LEVEL ?? "warn"), defer });
+    return use("remote" in storage ? storage.remote : recordsIn(storage.db));
+  });
 }
 
 function databaseDir(dataDir: string): string {
@@ -67,7 +93,7 @@ export async function openStorage(options: StorageOptions): Promise<Storage> {
   });
   defer(close);
   const owner = async (): Promise<Owner> => ({ command, deskDir: env.deskDir, pid: process.pid });
-  Object.assign(offered, readerOf(db), { owner });
+  Object.assign(offered, recordsIn(db), { owner });
   defer(() => Object.assign(offered, { owner: undefined }));
   return { db, offered };
 }

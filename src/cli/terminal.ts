@@ -2,7 +2,7 @@ import { errorCode } from "../common/errors.ts";
 import type { Recorded } from "../ticket/events.ts";
 import { describeUsage } from "../ticket/usage.ts";
 import type { TicketView } from "../ticket/view.ts";
-import { capitalised, clipped } from "../ticket/words.ts";
+import { capitalised, clipped, oneLine } from "../ticket/words.ts";
 
 const reader = new AbortController();
 
@@ -40,10 +40,6 @@ export function indented(text: string, prefix: string): string {
     .join("\n");
 }
 
-function oneLine(text: string, length: number): string {
-  return clipped(text.replace(/\s+/g, " "), length);
-}
-
 function formatTime(iso: string): string {
   return iso.slice(0, 19).replace("T", " ");
 }
@@ -67,8 +63,9 @@ export function ticketReport(view: TicketView): string {
   ];
   return [
     `${id}: ${capitalised(status)}\n${indented(clipped(text, 2_000), "> ")}`,
-    escalation && `Why it stopped: ${escalation.reason}`,
-    resolution && `Resolved by ${resolution.by}: ${resolution.text}`,
+    escalation && `Why it stopped (${escalation.kind}): ${escalation.reason}`,
+    resolution &&
+      (resolution.text ? `Resolved by ${resolution.by}: ${resolution.text}` : `Taken over by ${resolution.by}.`),
     answer,
     draft && `Draft reply:\n${indented(draft, "  ")}`,
     notes.filter(Boolean).join(" "),
@@ -82,7 +79,12 @@ export function eventRow(event: Recorded): string {
     "runId" in event && event.runId,
     "agent" in event && event.agent,
     "outcome" in event && (event.outcome.kind === "reported" ? event.outcome.report.verdict : event.outcome.kind),
-    "reason" in event && oneLine(event.reason, 80),
+    "escalationId" in event && event.escalationId,
+    "decision" in event && event.decision.type,
+    "result" in event && event.result.status,
+    "by" in event && (typeof event.by === "string" ? event.by : event.by.name),
+    "post" in event && event.post,
+    "reason" in event && event.reason && oneLine(event.reason, 80),
   ];
   return `${formatTime(event.at)}  ${[event.type, ...details].filter(Boolean).join("  ")}`;
 }

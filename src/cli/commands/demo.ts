@@ -1,83 +1,70 @@
-import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
-import { createLog } from "../../common/log.ts";
-import { PACKAGE_DIR } from "../../common/package.ts";
-import { type LocalSlack, startLocalSlack } from "../../local/slack/local-slack.ts";
+import type { Message } from "../../local/slack/local-slack.ts";
 import { renderMessage } from "../../local/slack/render.ts";
-import { RESOLVE_BUTTON } from "../../slack/card.ts";
-import { RESOLUTION } from "../../slack/resolve-form.ts";
-import type { Db } from "../../store/database.ts";
 import { loadTicket, ticketInThread } from "../../store/journal.ts";
-import { openPglite } from "../../store/pglite.ts";
-import type { SlackThread } from "../../ticket/events.ts";
+import { type Decision, type Escalation, openEscalations } from "../../ticket/escalation.ts";
 import { owed } from "../../ticket/owed.ts";
-import type { EngineName } from "../../ticket/report.ts";
+import { deliveryOf, hasOwnMessage } from "../../ticket/posts.ts";
 import type { Ticket } from "../../ticket/state.ts";
-import { assembleBot, openDesk } from "../assemble.ts";
 import { withCleanup } from "../cleanup.ts";
-import { chooseEngine, readDemoEnvironment } from "../environment.ts";
-import { indented, note, outputClosed, print } from "../terminal.ts";
-import { readTicketFile } from "../ticket-file.ts";
+import { indented, outputClosed, print } from "../terminal.ts";
+import { CAST, sampleTickets, startTrial, type Trial, type TrialOptions } from "../trial.ts";
+import { runPlayground } from "./playground.ts";
 
-const CHANNEL = "C0SUPPORT";
+const channel = "C0SUPPORT";
 const RULE = "─".repeat(72);
 
-export async function demoCommand(options: { desk?: string; engine?: EngineName }): Promise<void> {
-  const env = await readDemoEnvironment(options.desk ?? ".");
-  const engine = chooseEngine(env, options.engine ?? "rules");
-  const loaded = await openDesk(options.desk ? env.deskDir : PACKAGE_DIR, engine);
-  const desk = { ...loaded, settings: { ...loaded.settings, slack: {} } };
-  const rows = await readTicketFile(join(PACKAGE_DIR, "sample", "tickets.jsonl"));
-  const log = createLog(env.LOG_LEVEL ?? "warn");
-
-  note("Starting the bot with a local Slack, a private Redis and a throwaway database…");
+export async function demoCommand(options: TrialOptions & { once?: boolean }): Promise<void> {
   await withCleanup(async (defer) => {
-    const { db, close } = await openPglite("memory://", log);
-    defer(close);
-    const slack = await startLocalSlack();
-    defer(slack.close);
-    const { botToken, appToken, apiUrl } = slack;
-    await assembleBot({ env, desk, engine, db, log, defer }, { botToken, apiUrl, transport: { appToken } });
-
-    for (const { text } of rows) {
+    const trial = await startTrial(options, defer);
+    for (const text of await sampleTickets()) {
       outputClosed.throwIfAborted();
-      const thread = { channel: CHANNEL, ts: (await slack.post({ channel: CHANNEL, text })).ts };
-      const ticket = await settled(db, thread);
-      print(`${RULE}\nA support agent posts in #support:\n\n${indented(text, "  ")}\n`);
-      printCard(slack, thread, "Backline replies in the thread:");
-      if (ticket.status === "escalated") await resolveAsLead(slack, db, ticket, thread);
+      await tell(trial, text);
     }
   });
-  print(`${RULE}\nTo try a ticket of your own, or to connect Slack, see the README.`);
+
+  print(RULE);
+  // The playground starts afresh, so that the sample's refund is there to be approved again.
+  if (process.stdout.isTTY && !options.once) await runPlayground(options);
+  else print("To try it yourself in a browser, run: backline playground (in a clone: npm run playground)");
 }
 
-/** Waits until the work is over and the card shows it. The ticket's own limits bound the wait. */
-async function settled(db: Db, thread: SlackThread): Promise<Ticket> {
-  const id = await ticketInThread(db, thread);
-  if (id === undefined) throw new Error("The bot did not take the ticket.");
-  for (;;) {
-    const ticket = await loadTicket(db, id);
-    if (ticket && owed(ticket).length === 0) return ticket;
-    await setTimeout(50);
+async function tell(trial: Trial, text: string): Promise<void> {
+  const { slack } = trial;
+  const { ts } = await slack.post({ channel, text, user: CAST.agent });
+  const ticket = await settled(trial, ts);
+  const replies = (): Message[] => slack.thread(channel, ts).slice(1);
+  print(`${RULE}\nA support agent posts in #support:\n\n${indented(text, "  ")}\n`);
+  show("Backline replies in the thread:", replies());
+
+  const [escalation] = openEscalations(ticket);
+  const press = (actionId: Decision["type"], user: string, waiting: Escalation): ReturnType<typeof slack.click> => {
+    const message = deliveryOf(ticket, hasOwnMessage(waiting) ? waiting.id : "card");
+    return slack.click({ channel, ts: message.ts ?? "", actionId, user });
+  };
+
+  if (escalation?.kind === "approval") {
+    await press("approve", CAST.agent, escalation);
+    show("The support agent presses Approve, and is told in private:", slack.ephemerals.slice(-1));
+    const { view } = await press("approve", CAST.lead, escalation);
+    if (view) await slack.submit({ view, values: {} });
+    await settled(trial, ts);
+    show("A lead presses it and sends the form. The request becomes:", replies().slice(1));
+  } else if (escalation?.kind === "handover") {
+    const { view } = await press("resolve", CAST.lead, escalation);
+    if (view) await slack.submit({ view, values: { resolution: "I have taken this up with the customer myself." } });
+    await settled(trial, ts);
+    show("A lead presses Resolve and fills in the form. The card becomes:", replies());
   }
 }
 
-function printCard(slack: LocalSlack, { channel, ts }: SlackThread, caption: string): void {
-  const replies = slack.thread(channel, ts).slice(1);
-  print(`${caption}\n\n${replies.map((message) => indented(renderMessage(message), "  │ ")).join("\n")}\n`);
+/** Waits until the work is over and Slack shows it. The ticket's own limits bound the wait. */
+async function settled({ services: { db, tickets } }: Trial, ts: string): Promise<Ticket> {
+  const id = await ticketInThread(db, { channel, ts });
+  const ticket = id === undefined ? undefined : await loadTicket(db, id);
+  if (id === undefined || !ticket) throw new Error("The bot did not take the ticket.");
+  return tickets.until({ id, ticket }, (latest) => owed(latest).length === 0, outputClosed);
 }
 
-async function resolveAsLead(slack: LocalSlack, db: Db, { card }: Ticket, thread: SlackThread): Promise<void> {
-  if (!card.ts) return;
-  const { view } = await slack.click({
-    channel: thread.channel,
-    ts: card.ts,
-    actionId: RESOLVE_BUTTON,
-    user: "U0LEAD",
-  });
-  if (!view) throw new Error("The button opened no form.");
-
-  await slack.submit({ view, values: { [RESOLUTION]: "I have taken this up with the customer myself." } });
-  await settled(db, thread);
-  printCard(slack, thread, "A lead presses the button and fills in the form. The card becomes:");
+function show(caption: string, messages: readonly Message[]): void {
+  print(`${caption}\n\n${messages.map((message) => indented(renderMessage(message), "  │ ")).join("\n\n")}\n`);
 }

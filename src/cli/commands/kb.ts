@@ -1,0 +1,52 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { stringify } from "yaml";
+import { errorCode, SetupError } from "../../common/errors.ts";
+import type { LearnedArticle } from "../../store/articles.ts";
+import { counted, oneLine } from "../../ticket/words.ts";
+import { readEnvironment } from "../environment.ts";
+import { withRecords } from "../storage.ts";
+import { note, print, printJson } from "../terminal.ts";
+
+async function savedArticles(desk: string): Promise<LearnedArticle[]> {
+  return withRecords(await readEnvironment(desk), "kb", ({ articles }) => articles());
+}
+
+export async function listCommand({ desk, json }: { desk: string; json?: boolean }): Promise<void> {
+  const articles = await savedArticles(desk);
+  if (articles.length === 0) note("No articles have been saved. An approver can save one when resolving a ticket.");
+  for (const article of articles) {
+    const { id, specialist, title, by, at, ticket } = article;
+    if (json) printJson(article);
+    else print(`${id}  ${specialist}  ${oneLine(title, 70)}  (${by.name}, ${at.slice(0, 10)}, from ${ticket})`);
+  }
+}
+
+export async function exportCommand(dir: string, { desk }: { desk: string }): Promise<void> {
+  let written = 0;
+  for (const article of await savedArticles(desk)) {
+    const path = join(dir, article.specialist, `${article.id}.md`);
+    try {
+      await mkdir(join(dir, article.specialist), { recursive: true });
+      // Someone may have edited an earlier export.
+      await writeFile(path, markdownOf(article), { flag: "wx" });
+      written++;
+    } catch (cause) {
+      if (errorCode(cause) !== "EEXIST") throw new SetupError(`Cannot write ${path} (${errorCode(cause)}).`, { cause });
+      note(`Left ${path} as it is. Delete it to export it again.`);
+    }
+  }
+  note(`Wrote ${counted(written, "article")} to ${dir}.`);
+}
+
+/** The body was typed as plain text, so what Markdown would take for markup is escaped. */
+function markdownOf({ id, title, question, body, by, at }: LearnedArticle): string {
+  const text = body.replace(/[\\`*<[]|(?<!\w)_|^#|&(?=\w+;)/gm, "\\$&");
+  return `---\n${stringify({ id, title, question, savedBy: by.name, savedAt: at })}---\n\n${text}\n`;
+}
+
+export async function removeCommand(id: string, { desk }: { desk: string }): Promise<void> {
+  const removed = await withRecords(await readEnvironment(desk), "kb", ({ removeArticle }) => removeArticle(id));
+  if (!removed) throw new SetupError(`There is no saved article "${id}". \`backline kb list\` lists them.`);
+  note(`Removed ${id}.`);
+}

@@ -1,0 +1,47 @@
+import type { Inspection } from "../local/playground/inspection.ts";
+import { loadTicket, ticketInThread } from "../store/journal.ts";
+import { loadUsage } from "../store/ledger.ts";
+import { delegationsThisRound, workingMsLeft } from "../ticket/budget.ts";
+import type { SlackThread } from "../ticket/events.ts";
+import { sourceLabel } from "../ticket/report.ts";
+import { statusOf } from "../ticket/state.ts";
+import { dollars } from "../ticket/usage.ts";
+import { refOf } from "../ticket/view.ts";
+import type { Services } from "../work/services.ts";
+
+/** The blackboard and the budget, for the panel beside a thread in the playground. */
+export async function inspect({ db, blackboard }: Services, thread: SlackThread): Promise<Inspection | null> {
+  const id = await ticketInThread(db, thread);
+  const ticket = id === undefined ? undefined : await loadTicket(db, id);
+  if (id === undefined || !ticket) return null;
+
+  const { limits } = ticket;
+  const { calls, usd } = (await loadUsage(db, [id]))(id);
+  const seconds = Math.round(limits.minutes * 60);
+  const meter = (label: string, used: number, limit: number): Inspection["budget"][number] => {
+    return { label, used, limit, text: `${used} of ${limit}` };
+  };
+  const board = [...(await blackboard.read(id, ticket))].toSorted(([a], [b]) => a.localeCompare(b));
+
+  return {
+    ref: refOf(id),
+    status: statusOf(ticket),
+    facts: board.flatMap(([, claims]) =>
+      claims.map((claim) => ({
+        value: claim.value,
+        source: sourceLabel(claim),
+        foundBy: [...new Set(claim.support.map(({ specialist }) => specialist))],
+        disputed: claims.length > 1,
+      })),
+    ),
+    budget: [
+      meter("Specialist tasks", delegationsThisRound(ticket), limits.delegations),
+      meter(ticket.engine === "rules" ? "Calls that a model would make" : "Model calls", calls, limits.calls),
+      {
+        ...meter("Spend", usd ?? 0, limits.ticketUsd),
+        text: `${usd === null ? "unknown" : dollars(usd)} of ${dollars(limits.ticketUsd)}`,
+      },
+      meter("Seconds of work", Math.round(seconds - workingMsLeft(ticket) / 1_000), seconds),
+    ],
+  };
+}

@@ -1,0 +1,64 @@
+import { join } from "node:path";
+import { createLog } from "../common/log.ts";
+import { PACKAGE_DIR } from "../common/package.ts";
+import type { Desk } from "../desk/desk.ts";
+import { type LocalSlack, startLocalSlack } from "../local/slack/local-slack.ts";
+import { openPglite } from "../store/pglite.ts";
+import type { EngineName } from "../ticket/report.ts";
+import type { Services } from "../work/services.ts";
+import { assembleBot, openDesk } from "./assemble.ts";
+import type { Defer } from "./cleanup.ts";
+import { chooseEngine, readDemoEnvironment } from "./environment.ts";
+import { note } from "./terminal.ts";
+import { readTicketFile } from "./ticket-file.ts";
+
+/** The people in the local Slack. */
+export const CAST = { agent: "U0AGENT", lead: "U0LEAD", finance: "U0FINANCE" } as const;
+
+export interface TrialOptions {
+  /** Absent: the sample company. */
+  desk?: string;
+  engine?: EngineName;
+  port?: number;
+}
+
+export interface Trial {
+  slack: LocalSlack;
+  services: Services;
+}
+
+export async function sampleTickets(): Promise<string[]> {
+  return (await readTicketFile(join(PACKAGE_DIR, "sample", "tickets.jsonl"))).map(({ text }) => text);
+}
+
+/** The real bot, with a local Slack, a private Redis and a database in memory. */
+export async function startTrial(options: TrialOptions, defer: Defer): Promise<Trial> {
+  const env = await readDemoEnvironment(options.desk ?? ".");
+  const engine = chooseEngine(env, options.engine ?? "rules");
+  const desk = inLocalSlack(await openDesk(options.desk ? env.deskDir : PACKAGE_DIR, engine));
+  const log = createLog(env.LOG_LEVEL ?? "warn");
+
+  note("Starting the bot with a local Slack, a private Redis and a throwaway database…");
+  const { db, close } = await openPglite("memory://", log);
+  defer(close);
+  const slack = await startLocalSlack();
+  defer(slack.close);
+  const { botToken, appToken, apiUrl } = slack;
+  const { services } = await assembleBot(
+    { env, desk, engine, db, log, defer },
+    { botToken, apiUrl, transport: { appToken } },
+  );
+  return { slack, services };
+}
+
+/** A desk's own channels and people do not exist in the local Slack, so its stand in for them. */
+function inLocalSlack(desk: Desk): Desk {
+  const { approvers } = desk.settings;
+  const namesTheCast = approvers.some(({ users }) => Object.values(CAST).some((id) => users.includes(id)));
+  const standIns = [
+    { users: [CAST.lead], upTo: approvers.find(({ upTo }) => upTo)?.upTo ?? { usd: 500 } },
+    { users: [CAST.finance], upTo: null },
+  ];
+  const slack = { channels: ["C0SUPPORT"], escalations: "C0ESCALATE" };
+  return { ...desk, settings: { ...desk.settings, slack, approvers: namesTheCast ? approvers : standIns } };
+}
