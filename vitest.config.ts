@@ -9,5 +9,7 @@ export default defineConfig({
     expect: { poll: { timeout: 20_000, interval: 20 } },
     // The default leaves a core idle, and most tests spend their time waiting on Redis or a retry.
     maxWorkers: "100%",
+    // Loading Bolt, the SDK and PGlite afresh for each file would take longer than its tests.
+    isolate: false,
   },
 });

@@ -1,13 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { renderMessage } from "../../src/local/slack/render.ts";
-import { ACME, CHANNEL, startBot } from "../support/bot.ts";
+import { ACME, CHANNEL, DPA, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
 import type { MessagesRequest } from "../support/messages-api/server.ts";
 import { cast, findsFilter, gate, plans, reports, TECH_TASK } from "../support/model.ts";
 
 const db = useDatabase();
 const triage = plans({ tech: TECH_TASK });
-const DPA = "Please sign our data processing addendum.";
 const FILTER = ["the status filter is the usual cause"];
 
 type Bot = Awaited<ReturnType<typeof startBot>>;
@@ -99,7 +98,7 @@ describe("when Slack misbehaves", () => {
 
     finish();
 
-    expect((await bot.settled(ts)).events.at(-1)).toMatchObject({ type: "CardWithheld" });
+    expect((await bot.settled(ts)).events.at(-1)).toMatchObject({ type: "PostWithheld" });
   });
 });
 
@@ -151,39 +150,5 @@ describe("a channel shared with another organisation", () => {
       ["chat.postMessage", true],
     ]);
     expect(bot.logs.join("")).toContain("reinstall the app");
-  });
-});
-
-describe.for([{ http: false }, { http: true }])("resolving an escalation, with http: $http", ({ http }) => {
-  async function escalated() {
-    const bot = await startBot(db(), { http });
-    const { ts, cardTs } = await bot.ticket(DPA);
-    const click = (who: { user: string; teamId?: string }) =>
-      bot.slack.click({ channel: CHANNEL, ts: cardTs, actionId: "resolve_ticket", ...who });
-    const form = async (user: string) => (await click({ user })).view ?? expect.unreachable("No form opened.");
-    return { bot, ts, click, form };
-  }
-
-  test("the form shows the ticket and the reason, needs an answer, and the first answer wins", async () => {
-    const { bot, ts, form } = await escalated();
-    const [lead, finance] = [await form("U0LEAD"), await form("U0FINANCE")];
-    const submit = (view: typeof lead, resolution: string) => bot.slack.submit({ view, values: { resolution } });
-    expect(renderMessage(lead)).toMatch(/data processing addendum[\s\S]+No article/);
-
-    expect((await submit(lead, "  ")).errors).toHaveProperty("resolution");
-    expect((await submit(lead, "Sent to legal <!channel>")).errors).toBeUndefined();
-    expect((await submit(finance, "Mine")).errors?.resolution).toContain("already resolved");
-
-    const ticket = await bot.settled(ts);
-    expect(ticket).toMatchObject({ status: "resolved", resolution: { by: "U0LEAD" } });
-    expect(ticket.card).toContain("Sent to legal <!channel>");
-    expect(ticket.card).not.toContain("[ Resolve");
-    expect(bot.slack.pings.map(({ target }) => target)).not.toContain("channel");
-  });
-
-  test("someone from another organisation gets no form", async () => {
-    const { click } = await escalated();
-
-    expect(await click({ user: "U0OUTSIDER", teamId: "T0OTHER" })).toEqual({ acked: true });
   });
 });

@@ -16,7 +16,9 @@ import { type Script, startMessagesApi } from "./messages-api/server.ts";
 import { scratchFolder, writeFiles } from "./scratch.ts";
 
 export const CHANNEL = "C0SUPPORT";
-export const SAMPLE_CONNECTORS = "connectors: { billing: sample, logs: sample, status: sample }";
+const SAMPLE_CONNECTORS = "connectors: { billing: sample, logs: sample, status: sample }";
+export const APPROVERS = "approvers: [{ users: [U0LEAD], upTo: { usd: 500 } }, { users: [U0FINANCE] }]";
+export const DPA = "Please sign our data processing addendum.";
 export const ACME = "billing@acme.example was charged twice after upgrading and their order export is empty.";
 
 export interface BotOptions {
@@ -30,6 +32,16 @@ export interface BotOptions {
   http?: boolean;
   /** The Slack of an earlier bot, for a restart. */
   slack?: LocalSlack;
+}
+
+interface Press {
+  ts?: string;
+  user?: string;
+  channel?: string;
+  teamId?: string;
+  wait?: boolean;
+  /** Words that tell the message from others with the same button. */
+  showing?: string;
 }
 
 /** The real bot, on a private Redis, between a local Slack and a strict Messages API. */
@@ -83,10 +95,57 @@ export async function startBot(db: Db, options: BotOptions = {}) {
     const [record = expect.unreachable()] = await loadRecords(db, [id]);
     const replies = slack.thread(channel, ts).filter(({ bot_id }) => bot_id === "B0BOT");
     const card = replies[0] ? renderMessage(replies[0]) : "";
-    return { ...record.view, ticketId: id, events: record.events, ts, replies, card, cardTs: replies[0]?.ts ?? "" };
+    const thread = replies.map(renderMessage);
+    return {
+      ...record.view,
+      thread,
+      ticketId: id,
+      events: record.events,
+      ts,
+      replies,
+      card,
+      cardTs: replies[0]?.ts ?? "",
+    };
+  }
+
+  /** Presses the newest button of that kind in a thread, or with `ts` left out anywhere in a channel. */
+  function press(actionId: string, { ts, user = "U0AGENT", channel = CHANNEL, showing = "", ...rest }: Press) {
+    const messages = ts ? slack.thread(channel, ts) : slack.messages(channel);
+    const message = messages.findLast((candidate) => {
+      return (
+        JSON.stringify(candidate.blocks ?? []).includes(`"action_id":"${actionId}"`) &&
+        renderMessage(candidate).includes(showing)
+      );
+    });
+    return slack.click({
+      channel,
+      ts: message?.ts ?? expect.unreachable(`No "${actionId}" button.`),
+      actionId,
+      user,
+      ...rest,
+    });
+  }
+
+  async function form(actionId: string, where: Press) {
+    const view = (await press(actionId, where)).view ?? expect.unreachable("No form opened.");
+    return {
+      text: renderMessage(view),
+      submit: (values: Record<string, string> = {}) => slack.submit({ view, values }),
+    };
   }
 
   return {
+    press,
+    form,
+    /** Fills in a form and sends it, and waits for what follows. */
+    async decide(actionId: string, where: Press & { ts: string }, values: Record<string, string> = {}) {
+      expect(await (await form(actionId, where)).submit(values)).toEqual({ acked: true });
+      return settled(where.ts);
+    },
+    reply: async (ts: string, text: string, user = "U0AGENT") => {
+      await slack.post({ threadTs: ts, text, user });
+      return settled(ts);
+    },
     dir,
     slack,
     api,

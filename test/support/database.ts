@@ -12,7 +12,7 @@ import { openPglite } from "../../src/store/pglite.ts";
 const log = createLog("error");
 
 /** A new, unmigrated database on the server at TEST_DATABASE_URL. */
-export async function createPostgresDatabase(serverUrl: string) {
+async function createPostgresDatabase(serverUrl: string) {
   const name = `backline_test_${randomBytes(6).toString("hex")}`;
   async function run(statement: string) {
     const admin = new pg.Client(serverUrl);
@@ -43,7 +43,7 @@ export function useDatabase() {
     database = await open();
   });
   beforeEach(async () => {
-    await database.db.execute(sql`truncate tickets, day_spend restart identity cascade`);
+    await database.db.execute(sql`truncate tickets, day_spend, sample_ledger, pauses restart identity cascade`);
   });
   afterAll(() => database.close());
   return () => database.db;

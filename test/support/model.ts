@@ -35,7 +35,7 @@ export function textOf(message: MessagesRequest["messages"][number] | undefined)
 }
 
 /** Cites the first observation that holds these words, quoting them. */
-export function cite(request: MessagesRequest, quote: string) {
+function cite(request: MessagesRequest, quote: string) {
   const observations = request.messages.flatMap((message) => textOf(message).split(/^(?=\[o\d+\] )/m));
   const id = observations.find((text) => text.startsWith("[o") && text.includes(quote))?.match(/o\d+/)?.[0];
   if (!id) throw new Error(`No observation holds "${quote}".`);
@@ -74,6 +74,16 @@ export const findsFilter = reports(["finished with 0 rows", "the status filter i
   recommendation: "Export exp_7731 ran with the Archived filter.",
   reply: "Set Status to All and run the export again.",
 });
+
+/** A turn that does not end until the test lets it. */
+export function held(player: Player) {
+  const [started, released] = [gate(), gate()];
+  function turn(request: MessagesRequest) {
+    started.open();
+    return released.passed.then(() => player(request));
+  }
+  return { turn, started: started.passed, release: released.open };
+}
 
 /** Holds whoever awaits `passed` until `open` is called. */
 export function gate() {

@@ -91,7 +91,9 @@ test("two empty delegations stop the third", async () => {
   const ticket = await bot.ticket(ACME);
 
   expect(bot.api.requests.map(agentOf)).toEqual(["triage", "tech", "billing"]);
-  expect(ticket.events).toContainEqual(expect.objectContaining({ type: "DelegationDenied", agents: ["legal"] }));
+  expect(ticket.events).toContainEqual(
+    expect.objectContaining({ type: "DelegationDenied", tasks: [expect.objectContaining({ agent: "legal" })] }),
+  );
   expect(ticket.escalation).toMatchObject({ cause: "no_progress" });
 });
 

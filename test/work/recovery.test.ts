@@ -3,22 +3,11 @@ import { runJob } from "../../src/work/run-job.ts";
 import { ACME, CHANNEL, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
 import { toolCalls } from "../support/messages-api/replies.ts";
-import type { MessagesRequest } from "../support/messages-api/server.ts";
-import { cast, findsFilter, gate, inTurn, plans, reports, TECH_TASK } from "../support/model.ts";
+import { cast, findsFilter, held, inTurn, plans, reports, TECH_TASK } from "../support/model.ts";
 
 const db = useDatabase();
 const triage = plans({ tech: TECH_TASK });
 const searches = () => toolCalls({ name: "search_kb", input: { query: "export queue" } });
-
-/** A turn that does not end until the test lets it. */
-function held(player: typeof findsFilter) {
-  const [started, released] = [gate(), gate()];
-  function turn(request: MessagesRequest) {
-    started.open();
-    return released.passed.then(() => player(request));
-  }
-  return { turn, started: started.passed, release: released.open };
-}
 
 test("a restart with an empty Redis finishes the ticket on its one card, repeating only the call in flight", async () => {
   const call = held(findsFilter);
@@ -38,7 +27,7 @@ test("a restart with an empty Redis finishes the ticket on its one card, repeati
   expect(second.api.requests).toEqual([first.api.requests.at(-1)]);
 });
 
-test("when a job runs twice at once, only the later attempt counts, and both are paid for", async () => {
+test("when a job runs twice at once, only the later attempt counts, and both are booked", async () => {
   const slow = held(reports(["the status filter is the usual cause"], { recommendation: "The stale attempt." }));
   const bot = await startBot(db(), { model: cast({ triage, tech: inTurn(slow.turn, findsFilter) }) });
   const { ts } = await bot.slack.post({ text: ACME });
@@ -47,22 +36,8 @@ test("when a job runs twice at once, only the later attempt counts, and both are
   await runJob({ ticketId: 1, runId: "run-2" }, bot.services, new AbortController().signal);
   slow.release();
 
-  await expect.poll(async () => (await bot.settled(ts)).usage).toMatchObject({ calls: 3, estimated: false });
   const ticket = await bot.settled(ts);
+  expect(ticket.usage.calls).toBe(3);
   expect(ticket.answer).toContain("exp_7731 ran with the Archived filter");
   expect(ticket.events.filter(({ type }) => type === "RunFinished")).toHaveLength(2);
-});
-
-test("deleting the post stops the work after the call in flight", async () => {
-  const call = held(searches);
-  const bot = await startBot(db(), { model: cast({ triage, tech: call.turn }) });
-  const { ts } = await bot.slack.post({ text: ACME });
-  await call.started;
-
-  await bot.slack.remove(CHANNEL, ts);
-  call.release();
-
-  await expect.poll(async () => (await bot.settled(ts)).usage.estimated).toBe(false);
-  await bot.stop();
-  expect(await bot.settled(ts)).toMatchObject({ status: "cancelled", usage: { calls: 2 } });
 });

@@ -26,6 +26,8 @@ export type MessagesApi = {
   readonly rejected: { status: number; message: string }[];
   readonly usages: (Anthropic.Usage & { model: string })[];
   readonly scriptErrors: unknown[];
+  /** Requests whose connection closed before they were answered. */
+  readonly abandoned: MessagesRequest[];
   close(): Promise<void>;
 };
 
@@ -43,6 +45,7 @@ export async function startMessagesApi(
     rejected: [],
     usages: [],
     scriptErrors: [],
+    abandoned: [],
   };
   const promptCache = createPromptCache();
   const thinking = createThinkingLedger();
@@ -76,6 +79,7 @@ export async function startMessagesApi(
     const { request, model } = admit(body);
     const cacheUse = promptCache.lookUp(request, model);
 
+    response.on("close", () => response.writableEnded || log.abandoned.push(body as MessagesRequest));
     const scripted = await play(body as MessagesRequest);
     if (scripted.kind === "drop") return void response.destroy();
     if (scripted.kind === "error") return sendError(response, scripted);

@@ -1,0 +1,59 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { parse } from "csv-parse/sync";
+import { expect, test } from "vitest";
+import { backline, DUPLICATE, jsonFrom, localSlack, NOBODYS, sampleDesk, socketMode } from "./backline.ts";
+
+test("audit and kb work beside the running bot, and an exported article answers as the saved one did", async () => {
+  const [desk, slack] = [await sampleDesk(), await localSlack()];
+  await backline(desk, ["start"], socketMode(slack)).says("listening");
+  const run = async (...args: string[]) => backline(desk, args).ended;
+  const channel = "C0SUPPORT";
+  const showing = (ts: string, words: string) =>
+    slack.until(() => slack.thread(channel, ts).find(({ blocks }) => JSON.stringify(blocks ?? []).includes(words)));
+  async function decide(text: string, actionId: string, values: Record<string, string>, outcome: string) {
+    const post = await slack.post({ text });
+    const { ts } = await showing(post.ts, `"action_id":"${actionId}"`);
+    if (actionId === "approve") await slack.click({ channel, ts, actionId, user: "U0AGENT" });
+    const { view = expect.unreachable() } = await slack.click({ channel, ts, actionId, user: "U0LEAD" });
+    await slack.submit({ view, values });
+    await showing(post.ts, outcome);
+  }
+  const resolution = '=HYPERLINK("x"), then see *Settings* > <Legal>.';
+  await decide(DUPLICATE, "approve", { amount_1: "40" }, "sub_acme_1: done");
+  await decide(NOBODYS, "resolve", { resolution, specialist: "1", title: "Getting a DPA" }, "Resolved");
+  await slack.command({ command: "/backline", text: "pause", user: "U0LEAD" });
+
+  const audit = parse<Record<string, string>>((await run("audit")).stdout, { columns: true });
+  expect(
+    audit.map(({ ticket, event, user, action, amount }) => [ticket, event, user, action, amount].join(" ").trim()),
+  ).toEqual([
+    "BL-1 asked  refund 49",
+    "BL-1 asked  cancel_subscription",
+    "BL-1 refused U0AGENT",
+    "BL-1 approved U0LEAD refund 40",
+    "BL-1 approved U0LEAD cancel_subscription",
+    "BL-1 succeeded U0LEAD refund 40",
+    "BL-1 succeeded U0LEAD cancel_subscription",
+    "BL-2 asked",
+    "BL-2 resolved U0LEAD",
+    "BL-2 saved_article U0LEAD",
+    "paused U0LEAD",
+  ]);
+  expect(audit[5]).toMatchObject({ customer: "cus_acme", target: "INV-10426", currency: "usd", receipt: "sample-1" });
+  expect(audit[8]?.detail).toBe(`'${resolution}`);
+
+  expect((await run("kb", "list")).stdout).toMatch(/^learned-1 +tech +Getting a DPA +\(lee, .+ from BL-2\)\n$/);
+  const fresh = await sampleDesk();
+  await run("kb", "export", join(fresh, "kb"));
+  expect(await readFile(join(fresh, "kb/tech/learned-1.md"), "utf8")).toContain("savedBy: lee");
+  expect(await jsonFrom(fresh, ["ask", NOBODYS])).toMatchObject([
+    { status: "answered", facts: [{ value: resolution }] },
+  ]);
+
+  expect((await run("kb", "remove", "learned-1")).code).toBe(0);
+  expect(await run("kb", "remove", "learned-1")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("no saved article"),
+  });
+}, 120_000);
