@@ -3,7 +3,7 @@ import { answerOf } from "../../ticket/answer.ts";
 import { boardOf } from "../../ticket/board.ts";
 import { openEscalations } from "../../ticket/escalation.ts";
 import { hasOwnMessage } from "../../ticket/posts.ts";
-import { isActive, isDelegation, statusOf, type Ticket } from "../../ticket/state.ts";
+import { isActive, isDelegation, reportsOf, statusOf, type Ticket } from "../../ticket/state.ts";
 import { describeUsage } from "../../ticket/usage.ts";
 import { refOf } from "../../ticket/view.ts";
 import { listed } from "../../ticket/words.ts";
@@ -72,6 +72,9 @@ function bodyOf(scene: Scene): KnownBlock[] {
   if (status === "resolved")
     return [...resolutionOf(ticket), ...actionsBlocks(answer.actions), ...buttonsOf(scene, false)];
 
+  // The sides of a conflict are its findings.
+  if (openEscalations(ticket).some(({ kind }) => kind === "conflict")) return [...asks, ...buttonsOf(scene, false)];
+
   const draftTitle = status === "answered" ? "*Draft reply*" : "*Draft reply*, to send once approved";
   return [
     ...asks,
@@ -117,7 +120,7 @@ function notesOn({ ticket, usage }: Scene): string[] {
   if (status !== "answered" && status !== "escalated") return [cost];
   return [
     cost,
-    ticket.engine === "rules" && "No model wrote this: it was matched by search, so check that it fits",
+    ticket.engine === "rules" && reportsOf(ticket).length > 0 && "No model wrote this: check that it fits",
     ticket.sampleRecords && "Sample records, not real accounts",
     ticket.revision > 1 && "Checked against the latest replies and edits",
   ].filter((note) => note !== false);

@@ -68,10 +68,13 @@ export function askBlocks({ ticket, usage }: Scene, escalation: Escalation): Kno
   }
 }
 
-/** What is known, so that nobody starts again from nothing. */
-export function evidenceBlocks(scene: Scene, escalation: Escalation): KnownBlock[] {
-  if (escalation.kind !== "approval") return findingsBlocks({ ...answerOf(scene.ticket), draft: null });
-  return [...factsBlocks("*Why*", escalation.facts, { length: LENGTH.facts }), ...cautions(scene, escalation)];
+/** What is known, so that nobody starts again from nothing. A message names the articles, and a form quotes them. */
+export function evidenceBlocks(scene: Scene, escalation: Escalation, where: "message" | "form"): KnownBlock[] {
+  const passages = where === "form";
+  if (escalation.kind === "conflict" && !passages) return [];
+  if (escalation.kind !== "approval") return findingsBlocks({ ...answerOf(scene.ticket), draft: null }, passages);
+  const why = factsBlocks("*Why*", escalation.facts, { length: LENGTH.facts, quotes: () => passages });
+  return [...why, ...cautions(scene, escalation)];
 }
 
 /** What an approver would be sorry to have missed. */

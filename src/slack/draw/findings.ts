@@ -14,12 +14,15 @@ export function actionsBlocks(actions: readonly TrackedAction[]): KnownBlock[] {
   return actions.length > 0 ? [section(bullets(actions.map(describeTracked)).join("\n"), LENGTH.actions)] : [];
 }
 
-/** What the specialists found, and what they could not look at. */
-export function findingsBlocks({ findings: all, notChecked, draft }: Answer): KnownBlock[] {
+/** What the specialists found, and what they could not look at. A passage that the draft quotes is not shown twice. */
+export function findingsBlocks({ findings: all, notChecked, draft }: Answer, passages = true): KnownBlock[] {
   const findings = all.slice(0, MAX_FINDINGS);
   const blocksOf = ({ specialist, recommendation, facts }: Finding): KnownBlock[] => {
     const lead = `*${capitalised(specialist)}:* ${escaped(recommendation)}`;
-    return factsBlocks(lead, facts, { length: Math.floor(LENGTH.findings / findings.length), quotedIn: draft });
+    return factsBlocks(lead, facts, {
+      length: Math.floor(LENGTH.findings / findings.length),
+      quotes: (passage) => passages && !draft?.includes(passage),
+    });
   };
   return [
     ...findings.flatMap(blocksOf),
@@ -27,17 +30,17 @@ export function findingsBlocks({ findings: all, notChecked, draft }: Answer): Kn
   ];
 }
 
-/** Records in full and the best passage, unless a draft already quotes it. The sources are never cut off by them. */
+/** Records in full, and the best passage if wanted. The sources are never cut off by them. */
 export function factsBlocks(
   lead: string,
   facts: readonly Fact[],
-  { length, quotedIn }: { length: number; quotedIn?: string | null },
+  { length, quotes }: { length: number; quotes(passage: string): boolean },
 ): KnownBlock[] {
   const sources = `Sources: ${[...new Set(facts.map(sourceLabel))].map(escaped).join(" · ")}`;
   const sourcesLength = Math.min(sources.length, Math.floor(length / 3));
   const records = facts.filter(({ article }) => !article).map(({ value }) => value);
   const passage = facts.find(({ article }) => article)?.value;
-  const quote = passage && !quotedIn?.includes(passage) ? [blockquote(passage)] : [];
+  const quote = passage && quotes(passage) ? [blockquote(passage)] : [];
   return [
     section([lead, ...bullets(records), ...quote].join("\n"), length - sourcesLength),
     ...(facts.length > 0 ? [context(sources, sourcesLength)] : []),

@@ -10,7 +10,7 @@ import { capitalised, listed, oneLine, withoutEmails } from "../../ticket/words.
 import { blockquote, context, label, section } from "./blocks.ts";
 import { askBlocks, evidenceBlocks } from "./escalation.ts";
 import { lineInput, numberInput, paragraphInput, radioInput, selectInput } from "./inputs.ts";
-import type { Scene } from "./scene.ts";
+import { customerSuffix, type Scene } from "./scene.ts";
 
 export const DECISION_FORM = "decision";
 
@@ -197,8 +197,8 @@ export function decisionForm(scene: Scene, type: Decision["type"], sitting: Sitt
       ...form.inputs(sitting),
       ...(note ? [context(note)] : []),
       { type: "divider" },
-      section(`*The ticket*\n${blockquote(ticket.text)}`, TICKET_LENGTH),
-      ...evidenceBlocks(scene, escalation),
+      section(`*The ticket*${customerSuffix(ticket)}\n${blockquote(ticket.text)}`, TICKET_LENGTH),
+      ...evidenceBlocks(scene, escalation, "form"),
     ],
   };
 }

@@ -63,18 +63,19 @@ function drawEscalation(scene: Scene, escalation: Escalation, awayFromThread: bo
   const unapprovable = open && escalation.kind === "approval" && addressees(scene, escalation, "first").length === 0;
   const notes = [
     awayFromThread ? threadLink(ticket, slack.identity, `Open ${ref}`) : ref,
-    customerSuffix(ticket).slice(3),
     unapprovable && "Nobody can approve this yet: add an approver for this amount to backline.yaml",
     ticket.sampleRecords && "Sample records, not real accounts",
   ];
   return {
     text: open ? [`${ref}: ${words}`, ...called].join(" ") : `${ref}: no longer waiting`,
-    heading: open ? [`${icon} *${words}*`, ...called].join(" ") : outcomeOf(scene, escalation),
+    heading: open
+      ? [`${icon} *${words}*${customerSuffix(ticket)}`, called.join(" ")].filter(Boolean).join(" · ")
+      : outcomeOf(scene, escalation),
     blocks: [
       ...askBlocks(scene, escalation),
       ...decisionButtons(scene, escalation),
       ...excerpt,
-      ...(open ? evidenceBlocks(scene, escalation) : []),
+      ...(open ? evidenceBlocks(scene, escalation, "message") : []),
       context(notes.filter(Boolean).join(" · ")),
     ],
   };
