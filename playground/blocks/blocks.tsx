@@ -3,6 +3,7 @@ import type { Block, Control, Input } from "../../src/local/slack/blocks.ts";
 import type { Button, TextObject } from "../../src/local/slack/elements.ts";
 import { targetOf } from "../route.ts";
 import { useSession } from "../session.ts";
+import { Chart } from "./chart.tsx";
 import { Prose, Words } from "./words.tsx";
 
 type OnPress = (press: { actionId: string; value?: string }) => unknown;
@@ -47,6 +48,8 @@ function drawBlock(block: Block, { onPress, drawInput }: Handlers): ReactNode {
       return <Prose block={block} />;
     case "image":
       return draw(block);
+    case "data_visualization":
+      return <Chart block={block} />;
     case "input":
       return drawInput?.(block) ?? <NotDrawn what="inputs in a message" />;
   }

@@ -130,4 +130,30 @@ describe.skipIf(!ui.chromiumPath)("the playground in Chromium", () => {
 
     await ui.message(ui.thread(page), TICKET).waitFor();
   });
+
+  test("a chart's bars are to scale and in the axis's order, and a pie names its shares", async () => {
+    const { app, page } = await start();
+    const data = [
+      { label: "W2", value: 100 },
+      { label: "W1", value: 300 },
+    ];
+    await app.client.chat.postMessage({
+      channel: "C0SUPPORT",
+      text: "Report",
+      blocks: [
+        {
+          type: "data_visualization",
+          title: "Cost",
+          chart: { type: "bar", series: [{ name: "Team", data }], axis_config: { categories: ["W1", "W2"] } },
+        },
+        { type: "data_visualization", title: "Share", chart: { type: "pie", segments: data } },
+      ],
+    });
+
+    const plot = page.getByRole("figure", { name: "Cost" }).getByRole("img", { name: "W1: Team 300; W2: Team 100" });
+    const height = async (bar: number) => Number(await plot.locator("rect").nth(bar).getAttribute("height"));
+    expect((await height(0)) / (await height(1))).toBeCloseTo(3);
+    const legend = page.getByRole("figure", { name: "Share" }).getByRole("listitem");
+    expect(await legend.allInnerTexts()).toEqual(["W2: 100 (25%)", "W1: 300 (75%)"]);
+  });
 });

@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { ChartBlock } from "./chart.ts";
 import {
+  allDiffer,
   anyText,
   Button,
   Checkboxes,
@@ -19,10 +21,6 @@ import { RichTextPart } from "./rich-text.ts";
 const block_id = GeneratedId;
 const Control = z.discriminatedUnion("type", [Button, StaticSelect, RadioButtons, Checkboxes, Overflow]);
 export type Control = z.infer<typeof Control>;
-
-function allDiffer(ids: string[]): boolean {
-  return new Set(ids).size === ids.length;
-}
 
 const Section = z
   .strictObject({
@@ -70,6 +68,7 @@ const Block = z.discriminatedUnion("type", [
   Context,
   Actions,
   Input,
+  ChartBlock,
   Image.extend({ block_id, title: plainText(LIMITS.image.text).optional() }),
   z.strictObject({ type: z.literal("header"), block_id, text: plainText(LIMITS.header.text) }),
   z.strictObject({ type: z.literal("divider"), block_id }),
@@ -88,15 +87,21 @@ export const MessageBlocks = Blocks.max(LIMITS.message.blocks)
     `markdown blocks may hold ${LIMITS.message.markdown} characters in all`,
   )
   .refine(
+    (blocks) => blocks.filter((block) => block.type === "data_visualization").length <= LIMITS.message.charts,
+    `a message may hold ${LIMITS.message.charts} data_visualization blocks`,
+  )
+  .refine(
     (blocks) => inputsOf(blocks).every((input) => input.element.type !== "number_input"),
     "number_input is for modals only",
   );
 
 function viewBlocks(limit: number): typeof Blocks {
-  return Blocks.max(limit).refine(
-    (blocks) => blocks.every((block) => block.type !== "markdown"),
-    "markdown blocks are for messages only",
-  );
+  return Blocks.max(limit)
+    .refine((blocks) => blocks.every((block) => block.type !== "markdown"), "markdown blocks are for messages only")
+    .refine(
+      (blocks) => blocks.every((block) => block.type !== "data_visualization"),
+      "data_visualization blocks are for messages only",
+    );
 }
 
 export const Home = z.strictObject({

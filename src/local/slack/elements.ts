@@ -11,6 +11,10 @@ export function characters(limit: number): z.ZodString {
   return z.string().min(1).max(limit);
 }
 
+export function allDiffer(ids: string[]): boolean {
+  return new Set(ids).size === ids.length;
+}
+
 export function plainText(limit: number): typeof plain {
   return plain.extend({ text: characters(limit) });
 }

@@ -1,4 +1,5 @@
 import type { Block, Control, Input } from "./blocks.ts";
+import { chartText } from "./chart-text.ts";
 import type { TextObject } from "./elements.ts";
 import { decodeEntities, linkText, plainFromMarkdown, plainFromMrkdwn } from "./plain-text.ts";
 import type { Leaf, RichTextPart } from "./rich-text.ts";
@@ -37,6 +38,8 @@ function drawBlock(block: Block): string {
       return plainFromMarkdown(block.text);
     case "rich_text":
       return lines(block.elements.map(drawRichText));
+    case "data_visualization":
+      return lines([block.title, ...chartText(block.chart).map((line) => `  ${line}`)]);
     default:
       // Another app's message may hold kinds of block that are unknown here.
       return "";
