@@ -1,8 +1,17 @@
 import { Queue, Worker } from "bullmq";
 import type { Redis } from "ioredis";
-import type { z } from "zod";
+import { z } from "zod";
 import { PostsJob, RemedyJob, RunJob } from "./jobs.ts";
-import { JOB_OPTIONS, POSTS_QUEUE, REMEDY_QUEUE, retryDelayMs, runQueue, WORKER_OPTIONS } from "./topology.ts";
+import {
+  JOB_OPTIONS,
+  POSTS_QUEUE,
+  REMEDY_QUEUE,
+  REPORT_QUEUE,
+  retryDelayMs,
+  runQueue,
+  SHADOW_QUEUE,
+  WORKER_OPTIONS,
+} from "./topology.ts";
 
 /** May be called twice for one job. To have it retried, throw. The signal fires when the job should be let go. */
 type Handler<Job> = (job: Job, signal: AbortSignal) => Promise<void>;
@@ -10,9 +19,14 @@ type Handler<Job> = (job: Job, signal: AbortSignal) => Promise<void>;
 export interface Bus {
   /** A job is dropped while another for the same run and `leg` is in the queue. */
   sendRun(agent: string, job: RunJob, leg: number): Promise<void>;
+  sendShadowRun(job: RunJob, leg: number): Promise<void>;
   sendRemedy(job: RemedyJob): Promise<void>;
+  /** Safe to repeat, which is needed, as Redis forgets a schedule when it loses its data. Also sends one job now. */
+  scheduleReports(cron: { pattern: string; tz: string }): Promise<void>;
   sendPosts(job: PostsJob): Promise<void>;
   handleRuns(agent: string, handler: Handler<RunJob>): void;
+  handleShadowRuns(handler: Handler<RunJob>): void;
+  handleReports(handler: Handler<unknown>): void;
   handleRemedies(handler: Handler<RemedyJob>): void;
   handlePosts(handler: Handler<PostsJob>): void;
   /** Tells jobs in flight to stop, and waits for them. */
@@ -40,13 +54,14 @@ export function createBus({ redis, prefix, onError }: BusOptions): Bus {
     return queue;
   }
 
-  function work<Job>(queue: string, schema: z.ZodType<Job>, handler: Handler<Job>): void {
+  function work<Job>(queue: string, schema: z.ZodType<Job>, handler: Handler<Job>, concurrency = 8): void {
     const worker = new Worker(
       queue,
       // BullMQ passes a signal only to a function that declares all three parameters.
       (job, _token, signal) => handler(schema.parse(job.data), signal ?? new AbortController().signal),
       {
         ...WORKER_OPTIONS,
+        concurrency,
         connection: redis,
         prefix,
         settings: { backoffStrategy: (attemptsMade, _type, error) => retryDelayMs(attemptsMade, error) },
@@ -60,9 +75,16 @@ export function createBus({ redis, prefix, onError }: BusOptions): Bus {
     workers.push(worker);
   }
 
+  async function addRun(queue: string, job: RunJob, leg: number): Promise<void> {
+    await queueNamed(queue).add("run", job, { jobId: `ticket-${job.ticketId}-${job.runId}-${leg}` });
+  }
+
   return {
-    async sendRun(agent, job, leg) {
-      await queueNamed(runQueue(agent)).add("run", job, { jobId: `ticket-${job.ticketId}-${job.runId}-${leg}` });
+    sendRun: (agent, job, leg) => addRun(runQueue(agent), job, leg),
+    sendShadowRun: (job, leg) => addRun(SHADOW_QUEUE, job, leg),
+    async scheduleReports(cron) {
+      await queueNamed(REPORT_QUEUE).upsertJobScheduler("weekly", cron);
+      await queueNamed(REPORT_QUEUE).add("overdue", {}, { jobId: "overdue" });
     },
     async sendRemedy(job) {
       await queueNamed(REMEDY_QUEUE).add("remedy", job, { jobId: `ticket-${job.ticketId}-${job.escalationId}` });
@@ -73,6 +95,8 @@ export function createBus({ redis, prefix, onError }: BusOptions): Bus {
       await queueNamed(POSTS_QUEUE).add("posts", job, { deduplication });
     },
     handleRuns: (agent, handler) => work(runQueue(agent), RunJob, handler),
+    handleShadowRuns: (handler) => work(SHADOW_QUEUE, RunJob, handler, 1),
+    handleReports: (handler) => work(REPORT_QUEUE, z.unknown(), handler, 1),
     handleRemedies: (handler) => work(REMEDY_QUEUE, RemedyJob, handler),
     handlePosts: (handler) => work(POSTS_QUEUE, PostsJob, handler),
     async close() {

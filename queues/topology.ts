@@ -2,6 +2,9 @@ import type { DefaultJobOptions, WorkerOptions } from "bullmq";
 
 export const POSTS_QUEUE = "posts";
 export const REMEDY_QUEUE = "remedies";
+export const REPORT_QUEUE = "reports";
+/** One job at a time, so that a comparison never takes a model's capacity from live tickets. */
+export const SHADOW_QUEUE = "shadows";
 
 export function runQueue(agent: string): string {
   return `runs-${agent}`;
@@ -18,7 +21,6 @@ export const JOB_OPTIONS: DefaultJobOptions = {
 
 /** A dead worker's jobs run again after about ten seconds. The lock must outlast any pause of the event loop. */
 export const WORKER_OPTIONS = {
-  concurrency: 8,
   lockDuration: 10_000,
   stalledInterval: 2_000,
   maxStalledCount: 10,

@@ -1,8 +1,10 @@
 import type { Log } from "../common/log.ts";
+import { MAX_ARTICLES_PER_SPECIALIST } from "../ticket/answer.ts";
 import type { Evidence, Tool, ToolContext } from "../tools/tool.ts";
 import { callTool } from "../tools/toolbox.ts";
-import { type Conversation, type Observation, permittedTools } from "./conversation.ts";
-import { describeObservations } from "./prompts.ts";
+import { type Conversation, permittedTools } from "./conversation.ts";
+import { describeObservation } from "./prompts.ts";
+import { findTopics } from "./rules/topics.ts";
 
 /** What the model is told, and the conversation with whatever it may now cite. */
 export interface Lookup {
@@ -15,17 +17,17 @@ export function refused(conversation: Conversation, text: string): Lookup {
   return { conversation, text, failed: true };
 }
 
-/** Evidence that the run has seen before keeps its label. */
+/** Evidence that the run has seen before keeps its label, and is not sent again. */
 export function observe(conversation: Conversation, evidence: readonly Evidence[]): Lookup {
   const observations = [...conversation.observations];
-  const shown = evidence.map((found): Observation => {
+  const lines = evidence.map((found) => {
     const seen = observations.find(({ fact }) => fact.key === found.fact.key && fact.value === found.fact.value);
-    if (seen) return seen;
+    if (seen) return `[${seen.id}] as above`;
     const observation = { ...found, id: `o${observations.length + 1}` };
     observations.push(observation);
-    return observation;
+    return describeObservation(observation);
   });
-  return { conversation: { ...conversation, observations }, text: describeObservations(shown), failed: false };
+  return { conversation: { ...conversation, observations }, text: lines.join("\n") || "Nothing found.", failed: false };
 }
 
 export async function lookUp(
@@ -52,13 +54,25 @@ export async function prefetch(
   context: ToolContext,
   log: Log,
 ): Promise<Lookup> {
+  const { task, library, kbs, customerId } = context;
+  const own = findTopics(task, library).filter(({ best }) => kbs.includes(best.article.kb));
+  const citable = MAX_ARTICLES_PER_SPECIALIST * kbs.length;
+  const topics = own.length > 0 ? own.slice(0, citable).map(({ text }) => text) : [task];
+
   let conversation = start;
   const texts: string[] = [];
-  for (const { name, needsCustomer, prefetch: inputFor } of tools) {
-    if (conversation.prefetched.includes(name) || (needsCustomer && context.customerId === undefined)) continue;
-    const lookup = await lookUp(conversation, { name, input: inputFor(context.task) }, context, log);
-    conversation = { ...lookup.conversation, prefetched: [...conversation.prefetched, name] };
-    texts.push(`${name}:\n${lookup.text}`);
+  for (const { name, needsCustomer, prefetch: inputsFor } of tools) {
+    if (conversation.prefetched.includes(name) || (needsCustomer && customerId === undefined)) continue;
+    texts.push(`${name}:`);
+    for (const [index, input] of inputsFor(topics).entries()) {
+      // Passages beyond what can be cited are wasted, so the topics share that number.
+      const left = citable - conversation.observations.filter(({ fact }) => fact.article).length;
+      const maxPassages = Math.ceil(left / Math.max(1, topics.length - index));
+      const lookup = await lookUp(conversation, { name, input }, { ...context, maxPassages }, log);
+      conversation = lookup.conversation;
+      texts.push(lookup.text);
+    }
+    conversation = { ...conversation, prefetched: [...conversation.prefetched, name] };
   }
   return { conversation, text: texts.join("\n"), failed: false };
 }

@@ -13,6 +13,8 @@ export type Verdict = { outcome: RunResult } | { fault: string };
 /** What differs between triage and a specialist. */
 export interface Role {
   situation: Situation;
+  /** The result, when code already knows it and no call is needed. */
+  foregone?: RunResult | undefined;
   maxSendBacks: number;
   begin(engine: EngineName): Promise<Conversation>;
   /** Appends one message with a result for every call, or parks the run until a person can give one. */
@@ -37,6 +39,7 @@ export interface RunContext {
 
 /** Each step is saved before the next begins, so a crash repeats at most the call in flight. */
 export async function runAgent(role: Role, context: RunContext): Promise<RunResult> {
+  if (role.foregone) return role.foregone;
   let conversation = context.checkpoint ?? (await role.begin(context.engine));
   for (;;) {
     const step = await takeStep(role, conversation, context);
@@ -64,7 +67,8 @@ async function askEngine(
   const { turns, maxTurns, observations } = conversation;
   if (turns >= maxTurns) return failed(`it used its ${counted(maxTurns, "turn")} without finishing.`);
   const engine = context.engines[conversation.engine];
-  if (!engine) return failed("the ticket needs Claude, and ANTHROPIC_API_KEY is not set.");
+  if (!engine)
+    return { kind: "failed", reason: "the ticket needs Claude, and ANTHROPIC_API_KEY is not set.", outside: true };
 
   const input = { request: nextRequest(conversation), situation: role.situation, observations, signal: context.signal };
   const turn = await meteredTurn(engine, context.ledger, input);
@@ -75,7 +79,7 @@ async function askEngine(
       throw new RetryLater(turn.reason, { retryAfterMs: turn.retryAfterMs });
     case "failed":
       context.log.error(`A model call failed: ${turn.reason}`);
-      return failed(turn.reason);
+      return { kind: "failed", reason: turn.reason, outside: true };
     case "over_budget":
       return turn;
   }

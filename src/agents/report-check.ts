@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { MAX_ARTICLES_PER_SPECIALIST } from "../ticket/answer.ts";
 import type { Board } from "../ticket/board.ts";
 import { formatMoney, money } from "../ticket/money.ts";
 import { type Action, describeAction, type Report } from "../ticket/report.ts";
@@ -24,13 +23,22 @@ export type ReportOutput = z.infer<typeof ReportOutput>;
 
 const ENUM_FIELDS = new Set(["verdict", "type", "confidence"]);
 
+const Received = ReportOutput.extend({ actions: ReportOutput.shape.actions.default([]) });
+
+interface Bounds {
+  ticketText: string;
+  known: Board;
+  done: readonly Action[];
+  maxArticles: number;
+}
+
 /** Turns what a model says into a report whose every fact and action comes from a tool. */
 export function checkReport(
   output: unknown,
   { observations, notChecked, engine }: Conversation,
-  { ticketText, known, done }: { ticketText: string; known: Board; done: readonly Action[] },
+  { ticketText, known, done, maxArticles }: Bounds,
 ): Verdict {
-  const parsed = ReportOutput.safeParse(withLowerCaseEnums(output));
+  const parsed = Received.safeParse(withLowerCaseEnums(output));
   if (!parsed.success) return { fault: z.prettifyError(parsed.error) };
 
   const { verdict, confidence, citations, recommendation, reply } = parsed.data;
@@ -44,7 +52,7 @@ export function checkReport(
   const faults = [
     ...badCitations,
     ...badActions,
-    ...omissions(parsed.data, cited),
+    ...omissions(parsed.data, cited, maxArticles),
     ...remedyFaults(actions, cited, observations),
     ...[recommendation, reply].flatMap((text) => [
       ...unsupportedFigures(text, support),
@@ -103,14 +111,14 @@ function actionAllowed(
   return `A refund on ${target} must be more than nothing and at most ${formatMoney(allowed.amount)}.`;
 }
 
-function omissions(output: ReportOutput, cited: readonly Observation[]): string[] {
+function omissions(output: ReportOutput, cited: readonly Observation[], maxArticles: number): string[] {
   const answered = output.verdict === "answered";
   const articles = new Set(cited.flatMap(({ fact }) => fact.article ?? []));
   return [
     answered && output.citations.length === 0 && "An answer needs at least one citation.",
     answered && output.reply.trim() === "" && "An answer needs a reply for the customer.",
     output.recommendation.trim() === "" && "The recommendation is empty.",
-    articles.size > MAX_ARTICLES_PER_SPECIALIST && `Cite at most ${MAX_ARTICLES_PER_SPECIALIST} articles.`,
+    articles.size > maxArticles && `Cite at most ${maxArticles} articles.`,
   ].filter((fault) => fault !== false);
 }
 

@@ -10,7 +10,7 @@ import { type Lookup, lookUp, observe, prefetch, refused } from "./lookups.ts";
 import type { Role } from "./loop.ts";
 import { type Briefing, briefingText, systemPrompt } from "./prompts.ts";
 import { checkReport, ReportOutput } from "./report-check.ts";
-import type { Specialist, Team } from "./team.ts";
+import { maxArticles, type Specialist, type Team } from "./team.ts";
 
 /** Enough for any real investigation, and a bound on what one turn can cost a connector. */
 const MAX_CALLS_PER_TURN = 8;
@@ -30,7 +30,7 @@ export function specialistRole(assignment: Assignment, team: Team, log: Log): Ro
   const { specialist, task, customer, answers, now } = assignment;
   const customerId = customer?.status === "found" ? customer.customer.id : undefined;
   const { library, connectors } = team;
-  const context: ToolContext = { library, connectors, kb: specialist.kb, customerId, task, now };
+  const context: ToolContext = { library, connectors, kbs: specialist.kbs, customerId, task, now };
 
   async function resultOf(conversation: Conversation, call: Call, index: number): Promise<Lookup | Question> {
     if (index >= MAX_CALLS_PER_TURN)
@@ -53,11 +53,16 @@ export function specialistRole(assignment: Assignment, team: Team, log: Log): Ro
     maxSendBacks: 2,
 
     async begin(engine) {
+      // Every call pays for its tools and its schema, so a run is offered only what it can use.
+      const accountInReach =
+        customer?.status === "found" || (customer?.status === "several" && specialist.mayAskPeople);
+      const tools = specialist.tools.filter(({ needsCustomer }) => accountInReach || !needsCustomer);
+      const mayPropose = tools.some(({ proposes }) => proposes);
       const empty = startConversation(engine, {
         ...specialist,
-        system: systemPrompt(specialist),
-        tools: [...specialist.tools, ...(specialist.mayAskPeople ? [askHuman] : [])],
-        output: ReportOutput,
+        system: systemPrompt(specialist.prompt, mayPropose),
+        tools: [...tools, ...(specialist.mayAskPeople ? [askHuman] : [])],
+        output: mayPropose ? ReportOutput : ReportOutput.omit({ actions: true }),
         maxTokens: 4_000,
         maxTurns: specialist.turns,
       });
@@ -84,7 +89,8 @@ export function specialistRole(assignment: Assignment, team: Team, log: Log): Ro
         : append(conversation, { role: "user", content: results });
     },
 
-    judge: (output, conversation) => checkReport(output, conversation, assignment),
+    judge: (output, conversation) =>
+      checkReport(output, conversation, { ...assignment, maxArticles: maxArticles(specialist) }),
   };
 }
 

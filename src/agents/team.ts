@@ -1,6 +1,8 @@
 import { z } from "zod";
 import type { Connectors } from "../connectors/records.ts";
 import type { Library } from "../knowledge/library.ts";
+import { MAX_ARTICLES_PER_SPECIALIST } from "../ticket/answer.ts";
+import { GENERALIST } from "../ticket/plan.ts";
 import type { Tool } from "../tools/tool.ts";
 import type { Prices } from "./prices.ts";
 
@@ -18,7 +20,8 @@ export interface Specialist extends ModelChoice {
   /** What triage reads to decide who gets a task. */
   scope: string;
   prompt: string;
-  kb: string;
+  /** The knowledge bases that it reads: a specialist's own, or for the generalist all. */
+  kbs: string[];
   /** Those that its file lists and the desk has a connector for. */
   tools: Tool[];
   mayAskPeople: boolean;
@@ -28,8 +31,32 @@ export interface Specialist extends ModelChoice {
 /** Everything that a desk gives its agents to work with. */
 export interface Team {
   triage: ModelChoice;
+  /** Whether triage makes no call when search alone is sure of the routing. */
+  skipsTriage: boolean;
   specialists: Specialist[];
+  generalist: Specialist;
   library: Library;
   connectors: Connectors;
   prices: Prices;
+}
+
+/** One agent with all that the specialists have between them, and nothing added. */
+export function generalistOf(specialists: readonly Specialist[], fallback: ModelChoice): Specialist {
+  const [first = fallback] = specialists;
+  const { model, effort } = specialists.every((one) => one.model === first.model) ? first : fallback;
+  return {
+    name: GENERALIST,
+    scope: specialists.map(({ scope }) => scope).join(" "),
+    prompt: specialists.map(({ prompt }) => prompt).join("\n\n"),
+    kbs: [...new Set(specialists.flatMap(({ kbs }) => kbs))],
+    tools: [...new Set(specialists.flatMap(({ tools }) => tools))],
+    mayAskPeople: specialists.some(({ mayAskPeople }) => mayAskPeople),
+    turns: specialists.reduce((total, { turns }) => total + turns, 0),
+    model,
+    effort,
+  };
+}
+
+export function maxArticles({ kbs }: Specialist): number {
+  return MAX_ARTICLES_PER_SPECIALIST * kbs.length;
 }

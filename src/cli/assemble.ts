@@ -5,6 +5,7 @@ import type { Team } from "../agents/team.ts";
 import type { Log } from "../common/log.ts";
 import { withLedger } from "../connectors/sample-ledger.ts";
 import { type Desk, loadDesk } from "../desk/desk.ts";
+import { reportsChannel } from "../desk/settings.ts";
 import { connectSlack, listenToSlack, type SlackConnection } from "../slack/app.ts";
 import type { Slack } from "../slack/delivery.ts";
 import type { Db } from "../store/database.ts";
@@ -53,13 +54,25 @@ export async function assembleTeam(parts: Parts, lane: string, slack?: Slack): P
 
   const terms = {
     engine,
+    mode: settings.mode,
     sampleRecords,
     limits: settings.limits,
     deadlines: settings.deadlines,
     escalationsChannel: settings.slack.escalations ?? null,
     team: team.specialists.map(({ name }) => name),
   };
-  const workers = await startWorkers({ db, redis, lane, terms, slack, team, engines, log });
+  const workers = await startWorkers({
+    db,
+    redis,
+    lane,
+    terms,
+    shadow: settings.shadow,
+    reporting: { schedule: settings.report, channel: reportsChannel(settings) },
+    slack,
+    team,
+    engines,
+    log,
+  });
   defer(workers.stop);
   return workers.services;
 }
@@ -81,7 +94,12 @@ export async function assembleBot(
   const services = await assembleTeam(parts, "slack", slack);
 
   const channels = desk.settings.slack.channels?.length ? desk.settings.slack.channels : undefined;
-  const { port, stop } = await listenToSlack(slack, { connection, channels, inbox: slackInbox(services), log });
+  const { port, stop } = await listenToSlack(slack, {
+    connection,
+    channels,
+    inbox: slackInbox(services, desk.settings.report),
+    log,
+  });
   defer(stop);
   return { services, port };
 }

@@ -1,6 +1,8 @@
 import { createServer, type IncomingMessage, request, type Server } from "node:http";
 import { json } from "node:stream/consumers";
 import { SetupError } from "../common/errors.ts";
+import type { WeeklyReport } from "../compare/weekly.ts";
+import type { Week } from "../compare/weeks.ts";
 import type { LearnedArticle } from "../store/articles.ts";
 import type { AuditPage } from "../store/audit.ts";
 import type { TicketPage, TicketRecord } from "../store/views.ts";
@@ -23,6 +25,8 @@ export interface Records {
   list(olderThan: number | null): Promise<TicketPage>;
   show(id: string): Promise<TicketRecord | null>;
   audit(after: number): Promise<AuditPage>;
+  report(week: Week): Promise<WeeklyReport>;
+  busiestChannel(): Promise<string | null>;
   articles(): Promise<LearnedArticle[]>;
   removeArticle(id: string): Promise<boolean>;
 }
@@ -77,6 +81,8 @@ export function controlClient(socketPath: string): Control {
     list: (olderThan) => call("list", olderThan),
     show: (id) => call("show", id),
     audit: (after) => call("audit", after),
+    report: (week) => call("report", week),
+    busiestChannel: () => call("busiestChannel", null),
     articles: () => call("articles", null),
     removeArticle: (id) => call("removeArticle", id),
     ask: (question, signal) => call("ask", question, signal),

@@ -7,7 +7,7 @@ import { z } from "zod";
 import { SetupError } from "../common/errors.ts";
 import { readText } from "../common/files.ts";
 import { checked } from "../common/parse.ts";
-import type { SlackConnection } from "../slack/app.ts";
+import type { SlackAccess, SlackConnection } from "../slack/app.ts";
 import type { EngineName } from "../ticket/report.ts";
 
 const text = z.string().optional();
@@ -93,13 +93,17 @@ export function chooseEngine({ ANTHROPIC_API_KEY: key }: Environment, asked: Eng
   return asked ?? (key ? "claude" : "rules");
 }
 
-export function slackConnection(env: Environment): SlackConnection {
-  const { SLACK_BOT_TOKEN: botToken, SLACK_APP_TOKEN: appToken, SLACK_SIGNING_SECRET: signingSecret } = env;
-  const help = "See docs/slack.md, or try `backline demo`, which needs no Slack.";
-  if (!botToken) throw new SetupError(`Set SLACK_BOT_TOKEN, here or in ${join(env.deskDir, ".env")}. ${help}`);
+const SLACK_HELP = "See docs/slack.md, or try `backline demo`, which needs no Slack.";
 
-  const common = { botToken, apiUrl: env.SLACK_API_URL };
+export function slackAccess({ SLACK_BOT_TOKEN: botToken, SLACK_API_URL: apiUrl, deskDir }: Environment): SlackAccess {
+  if (!botToken) throw new SetupError(`Set SLACK_BOT_TOKEN, here or in ${join(deskDir, ".env")}. ${SLACK_HELP}`);
+  return { botToken, apiUrl };
+}
+
+export function slackConnection(env: Environment): SlackConnection {
+  const { SLACK_APP_TOKEN: appToken, SLACK_SIGNING_SECRET: signingSecret } = env;
+  const common = slackAccess(env);
   if (appToken) return { ...common, transport: { appToken } };
   if (signingSecret) return { ...common, transport: { signingSecret, port: env.PORT, host: env.HOST } };
-  throw new SetupError(`Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP. ${help}`);
+  throw new SetupError(`Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP. ${SLACK_HELP}`);
 }

@@ -1,7 +1,7 @@
 import type { Inspection } from "../local/playground/inspection.ts";
 import { loadTicket, ticketInThread } from "../store/journal.ts";
 import { loadUsage } from "../store/ledger.ts";
-import { delegationsThisRound, workingMsLeft } from "../ticket/budget.ts";
+import { delegationsThisRound, workingMs } from "../ticket/budget.ts";
 import type { SlackThread } from "../ticket/events.ts";
 import { sourceLabel } from "../ticket/report.ts";
 import { statusOf } from "../ticket/state.ts";
@@ -16,7 +16,7 @@ export async function inspect({ db, blackboard }: Services, thread: SlackThread)
   if (id === undefined || !ticket) return null;
 
   const { limits } = ticket;
-  const { calls, usd } = (await loadUsage(db, [id]))(id);
+  const { calls, usd } = await loadUsage(db, id);
   const seconds = Math.round(limits.minutes * 60);
   const meter = (label: string, used: number, limit: number): Inspection["budget"][number] => {
     return { label, used, limit, text: `${used} of ${limit}` };
@@ -41,7 +41,7 @@ export async function inspect({ db, blackboard }: Services, thread: SlackThread)
         ...meter("Spend", usd ?? 0, limits.ticketUsd),
         text: `${usd === null ? "unknown" : dollars(usd)} of ${dollars(limits.ticketUsd)}`,
       },
-      meter("Seconds of work", Math.round(seconds - workingMsLeft(ticket) / 1_000), seconds),
+      meter("Seconds of work", Math.round(workingMs(ticket) / 1_000), seconds),
     ],
   };
 }

@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { SetupError } from "../common/errors.ts";
+import { MODES } from "../ticket/plan.ts";
 import { note, outputClosed, watchForClosedPipes } from "./terminal.ts";
 
 const { version } = createRequire(import.meta.url)("backline/package.json");
@@ -30,6 +31,11 @@ function trial(name: string, description: string, deskDefault: string): Command 
     .addOption(engineOption("rules"));
 }
 
+function positiveNumber(text: string): number {
+  if (Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError("Give a number above zero, such as 2.50.");
+}
+
 function portNumber(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
   throw new InvalidArgumentError("Give a number up to 65535.");
@@ -56,9 +62,27 @@ command("start", "run the bot in Slack")
 
 command("ask [text...]", "run tickets without Slack, until each is answered or escalated")
   .option("--file <path>", "JSON Lines or CSV, with id and text")
+  .addOption(
+    new Option(
+      "--mode <name>",
+      "triage and specialists, one generalist, or every specialist (default: the desk's)",
+    ).choices(MODES),
+  )
   .addOption(engineOption(BY_KEY))
   .option("--json", "print one line of JSON for each ticket")
   .action(async (words, options) => (await import("./commands/ask.ts")).askCommand(words, options));
+
+command("eval <file>", "run a gold set as a team, as one agent and with every specialist, and compare them")
+  .addOption(engineOption(BY_KEY))
+  .option("--max-usd <dollars>", "with Claude, the most that the whole run may spend", positiveNumber, 5)
+  .option("--json", "print the results as one line of JSON")
+  .action(async (file, options) => (await import("./commands/eval.ts")).evalCommand(file, options));
+
+command("report", "print the weekly report, for the week so far")
+  .option("--last-week", "for the last whole week instead")
+  .option("--post", "also post it in the reports channel")
+  .option("--json", "print it as one line of JSON")
+  .action(async (options) => (await import("./commands/report.ts")).reportCommand(options));
 
 command("tickets", "list tickets, newest first")
   .option("--json", "print one line of JSON for each ticket")

@@ -3,12 +3,15 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { errorCode, SetupError } from "../common/errors.ts";
 import { createLog, type Log } from "../common/log.ts";
+import { weeklyReport } from "../compare/weekly.ts";
 import { openFolderLock } from "../local/folder-lock.ts";
 import { listArticles, removeArticle } from "../store/articles.ts";
 import { auditPage } from "../store/audit.ts";
 import { type Db, openPostgres } from "../store/database.ts";
 import { openPglite } from "../store/pglite.ts";
+import { busiestChannel } from "../store/reports.ts";
 import { findTicket, listTickets } from "../store/views.ts";
+import { buildReport } from "../work/report.ts";
 import { type Defer, withCleanup } from "./cleanup.ts";
 import { type Control, controlClient, controlServer, type Owner, type Records } from "./control.ts";
 import type { Environment } from "./environment.ts";
@@ -32,6 +35,8 @@ const NOTHING_STORED: Records = {
   list: async () => ({ views: [], next: null }),
   show: async () => null,
   audit: async () => ({ rows: [], next: null }),
+  report: async (week) => weeklyReport(week, [], new Date()),
+  busiestChannel: async () => null,
   articles: async () => [],
   removeArticle: async () => false,
 };
@@ -41,6 +46,8 @@ function recordsIn(db: Db): Records {
     list: (olderThan) => listTickets(db, olderThan),
     show: (id) => findTicket(db, id),
     audit: (after) => auditPage(db, after),
+    report: (week) => buildReport(db, week),
+    busiestChannel: () => busiestChannel(db),
     articles: () => listArticles(db),
     removeArticle: (id) => removeArticle(db, id),
   };

@@ -1,3 +1,4 @@
+import { chartLines, type Digest } from "../common/digest.ts";
 import { errorCode } from "../common/errors.ts";
 import type { Recorded } from "../ticket/events.ts";
 import { describeUsage } from "../ticket/usage.ts";
@@ -87,4 +88,13 @@ export function eventRow(event: Recorded): string {
     "reason" in event && event.reason && oneLine(event.reason, 80),
   ];
   return `${formatTime(event.at)}  ${[event.type, ...details].filter(Boolean).join("  ")}`;
+}
+
+export function digestText({ title, verdict, sections, chart, footnote }: Digest): string {
+  const parts = [...sections, ...(chart ? [{ title: chart.title, lines: chartLines(chart) }] : [])];
+  return [
+    `${title}\n${verdict}`,
+    ...parts.map((part) => `${part.title}\n${indented(part.lines.join("\n"), "  ")}`),
+    footnote,
+  ].join("\n\n");
 }

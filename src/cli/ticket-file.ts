@@ -12,25 +12,38 @@ const DELIMITERS = [",", ";", "\t", "|"];
 /** A title or a note may sit above the header, but not a whole table. */
 const HEADER_WITHIN_ROWS = 10;
 
+/** A row's fields by lower-case name, and where it is in its file. */
+interface RawRow {
+  fields: Map<string, unknown>;
+  where: string;
+}
+
+export function readTicketFile(path: string): Promise<TicketRow[]> {
+  return readRows(path, (row) => row);
+}
+
 /** JSON Lines, a JSON array or CSV, with `text` and optionally `id`. One bad row refuses the file, so nothing half-runs. */
-export async function readTicketFile(path: string): Promise<TicketRow[]> {
+export async function readRows<Row>(
+  path: string,
+  read: (row: TicketRow, fields: RawRow["fields"], where: string) => Row,
+): Promise<Row[]> {
   const content = await readText(path);
   const rows = /^\s*(\{|\[\s*[{\]])/.test(content) ? jsonRows(content, path) : csvRows(content, path);
   if (rows.length === 0) throw new SetupError(`${path} has no tickets.`);
-  return rows;
+  return rows.map(({ fields, where }) => read(ticketRow(fields.get("id"), fields.get("text"), where), fields, where));
 }
 
-function jsonRows(content: string, path: string): TicketRow[] {
+function jsonRows(content: string, path: string): RawRow[] {
   const entries = content.trimStart().startsWith("[")
     ? [fromJson(content, path)].flat().map((value, index) => ({ value, where: `${path}, item ${index + 1}` }))
     : fromJsonLines(content, path);
   return entries.map(({ value, where }) => {
     const fields = new Map(Object.entries(value ?? {}).map(([key, field]) => [fieldName(key), field]));
-    return ticketRow(fields.get("id"), fields.get("text"), where);
+    return { fields, where };
   });
 }
 
-function csvRows(content: string, path: string): TicketRow[] {
+function csvRows(content: string, path: string): RawRow[] {
   if (content.trim() === "") return [];
   const table = DELIMITERS.flatMap((delimiter) => headerWith(delimiter, content) ?? []).toSorted(
     (a, b) => b.columns.length - a.columns.length,
@@ -51,7 +64,7 @@ function csvRows(content: string, path: string): TicketRow[] {
           `${where} has more cells than the header. Put quotes around text that holds "${delimiter}".`,
         );
       }
-      return ticketRow(record[columns.indexOf("id")], record[columns.indexOf("text")], where);
+      return { fields: new Map(columns.map((column) => [column, record[columns.indexOf(column)]])), where };
     });
 }
 

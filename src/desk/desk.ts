@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { LIST_PRICES } from "../agents/prices.ts";
-import type { Specialist, Team } from "../agents/team.ts";
+import { generalistOf, type Specialist, type Team } from "../agents/team.ts";
 import { SetupError } from "../common/errors.ts";
 import { PACKAGE_DIR } from "../common/package.ts";
 import { openBillingFile, openLogsFile, openStatusFile } from "../connectors/files.ts";
@@ -31,7 +31,15 @@ export async function loadDesk(dir: string): Promise<Desk> {
   return {
     dir,
     settings,
-    team: { triage: settings.models.triage, specialists, library: createLibrary(articles), connectors, prices },
+    team: {
+      triage: settings.models.triage,
+      skipsTriage: settings.skipTriage,
+      specialists,
+      generalist: generalistOf(specialists, settings.models.specialists),
+      library: createLibrary(articles),
+      connectors,
+      prices,
+    },
     sampleRecords: Object.values(settings.connectors).includes("sample"),
     warnings,
   };
@@ -51,7 +59,7 @@ async function loadKnowledge(
   root: string,
   specialists: readonly Specialist[],
 ): Promise<{ articles: Article[]; warnings: string[] }> {
-  const used = new Set(specialists.map(({ kb }) => kb));
+  const used = new Set(specialists.flatMap(({ kbs }) => kbs));
   const loaded = [];
   for (const kb of used) {
     const dir = join(root, kb);

@@ -5,8 +5,10 @@ import { Rates } from "../agents/prices.ts";
 import { Effort } from "../agents/team.ts";
 import { readText } from "../common/files.ts";
 import { checked, fromYaml } from "../common/parse.ts";
+import { Schedule } from "../compare/weeks.ts";
 import { Deadlines } from "../ticket/deadlines.ts";
 import { Limits } from "../ticket/limits.ts";
+import { MODES } from "../ticket/plan.ts";
 
 const DEFAULT_MODEL = "claude-sonnet-5-6";
 
@@ -59,6 +61,12 @@ const Settings = section(
     ),
     approvers: z.preprocess((value) => value ?? [], z.array(Approver)),
     deadlines: section(Deadlines),
+    mode: z.enum(MODES).default("team"),
+    skipTriage: z.boolean().default(true),
+    shadow: section(
+      z.strictObject({ percent: z.number().min(0).max(100).default(20), dayUsd: z.number().positive().default(5) }),
+    ),
+    report: section(Schedule),
     limits: section(Limits),
     connectors: section(
       z.strictObject({ billing: Source.nullish(), logs: Source.nullish(), status: Source.nullish() }),
@@ -72,4 +80,9 @@ export type Settings = z.infer<typeof Settings>;
 export async function loadSettings(deskDir: string): Promise<Settings> {
   const path = join(deskDir, "backline.yaml");
   return checked(Settings, existsSync(path) ? fromYaml(await readText(path), path) : undefined, path);
+}
+
+/** Absent: the busiest ticket channel, which only the database knows. */
+export function reportsChannel({ slack }: Settings): string | undefined {
+  return slack.reports ?? slack.channels?.[0];
 }

@@ -8,7 +8,7 @@ import { readText } from "../common/files.ts";
 import { PACKAGE_DIR } from "../common/package.ts";
 import { checked, frontMatter } from "../common/parse.ts";
 import type { Connectors } from "../connectors/records.ts";
-import { TRIAGE } from "../ticket/plan.ts";
+import { GENERALIST, TRIAGE } from "../ticket/plan.ts";
 import { askHuman } from "../tools/ask-human.ts";
 import type { Tool } from "../tools/tool.ts";
 import { TOOLS } from "../tools/toolbox.ts";
@@ -51,8 +51,10 @@ async function filesIn(deskDir: string): Promise<[name: string, path: string][]>
 
 async function readSpecialist(name: string, path: string, { model, connectors }: Defaults): Promise<Specialist> {
   // The name becomes a queue's name.
-  if (!/^[a-z][a-z0-9_-]*$/.test(name) || name === TRIAGE) {
-    throw new SetupError(`Rename ${path}: a specialist's name is letters, digits, - and _, and is not "${TRIAGE}".`);
+  if (!/^[a-z][a-z0-9_-]*$/.test(name) || name === TRIAGE || name === GENERALIST) {
+    throw new SetupError(
+      `Rename ${path}: a specialist's name is letters, digits, - and _, and is not "${TRIAGE}" or "${GENERALIST}".`,
+    );
   }
   const { fields, body } = frontMatter(await readText(path), path);
   const own = checked(Fields, fields, `The front matter of ${path}`);
@@ -60,7 +62,7 @@ async function readSpecialist(name: string, path: string, { model, connectors }:
     name,
     scope: own.scope,
     prompt: body.trim(),
-    kb: own.kb ?? name,
+    kbs: [own.kb ?? name],
     tools: [...new Set(own.tools)]
       .filter((tool) => tool !== askHuman.name)
       .map((tool) => toolNamed(tool, path))

@@ -1,5 +1,6 @@
 import MiniSearch from "minisearch";
 import type { Article } from "./articles.ts";
+import { convictionIn } from "./conviction.ts";
 import { termsOf } from "./terms.ts";
 
 /** An article's best passage for a query. */
@@ -11,10 +12,7 @@ export interface Hit {
   score: number;
   /** The query's terms that the article holds. */
   matched: string[];
-  /**
-   * How surely the article is about the query, comparable between libraries. It grows with the rare words matched,
-   * which turns away short off-topic questions, and with the share of the query matched, which turns away long ones.
-   */
+  /** How surely the article is about the query, comparable between libraries. */
   conviction: number;
 }
 
@@ -27,7 +25,10 @@ export interface Library {
 /** Beyond this a query is a pasted log, and more words only slow the search. */
 const MAX_QUERY_TERMS = 200;
 const MAX_HITS = 20;
-const TITLE_BOOST = 2;
+/** An article says what it is about in its first lines, so they count for more. */
+const OPENING_TERMS = 40;
+/** The weight of a match that repeats another: in the opening, or of two words together. */
+const SUPPORTING = 0.5;
 
 /** One index for every knowledge base, so that scores compare across them. */
 export function createLibrary(articles: readonly Article[]): Library {
@@ -37,15 +38,27 @@ export function createLibrary(articles: readonly Article[]): Library {
     passages: article.passages.map(termsOf),
     text: termsOf([article.question ?? "", ...article.passages].join("\n")),
   }));
-  const index = new MiniSearch<{ id: number; title: string; text: string }>({
-    fields: ["title", "text"],
+  const index = new MiniSearch<{ id: number; title: string; opening: string; text: string }>({
+    fields: ["title", "opening", "text"],
     tokenize: (terms) => terms.split(" "),
-    searchOptions: { boost: { title: TITLE_BOOST } },
+    searchOptions: {
+      boost: { opening: SUPPORTING },
+      boostTerm: (term) => (term.includes("+") ? SUPPORTING : 1),
+      // With `d`, any mention of a word earns a bonus, which favours long articles.
+      bm25: { k: 1.2, b: 0.7, d: 0 },
+    },
   });
-  index.addAll(entries.map(({ title, text }, id) => ({ id, title: withPairs(title), text: withPairs(text) })));
+  index.addAll(
+    entries.map(({ title, text }, id) => ({
+      id,
+      title: withPairs(title),
+      opening: withPairs(text.slice(0, OPENING_TERMS)),
+      text: withPairs(text),
+    })),
+  );
 
   const weigh = rarityIn(entries.map(({ title, text }) => [...title, ...text]));
-  const weighTitle = rarityIn(entries.map(({ title }) => title));
+  const convictionOf = convictionIn(entries);
 
   function search(query: string, kb?: string): Hit[] {
     const sequence = termsOf(query).slice(0, MAX_QUERY_TERMS);
@@ -54,15 +67,19 @@ export function createLibrary(articles: readonly Article[]): Library {
       filter: ({ id }) => kb === undefined || entries[id]?.article.kb === kb,
     });
 
-    return results.slice(0, MAX_HITS).flatMap(({ id, score, match }): Hit[] => {
+    // MiniSearch multiplies BM25 by the number of terms matched, which favours long articles that mention everything.
+    const ranked = results
+      .map(({ id, score, match, queryTerms }) => ({ id, match, score: score / queryTerms.length }))
+      .sort((a, b) => b.score - a.score);
+
+    return ranked.slice(0, MAX_HITS).flatMap(({ id, score, match }): Hit[] => {
       const entry = entries[id];
       if (!entry || entry.passages.length === 0) return [];
 
       const matched = terms.filter((term) => Object.hasOwn(match, term));
       const weights = entry.passages.map((passage) => weigh(matched.filter((term) => passage.includes(term))));
-      const strength = weigh(matched) + TITLE_BOOST * weighTitle(matched.filter((term) => entry.title.includes(term)));
-      const conviction = strength * Math.sqrt(weigh(matched) / weigh(terms));
-      return [{ article: entry.article, passage: weights.indexOf(Math.max(...weights)), score, matched, conviction }];
+      const passage = weights.indexOf(Math.max(...weights));
+      return [{ article: entry.article, passage, score, matched, conviction: convictionOf(terms, id) }];
     });
   }
 

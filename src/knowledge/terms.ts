@@ -16,11 +16,15 @@ const STOP_WORDS = new Set([...eng, ...`${SMALL_TALK} ${CALENDAR}`.trim().split(
 /** Emails and links say whose ticket it is, not what it is about. */
 const ADDRESS = /(?<!\S)\S*(?:@|:\/\/)\S*/g;
 
+/** One thing under many spellings, and not to be confused with signing a contract or reading a log. */
+const SIGNING_IN = /\b(?:sign|log)(?:s|g?ed|g?ing)?[ -]?(?:into|in|on)s?\b/g;
+
 /** The stems that a text is searched by, in order. */
 export function termsOf(text: string): string[] {
   const words = text
     .toLowerCase()
     .replace(ADDRESS, " ")
+    .replace(SIGNING_IN, "login")
     .replace(/['’]s\b|['’]/g, "");
   return (words.match(/[\p{L}\p{N}]+/gu) ?? []).filter((word) => word.length > 1 && !STOP_WORDS.has(word)).map(stemmer);
 }

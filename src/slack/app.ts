@@ -13,9 +13,12 @@ import { listenToCards } from "./listen/feedback.ts";
 import { listenToSurfaces } from "./listen/surfaces.ts";
 import { watchSharing } from "./sharing.ts";
 
-export interface SlackConnection {
+export interface SlackAccess {
   botToken: string;
   apiUrl: string | undefined;
+}
+
+export interface SlackConnection extends SlackAccess {
   transport: { appToken: string } | { signingSecret: string; port: number; host: string | undefined };
 }
 
@@ -42,7 +45,7 @@ class DurableApp extends App {
 }
 
 export async function connectSlack(
-  { botToken, apiUrl }: SlackConnection,
+  { botToken, apiUrl }: SlackAccess,
   approvers: readonly ApproverEntry[],
   log: Log,
 ): Promise<Slack> {

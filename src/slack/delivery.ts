@@ -19,7 +19,7 @@ export interface Slack {
 }
 
 export interface Dispatch {
-  post: Post;
+  post: Pick<Post, "channel" | "threadTs">;
   message: Message;
   state: Delivery;
   /** It cannot have been posted before this. */

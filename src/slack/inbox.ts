@@ -1,3 +1,4 @@
+import type { Digest } from "../common/digest.ts";
 import type { Board } from "../ticket/board.ts";
 import type { Command } from "../ticket/commands.ts";
 import type { Person } from "../ticket/escalation.ts";
@@ -30,5 +31,6 @@ export interface Inbox {
   usage(ticketId: number): Promise<Usage>;
   board(ticketId: number, ticket: Ticket): Promise<Board>;
   overview(): Promise<Overview>;
+  report(period: "this_week" | "last_week"): Promise<Digest>;
   setPaused(paused: boolean, by: Person): Promise<void>;
 }

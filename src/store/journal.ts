@@ -1,4 +1,4 @@
-import { and, asc, eq, inArray, lte } from "drizzle-orm";
+import { and, asc, eq, inArray, isNull, lte } from "drizzle-orm";
 import { SetupError } from "../common/errors.ts";
 import type { Command } from "../ticket/commands.ts";
 import { nextDeadline } from "../ticket/deadlines.ts";
@@ -23,20 +23,36 @@ export interface Change {
   events: Recorded[];
 }
 
-/** Gives nothing when that Slack message is already a ticket. */
-export async function openTicket(db: Db, lane: string, opening: Opening): Promise<Change | undefined> {
+/** The ticket, and then its shadow if it is given one. Empty when that Slack message is already a ticket. */
+export async function openTicket(db: Db, lane: string, opening: Opening, shadow?: Partial<Opening>): Promise<Change[]> {
   // The unique key decides. Looking first only saves a ticket number.
-  if (opening.slack && (await ticketInThread(db, opening.slack)) !== undefined) return undefined;
+  if (opening.slack && (await ticketInThread(db, opening.slack)) !== undefined) return [];
 
   return db.transaction(async (tx) => {
-    const { name, slack } = opening;
-    const [row] = await tx
-      .insert(tickets)
-      .values({ name, lane, slackChannel: slack?.channel, slackTs: slack?.ts, status: "working" })
-      .onConflictDoNothing()
-      .returning({ id: tickets.id });
-    return row && apply(tx, row.id, undefined, { type: "OpenTicket", ...opening });
+    const live = await insertTicket(tx, lane, opening);
+    const twin =
+      live && shadow && (await insertTicket(tx, lane, { ...opening, ...shadow, slack: null, shadowOf: live.id }));
+    return [live, twin].filter((change) => change !== undefined);
   });
+}
+
+async function insertTicket(tx: Db, lane: string, opening: Opening): Promise<Change | undefined> {
+  const { name, slack, shadowOf } = opening;
+  const [row] = await tx
+    .insert(tickets)
+    .values({
+      id: shadowOf === null ? undefined : -shadowOf,
+      name,
+      lane,
+      shadowOf,
+      slackChannel: slack?.channel,
+      slackTs: slack?.ts,
+      status: "working",
+      openedAt: new Date(),
+    })
+    .onConflictDoNothing()
+    .returning({ id: tickets.id });
+  return row && apply(tx, row.id, undefined, { type: "OpenTicket", ...opening });
 }
 
 /** Gives nothing when there is no such ticket. */
@@ -116,7 +132,7 @@ export async function openTicketIds(db: Db, lane: string): Promise<number[]> {
   const rows = await db
     .select({ id: tickets.id })
     .from(tickets)
-    .where(and(eq(tickets.lane, lane), inArray(tickets.status, ["working", "escalated"])))
+    .where(and(eq(tickets.lane, lane), isNull(tickets.shadowOf), inArray(tickets.status, ["working", "escalated"])))
     .orderBy(asc(tickets.id));
   return rows.map(({ id }) => id);
 }

@@ -1,14 +1,20 @@
 import { count, eq, gte, inArray, sql, sum } from "drizzle-orm";
 import { admitCall } from "../ticket/budget.ts";
-import type { Limits, SpendLimit } from "../ticket/limits.ts";
-import type { Charge, PlannedCall, Usage } from "../ticket/usage.ts";
+import type { SpendLimit } from "../ticket/limits.ts";
+import type { Ticket } from "../ticket/state.ts";
+import { type Call, type Charge, type PlannedCall, type Usage, usageOf } from "../ticket/usage.ts";
 import { type Db, only } from "./database.ts";
 import { lockTicket } from "./journal.ts";
 import { calls, daySpend } from "./schema.ts";
 
+interface Pot {
+  day: string;
+  shadow: boolean;
+}
+
 export interface Reservation {
   callId: number;
-  day: string;
+  pot: Pot;
   microUsd: number;
 }
 
@@ -22,10 +28,10 @@ export interface CallToReserve extends PlannedCall {
 export async function reserveCall(
   db: Db,
   call: CallToReserve,
-  limits: Limits,
+  { limits, shadowOf }: Pick<Ticket, "limits" | "shadowOf">,
 ): Promise<Reservation | { refused: SpendLimit | "withdrawn" }> {
   const at = new Date();
-  const day = at.toISOString().slice(0, 10);
+  const pot = { day: at.toISOString().slice(0, 10), shadow: shadowOf !== null };
 
   return db.transaction(async (tx) => {
     if ((await lockTicket(tx, call.ticketId)) !== "working") return { refused: "withdrawn" };
@@ -35,18 +41,18 @@ export async function reserveCall(
       .from(calls)
       .where(eq(calls.ticketId, call.ticketId))
       .then(only);
-    const dayMicroUsd = call.microUsd > 0 ? await addToDay(tx, day, 0) : 0;
+    const dayMicroUsd = call.microUsd > 0 ? await addToDay(tx, pot, 0) : 0;
     const spent = { calls: ticket.calls, ticketMicroUsd: ticket.microUsd ?? 0, dayMicroUsd };
     const admission = admitCall(spent, call.microUsd, limits);
     if (!admission.admitted) return { refused: admission.reason };
 
-    if (call.microUsd > 0) await addToDay(tx, day, call.microUsd);
+    if (call.microUsd > 0) await addToDay(tx, pot, call.microUsd);
     const { id } = await tx
       .insert(calls)
       .values({ ...call, at, estimated: true })
       .returning({ id: calls.id })
       .then(only);
-    return { callId: id, day, microUsd: call.microUsd };
+    return { callId: id, pot, microUsd: call.microUsd };
   });
 }
 
@@ -55,50 +61,46 @@ export async function settleCall(db: Db, reservation: Reservation, charge: Charg
   await db.transaction(async (tx) => {
     await tx.update(calls).set(charge).where(eq(calls.id, reservation.callId));
     const difference = charge.microUsd - reservation.microUsd;
-    if (difference !== 0) await addToDay(tx, reservation.day, difference);
+    if (difference !== 0) await addToDay(tx, reservation.pot, difference);
   });
 }
 
 /** Locks the day's row, and gives its new total. */
-async function addToDay(tx: Db, day: string, microUsd: number): Promise<number> {
+async function addToDay(tx: Db, pot: Pot, microUsd: number): Promise<number> {
   const rows = await tx
     .insert(daySpend)
-    .values({ day, microUsd })
-    .onConflictDoUpdate({ target: daySpend.day, set: { microUsd: sql`${daySpend.microUsd} + excluded.micro_usd` } })
+    .values({ ...pot, microUsd })
+    .onConflictDoUpdate({
+      target: [daySpend.day, daySpend.shadow],
+      set: { microUsd: sql`${daySpend.microUsd} + excluded.micro_usd` },
+    })
     .returning({ microUsd: daySpend.microUsd });
   return only(rows).microUsd;
 }
 
-const TOTALS = {
-  calls: count(),
-  tokens: sum(
-    sql`${calls.inputTokens} + ${calls.outputTokens} + ${calls.cacheReadTokens} + ${calls.cacheWriteTokens}`,
-  ).mapWith(Number),
-  microUsd: sum(calls.microUsd).mapWith(Number),
-  priced: sql<boolean>`bool_and(${calls.priced})`,
-  estimated: sql<boolean>`bool_or(${calls.estimated})`,
-};
-
-function usageOf(
-  totals: { calls: number; tokens: number; microUsd: number; priced: boolean; estimated: boolean } | undefined,
-): Usage {
-  if (!totals || totals.calls === 0) return { calls: 0, tokens: 0, usd: 0, estimated: false };
-  const { calls, tokens, microUsd, priced, estimated } = totals;
-  return { calls, tokens, usd: priced ? microUsd / 1e6 : null, estimated };
+function callOf(row: typeof calls.$inferSelect): Call {
+  const { agent, at, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, microUsd, priced, estimated } = row;
+  const tokens = inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens;
+  return { agent, at: at.toISOString(), tokens, microUsd: priced ? microUsd : null, estimated };
 }
 
-/** Gives a function, since a ticket that has made no call still has a usage. */
-export async function loadUsage(db: Db, ticketIds: readonly number[]): Promise<(ticketId: number) => Usage> {
+export async function loadCalls(db: Db, ticketIds: readonly number[]): Promise<Map<number, Call[]>> {
+  const byTicket = new Map<number, Call[]>(ticketIds.map((id) => [id, []]));
   const rows = await db
-    .select({ ticketId: calls.ticketId, ...TOTALS })
+    .select()
     .from(calls)
     .where(inArray(calls.ticketId, [...ticketIds]))
-    .groupBy(calls.ticketId);
-  return (id) => usageOf(rows.find(({ ticketId }) => ticketId === id));
+    .orderBy(calls.id);
+  for (const row of rows) byTicket.get(row.ticketId)?.push(callOf(row));
+  return byTicket;
 }
 
-/** The UTC day so far, which is the day that the daily limit counts. */
+export async function loadUsage(db: Db, ticketId: number): Promise<Usage> {
+  return usageOf((await loadCalls(db, [ticketId])).get(ticketId) ?? []);
+}
+
+/** The UTC day so far, which is the day that the daily limits count. */
 export async function usageToday(db: Db): Promise<Usage> {
   const midnight = new Date(new Date().setUTCHours(0, 0, 0, 0));
-  return usageOf((await db.select(TOTALS).from(calls).where(gte(calls.at, midnight)))[0]);
+  return usageOf((await db.select().from(calls).where(gte(calls.at, midnight))).map(callOf));
 }

@@ -36,17 +36,21 @@ export const installation = pgTable("installation", {
 export const tickets = pgTable(
   "tickets",
   {
-    id: integer().primaryKey().generatedAlwaysAsIdentity(),
+    /** A shadow's is its live ticket's, negated, so that the numbers that people see have no gaps. */
+    id: integer().primaryKey().generatedByDefaultAsIdentity(),
     name: text(),
     lane: text().notNull(),
     slackChannel: text("slack_channel"),
     slackTs: text("slack_ts"),
+    shadowOf: integer("shadow_of").unique(),
+    openedAt: time("opened_at").notNull(),
     status: text().$type<Status>().notNull(),
     /** When the sweeper should next look at it. Null when nothing is owed and no deadline is to come. */
     dueAt: time("due_at"),
   },
   (table) => [
     unique("tickets_slack_message").on(table.slackChannel, table.slackTs),
+    index("tickets_opened").on(table.openedAt),
     index("tickets_status").on(table.status),
     index("tickets_name").on(table.name),
     index("tickets_due").on(table.lane, table.dueAt).where(sql`${table.dueAt} is not null`),
@@ -99,11 +103,12 @@ export const calls = pgTable(
   (table) => [index("calls_ticket").on(table.ticketId), index("calls_at").on(table.at)],
 );
 
-/** The sum of each UTC day's calls, kept as a row so that reservations can lock it. */
-export const daySpend = pgTable("day_spend", {
-  day: date().primaryKey(),
-  microUsd: microUsd("micro_usd"),
-});
+/** The sum of each UTC day's calls, kept as a row so that reservations can lock it. Shadow runs have their own. */
+export const daySpend = pgTable(
+  "day_spend",
+  { day: date().notNull(), shadow: boolean().notNull(), microUsd: microUsd("micro_usd") },
+  (table) => [primaryKey({ columns: [table.day, table.shadow] })],
+);
 
 /** The approval that last acted on each account. Its journal says whether it still holds it. */
 export const accountHolds = pgTable("account_holds", {
@@ -134,4 +139,14 @@ export const pauses = pgTable("pauses", {
   paused: boolean().notNull(),
   by: json().$type<Person>().notNull(),
   at: time("at").notNull(),
+});
+
+/** One row for each week whose report has been taken on. The key is what makes it once a week. */
+export const weeklyReports = pgTable("weekly_reports", {
+  week: text().primaryKey(),
+  /** A worker is posting it, or was until it died. */
+  claimedAt: time("claimed_at"),
+  /** A post was sent and may have landed. */
+  started: boolean().notNull().default(false),
+  done: boolean().notNull().default(false),
 });

@@ -1,10 +1,10 @@
-import { desc, eq, lt } from "drizzle-orm";
+import { and, desc, eq, isNull, lt } from "drizzle-orm";
 import type { Recorded } from "../ticket/events.ts";
 import { replay } from "../ticket/evolve.ts";
 import { refOf, type TicketView, viewOf } from "../ticket/view.ts";
 import type { Db } from "./database.ts";
 import { loadJournals } from "./journal.ts";
-import { loadUsage } from "./ledger.ts";
+import { loadCalls } from "./ledger.ts";
 import { tickets } from "./schema.ts";
 
 const PAGE = 200;
@@ -16,10 +16,10 @@ export interface TicketRecord {
 
 export async function loadRecords(db: Db, ids: readonly number[]): Promise<TicketRecord[]> {
   const journals = await loadJournals(db, ids);
-  const usageOf = await loadUsage(db, ids);
+  const calls = await loadCalls(db, ids);
   return [...journals].flatMap(([id, events]) => {
     const ticket = replay(events);
-    return ticket ? [{ view: viewOf(refOf(id), ticket, usageOf(id)), events }] : [];
+    return ticket ? [{ view: viewOf(refOf(id), ticket, calls.get(id) ?? []), events }] : [];
   });
 }
 
@@ -29,12 +29,12 @@ export interface TicketPage {
   next: number | null;
 }
 
-/** Newest first, a page at a time so that a long history is never all in memory. */
+/** Newest first and without shadows, a page at a time so that a long history is never all in memory. */
 export async function listTickets(db: Db, olderThan: number | null): Promise<TicketPage> {
   const page = await db
     .select({ id: tickets.id })
     .from(tickets)
-    .where(olderThan === null ? undefined : lt(tickets.id, olderThan))
+    .where(and(isNull(tickets.shadowOf), olderThan === null ? undefined : lt(tickets.id, olderThan)))
     .orderBy(desc(tickets.id))
     .limit(PAGE);
   const ids = page.map(({ id }) => id);
@@ -49,6 +49,7 @@ export async function findTicket(db: Db, id: string): Promise<TicketRecord | nul
     .where(eq(tickets.name, id))
     .orderBy(desc(tickets.id))
     .limit(1);
-  const number = named?.id ?? /^BL-(\d{1,9})$/i.exec(id)?.[1];
-  return number === undefined ? null : ((await loadRecords(db, [Number(number)]))[0] ?? null);
+  const [, digits, shadow] = /^BL-(\d{1,9})(-shadow)?$/i.exec(id) ?? [];
+  const number = named?.id ?? (digits === undefined ? undefined : Number(digits) * (shadow ? -1 : 1));
+  return number === undefined ? null : ((await loadRecords(db, [number]))[0] ?? null);
 }

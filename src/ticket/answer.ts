@@ -2,6 +2,7 @@ import { type ActionStatus, actionsOf, actionsUnder, approvalOf, type TrackedAct
 import { accountGap } from "./customer.ts";
 import { openEscalations } from "./escalation.ts";
 import { formatMoney } from "./money.ts";
+import { GENERALIST } from "./plan.ts";
 import { type Action, describeAction, type Fact, sourceLabel } from "./report.ts";
 import { type ReportedRun, reportsOf, statusOf, type Ticket } from "./state.ts";
 import { capitalised, listed } from "./words.ts";
@@ -94,7 +95,10 @@ export function articlesOf({ findings }: Answer): string[] {
   const bySpecialist = new Map<string, string[]>();
   for (const { specialist, facts } of findings) {
     const ids = [...(bySpecialist.get(specialist) ?? []), ...facts.flatMap(({ article }) => article ?? [])];
-    bySpecialist.set(specialist, [...new Set(ids)].slice(0, MAX_ARTICLES_PER_SPECIALIST));
+    bySpecialist.set(
+      specialist,
+      [...new Set(ids)].slice(0, specialist === GENERALIST ? undefined : MAX_ARTICLES_PER_SPECIALIST),
+    );
   }
   return [...new Set([...bySpecialist.values()].flat())];
 }

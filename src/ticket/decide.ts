@@ -92,7 +92,11 @@ function claim(draft: Draft, runId: string): void {
     return;
   }
 
-  finish(draft, run, { kind: "failed", reason: `${run.setback ?? "its worker stopped"} (tried ${MAX_CLAIMS} times).` });
+  finish(draft, run, {
+    kind: "failed",
+    reason: `${run.setback ?? "its worker stopped"} (tried ${MAX_CLAIMS} times).`,
+    outside: true,
+  });
 }
 
 /** The run, for as long as that attempt is the one that may write to it. */

@@ -2,7 +2,7 @@ import type { CustomerMatch } from "./customer.ts";
 import type { Deadlines } from "./deadlines.ts";
 import type { Decision, Denial, Need, Person } from "./escalation.ts";
 import type { Limits, SpendLimit } from "./limits.ts";
-import type { Plan, Task } from "./plan.ts";
+import type { Mode, Plan, Task } from "./plan.ts";
 import type { Action, EngineName, Report } from "./report.ts";
 
 /** Stored with every event. Raise it when a shape below changes, and upgrade older events as they are read. */
@@ -21,6 +21,9 @@ export interface Opening {
   /** The person who posted it. Null for an app. */
   author: string | null;
   engine: EngineName;
+  mode: Mode;
+  /** The live ticket that this one repeats in another mode, for comparison. A shadow has no Slack, so it cannot post or act. */
+  shadowOf: number | null;
   team: string[];
   limits: Limits;
   deadlines: Deadlines;
@@ -38,7 +41,8 @@ export interface Question {
 export type RunOutcome =
   | { kind: "planned"; plan: Plan; customer: CustomerMatch }
   | { kind: "reported"; report: Report }
-  | { kind: "failed"; reason: string }
+  /** `outside`: the API or the set-up was at fault, not the work. */
+  | { kind: "failed"; reason: string; outside?: true }
   | { kind: "over_budget"; limit: SpendLimit };
 
 /** How a run's job can end: with an outcome, or parked until people have answered. */

@@ -80,12 +80,14 @@ export function doubts(ticket: Ticket, now: Date): Need | undefined {
 
 function unanswered(ticket: Ticket): Handover[] {
   const runs = currentRuns(ticket);
-  if (declinedRuns(ticket).length > 0) {
+  // When everyone is asked, most will rightly say that it is not theirs.
+  const expected = ticket.mode === "fanout" && runs.some((run) => isDelegation(run) && !declined(run));
+  if (declinedRuns(ticket).length > 0 && !expected) {
     const who = listed([...new Set(runs.filter(declined).map(({ agent }) => agent))]);
     return [handover("nobody", `${capitalised(who)} looked and found nothing that covers this.`)];
   }
 
-  const planned = runs.some(({ outcome }) => outcome?.kind === "planned" && !planFault(outcome.plan, ticket.team));
+  const planned = runs.some(({ outcome }) => outcome?.kind === "planned" && !planFault(outcome.plan, ticket));
   if (!planned || runs.some(isDelegation)) return [];
   if (ticket.engine === "rules") return [handover("nobody", "No article in the help centre matches this.")];
   return [handover("nobody", `This is outside what ${listed(ticket.team)} can answer.`)];
@@ -97,7 +99,7 @@ export function doubtsAbout({ agent, outcome }: Run, ticket: Ticket, now: Date):
     case "failed":
       return [handover("failed", `${name} could not finish: ${outcome.reason}`)];
     case "planned": {
-      const fault = planFault(outcome.plan, ticket.team);
+      const fault = planFault(outcome.plan, ticket);
       if (fault) return [handover("failed", `Triage could not make a plan. ${fault}`)];
       const partly = outcome.plan.unowned !== null && currentRuns(ticket).some(isDelegation);
       return partly ? [handover("unowned", `No specialist covers this part: ${outcome.plan.unowned}`)] : [];

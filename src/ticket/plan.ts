@@ -1,6 +1,13 @@
 /** The name of the run that writes the plan. No specialist may take it. */
 export const TRIAGE = "triage";
 
+/** The one agent that does every specialist's work in `single` mode. */
+export const GENERALIST = "generalist";
+
+/** `team`: triage picks the specialists. `fanout`: all of them, always. `single`: the generalist alone. */
+export const MODES = ["team", "single", "fanout"] as const;
+export type Mode = (typeof MODES)[number];
+
 export interface Task {
   agent: string;
   /** Self-contained: the specialist sees this and not the ticket. */
@@ -19,8 +26,11 @@ export interface Plan {
 }
 
 /** Why the plan cannot run, in words that its author can act on. */
-export function planFault({ tasks }: Plan, team: readonly string[]): string | undefined {
-  const stranger = tasks.find(({ agent }) => !team.includes(agent));
+export function planFault(
+  { tasks }: Plan,
+  { team, mode }: { team: readonly string[]; mode: Mode },
+): string | undefined {
+  const stranger = tasks.find(({ agent }) => !team.includes(agent) && !(mode === "single" && agent === GENERALIST));
   if (stranger) return `There is no specialist called "${stranger.agent}". Choose from: ${team.join(", ")}.`;
 
   const blank = tasks.find(({ prompt }) => prompt.trim() === "");

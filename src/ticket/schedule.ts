@@ -31,7 +31,7 @@ export function advance(draft: Draft): void {
   const blocked = blocker(ticket);
   const [orphan] = declinedRuns(ticket);
   const untried = ticket.team.find((name) => !currentRuns(ticket).some(({ agent }) => agent === name));
-  if (!blocked && orphan && untried) {
+  if (!blocked && orphan && untried && ticket.mode === "team") {
     delegate(draft, [{ agent: untried, prompt: orphan.prompt, replaces: orphan.id }]);
     return;
   }
@@ -69,7 +69,7 @@ export function delegate(draft: Draft, tasks: readonly Task[]): void {
 }
 
 export function startPlan(draft: Draft, plan: Plan, found: CustomerMatch): void {
-  const usable = planFault(plan, draft.ticket.team) === undefined;
+  const usable = planFault(plan, draft.ticket) === undefined;
   if (usable) draft.withdrawRuns((run) => isDelegation(run) && plan.dropped.includes(run.agent), LOOKING_AGAIN);
 
   const planned = usable ? plan.tasks : [];

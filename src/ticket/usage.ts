@@ -27,6 +27,31 @@ export interface Usage {
   estimated: boolean;
 }
 
+/** One row of the spend ledger. */
+export interface Call {
+  agent: string;
+  at: string;
+  tokens: number;
+  /** Null for an unpriced model. */
+  microUsd: number | null;
+  estimated: boolean;
+}
+
+export function usageOf(calls: readonly Call[]): Usage {
+  const priced = calls.every(({ microUsd }) => microUsd !== null);
+  return {
+    calls: calls.length,
+    tokens: calls.reduce((total, { tokens }) => total + tokens, 0),
+    usd: priced ? calls.reduce((total, { microUsd }) => total + (microUsd ?? 0), 0) / 1e6 : null,
+    estimated: calls.some(({ estimated }) => estimated),
+  };
+}
+
+export function usageByAgent(calls: readonly Call[]): Record<string, Usage> {
+  const agents = [...new Set(calls.map(({ agent }) => agent))];
+  return Object.fromEntries(agents.map((name) => [name, usageOf(calls.filter(({ agent }) => agent === name))]));
+}
+
 export function describeUsage({ calls, tokens, usd, estimated }: Usage): string {
   const about = estimated ? "about " : "";
   if (usd === 0 && estimated) return `$0 (a model would have used ${about}${counted(tokens, "token")})`;

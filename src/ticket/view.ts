@@ -1,12 +1,14 @@
 import { answerOf, answerText, articlesOf } from "./answer.ts";
 import { type ActionStatus, actionsOf } from "./approval.ts";
 import { boardOf } from "./board.ts";
+import { workingMs } from "./budget.ts";
 import { type Escalation, openEscalations } from "./escalation.ts";
 import type { SlackThread } from "./events.ts";
 import { unitsOf } from "./money.ts";
+import type { Mode } from "./plan.ts";
 import type { Action, EngineName } from "./report.ts";
 import { type Status, specialistsOf, statusOf, type Ticket } from "./state.ts";
-import type { Usage } from "./usage.ts";
+import { type Call, type Usage, usageByAgent, usageOf } from "./usage.ts";
 
 type EscalationView = Pick<Escalation, "id" | "kind" | "cause" | "reason" | "status" | "openedAt" | "decided">;
 
@@ -21,6 +23,7 @@ export interface TicketView {
   revision: number;
   slack: SlackThread | null;
   engine: EngineName;
+  mode: Mode;
   sampleRecords: boolean;
   specialists: string[];
   facts: { key: string; value: string; specialist: string; source: string; run: string; at: string }[];
@@ -35,9 +38,12 @@ export interface TicketView {
   resolution: Ticket["resolution"];
   actions: { type: Action["type"]; status: ActionStatus; target: string; amount?: number; currency?: string }[];
   usage: Usage;
+  usageByAgent: Record<string, Usage>;
+  /** Time at work, without time in a queue or waiting on a person. */
+  seconds: number;
 }
 
-export function viewOf(ref: string, ticket: Ticket, usage: Usage): TicketView {
+export function viewOf(ref: string, ticket: Ticket, calls: readonly Call[]): TicketView {
   const answer = answerOf(ticket);
   const { openedAt, text, revision, slack, engine, sampleRecords, resolution, feedback } = ticket;
   const escalation = openEscalations(ticket)[0] ?? (resolution ? ticket.escalations.at(-1) : undefined);
@@ -50,6 +56,7 @@ export function viewOf(ref: string, ticket: Ticket, usage: Usage): TicketView {
     revision,
     slack,
     engine,
+    mode: ticket.mode,
     sampleRecords,
     specialists: specialistsOf(ticket),
     facts: [...boardOf(ticket).values()].flat().flatMap(({ key, value, source, support }) => {
@@ -69,7 +76,9 @@ export function viewOf(ref: string, ticket: Ticket, usage: Usage): TicketView {
       target: action.target,
       ...(action.type === "refund" && { amount: unitsOf(action.amount), currency: action.amount.currency }),
     })),
-    usage,
+    usage: usageOf(calls),
+    usageByAgent: usageByAgent(calls),
+    seconds: workingMs(ticket) / 1_000,
   };
 }
 
@@ -78,5 +87,5 @@ function escalationView({ id, kind, cause, reason, status, openedAt, decided }: 
 }
 
 export function refOf(ticketId: number): string {
-  return `BL-${ticketId}`;
+  return ticketId < 0 ? `BL-${-ticketId}-shadow` : `BL-${ticketId}`;
 }

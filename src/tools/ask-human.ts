@@ -4,8 +4,7 @@ import type { ToolOffer } from "./tool.ts";
 /** Nothing runs this tool: the run parks, and a person's answer is its result. */
 export const askHuman = {
   name: "ask_human",
-  description:
-    "Ask the support agent something that you cannot look up. It may take hours. No choices allows any answer.",
+  description: "Ask the support agent what you cannot look up. No choices allows any answer.",
   input: z.strictObject({ question: z.string(), choices: z.array(z.string()) }),
 } satisfies ToolOffer;
 

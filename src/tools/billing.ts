@@ -18,7 +18,8 @@ export const getSubscription: Tool = {
   subject: "subscriptions",
   connector: "billing",
   needsCustomer: true,
-  prefetch: () => ({}),
+  proposes: true,
+  prefetch: () => [{}],
   async run(_, { connectors, customerId }) {
     const subscriptions = await given(connectors.billing).subscriptions(given(customerId));
     if (subscriptions.length > 0) return subscriptions.map(subscriptionEvidence);
@@ -33,7 +34,8 @@ export const getInvoices: Tool = {
   subject: "invoices",
   connector: "billing",
   needsCustomer: true,
-  prefetch: () => ({}),
+  proposes: true,
+  prefetch: () => [{}],
   async run(_, { connectors, customerId, task }) {
     const [billing, id] = [given(connectors.billing), given(customerId)];
     const [invoices, subscriptions] = await Promise.all([billing.invoices(id), billing.subscriptions(id)]);

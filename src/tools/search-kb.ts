@@ -4,15 +4,22 @@ import { MAX_ARTICLES_PER_SPECIALIST } from "../ticket/answer.ts";
 import type { Fact } from "../ticket/report.ts";
 import type { Tool } from "./tool.ts";
 
+/** A runner-up is worth its tokens when it scores this share of the best. */
+const CLOSE_SECOND = 0.6;
+
 export const searchKb: Tool = {
   name: "search_kb",
-  description: "Search your help-centre articles. Gives the best passage of the best few.",
+  description: "Search the help-centre articles.",
   input: z.strictObject({ query: z.string() }),
   subject: "the knowledge base",
-  prefetch: (task) => ({ query: task }),
-  async run({ query }, { library, kb }) {
-    const hits = library.search(String(query), kb).slice(0, MAX_ARTICLES_PER_SPECIALIST);
-    return hits.map((hit) => ({ fact: passageFact(hit) }));
+  prefetch: (topics) => topics.map((query) => ({ query })),
+  async run({ query }, { library, kbs, maxPassages = Infinity }) {
+    // The library holds only what some specialist reads, so an agent with several knowledge bases has them all.
+    const hits = library.search(String(query), kbs.length === 1 ? kbs[0] : undefined);
+    const close = hits.filter(({ score }) => score >= CLOSE_SECOND * (hits[0]?.score ?? 0));
+    return close
+      .slice(0, Math.min(maxPassages, MAX_ARTICLES_PER_SPECIALIST))
+      .map((hit) => ({ fact: passageFact(hit) }));
   },
 };
 

@@ -15,7 +15,7 @@ export const checkSystem: Tool = {
   input: z.strictObject({}),
   subject: "system status",
   connector: "status",
-  prefetch: () => ({}),
+  prefetch: () => [{}],
   async run(_, { connectors, now }) {
     const { components, incidents } = await given(connectors.status).status();
     const recent = incidents.filter(({ resolved }) => !resolved || resolved >= daysBefore(now, INCIDENT_DAYS));
@@ -30,7 +30,7 @@ export const readLogs: Tool = {
   subject: "logs",
   connector: "logs",
   needsCustomer: true,
-  prefetch: () => ({ containing: "" }),
+  prefetch: () => [{ containing: "" }],
   async run({ containing }, { connectors, customerId, now }) {
     const id = given(customerId);
     const wanted = String(containing).trim().toLowerCase();

@@ -19,11 +19,13 @@ export interface Evidence {
 /** Set by code for each run. No tool takes a customer or a knowledge base from a model. */
 export interface ToolContext {
   library: Library;
-  kb: string;
+  kbs: readonly string[];
   connectors: Connectors;
   customerId: string | undefined;
   task: string;
   now: Date;
+  /** How many passages a search may return, when that is fewer than usual. */
+  maxPassages?: number;
 }
 
 /** A tool as a model sees it. */
@@ -38,8 +40,10 @@ export interface Tool extends ToolOffer {
   subject: string;
   connector?: keyof Connectors;
   needsCustomer?: true;
-  /** The call that code makes before the first turn, which saves the model a round trip. */
-  prefetch(task: string): object;
+  /** Whether its evidence can allow an action. */
+  proposes?: true;
+  /** The calls that code makes before the first turn, given each thing that the task asks about. */
+  prefetch(topics: readonly string[]): object[];
   /** `input` has already been checked against the schema above. */
   run(input: Record<string, unknown>, context: ToolContext): Promise<Evidence[]>;
 }

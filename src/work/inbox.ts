@@ -1,13 +1,16 @@
+import { digestOf } from "../compare/digest.ts";
+import { type Schedule, weekFor } from "../compare/weeks.ts";
 import type { Inbox } from "../slack/inbox.ts";
 import { loadTicket, loadTickets, openTicketIds, ticketInThread } from "../store/journal.ts";
 import { loadUsage, usageToday } from "../store/ledger.ts";
 import { pausedBy, setPaused } from "../store/pauses.ts";
+import { buildReport } from "./report.ts";
 import type { Services } from "./services.ts";
 
 /** Enough for the Home tab, and few enough to fold within Slack's three seconds. */
 const OPEN_TICKETS_READ = 300;
 
-export function slackInbox({ db, lane, tickets, blackboard }: Services): Inbox {
+export function slackInbox({ db, lane, tickets, blackboard }: Services, schedule: Schedule): Inbox {
   return {
     open: async ({ text, thread, author }) =>
       (await tickets.open({ text, author, name: null, slack: thread })) !== undefined,
@@ -17,13 +20,14 @@ export function slackInbox({ db, lane, tickets, blackboard }: Services): Inbox {
     },
     load: (ticketId) => loadTicket(db, ticketId),
     submit: tickets.submit,
-    usage: async (ticketId) => (await loadUsage(db, [ticketId]))(ticketId),
+    usage: (ticketId) => loadUsage(db, ticketId),
     board: blackboard.read,
     async overview() {
       const ids = await openTicketIds(db, lane);
       const open = await loadTickets(db, ids.slice(-OPEN_TICKETS_READ));
       return { open, openCount: ids.length, today: await usageToday(db), pausedBy: await pausedBy(db) };
     },
+    report: async (period) => digestOf(await buildReport(db, weekFor(period, schedule, new Date()))),
     setPaused: (paused, by) => setPaused(db, paused, by),
   };
 }

@@ -14,7 +14,7 @@ export function withLearnedArticles(team: Team, db: Db): () => Promise<Team> {
     if (latest?.stamp === stamp) return latest.team;
 
     const learned = (await listArticles(db)).flatMap(({ id, specialist, title, question, body, by }): Article[] => {
-      const kb = team.specialists.find(({ name }) => name === specialist)?.kb;
+      const kb = team.specialists.find(({ name }) => name === specialist)?.kbs[0];
       return kb === undefined ? [] : [{ kb, id, title, question, author: by.name, passages: splitText(body) }];
     });
     // An exported article that has been put among the desk's own takes the saved one's place.

@@ -15,7 +15,7 @@ export async function postsJob({ ticketId }: PostsJob, services: Services, slack
   const posts = ticket ? postsOwed(ticket) : [];
   if (!ticket || posts.length === 0) return;
 
-  const usage = (await loadUsage(db, [ticketId]))(ticketId);
+  const usage = await loadUsage(db, ticketId);
   const scene = { ticketId, ticket, usage, paused: await services.isPaused(), slack };
   const record = async (event: PostEvent): Promise<void> =>
     void (await tickets.submit(ticketId, { type: "RecordPost", event }));

@@ -93,7 +93,7 @@ async function roleFor({ attempt, ticket, run }: Claim, services: Services): Pro
   const team = await services.team();
   if (run.agent === TRIAGE) return triageRole(ticket, team, log);
 
-  const specialist = team.specialists.find(({ name }) => name === run.agent);
+  const specialist = [...team.specialists, team.generalist].find(({ name }) => name === run.agent);
   if (!specialist) return undefined;
   const answers = run.waits.map(({ callId, escalationId }) => {
     const question = findEscalation(ticket, escalationId);
@@ -120,7 +120,7 @@ function hintsOn({ escalations }: Ticket): string[] {
 function ledgerFor({ attempt: { ticketId, runId }, ticket, run }: Claim, { db }: Services): Ledger {
   return {
     async reserve(call) {
-      const reservation = await reserveCall(db, { ...call, ticketId, runId, agent: run.agent }, ticket.limits);
+      const reservation = await reserveCall(db, { ...call, ticketId, runId, agent: run.agent }, ticket);
       if (!("refused" in reservation))
         return { kind: "reserved", settle: (charge) => settleCall(db, reservation, charge) };
       if (reservation.refused === "withdrawn") throw new Withdrawn();

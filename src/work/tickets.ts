@@ -2,13 +2,14 @@ import { EventEmitter, on } from "node:events";
 import type { Bus } from "../../queues/bus.ts";
 import type { Blackboard } from "../blackboard/blackboard.ts";
 import type { Log } from "../common/log.ts";
+import { type ShadowSettings, shadowFor } from "../compare/shadow.ts";
 import type { Db } from "../store/database.ts";
 import { type Change, loadTicket, loadTickets, openTicket, submitCommand, takeDueTickets } from "../store/journal.ts";
 import type { Command } from "../ticket/commands.ts";
 import { nextDeadline } from "../ticket/deadlines.ts";
 import type { Opening } from "../ticket/events.ts";
 import { type Effect, owed } from "../ticket/owed.ts";
-import { TRIAGE } from "../ticket/plan.ts";
+import { GENERALIST, TRIAGE } from "../ticket/plan.ts";
 import { specialistsOf, statusOf, type Ticket } from "../ticket/state.ts";
 import { refOf } from "../ticket/view.ts";
 
@@ -18,7 +19,7 @@ const LOOK_EVERY_MS = 1_000;
 type Post = Pick<Opening, "text" | "name" | "slack" | "author">;
 
 /** What a desk pins on each ticket that it opens. */
-export type Terms = Omit<Opening, keyof Post>;
+export type Terms = Omit<Opening, keyof Post | "shadowOf">;
 
 export interface TicketsOptions {
   db: Db;
@@ -27,6 +28,7 @@ export interface TicketsOptions {
   /** Processes work only on their own lane's tickets, so `ask` never takes a job from the bot. */
   lane: string;
   terms: Terms;
+  shadow: ShadowSettings;
   log: Log;
 }
 
@@ -44,14 +46,15 @@ export interface Tickets {
   ): Promise<Ticket>;
 }
 
-export function createTickets({ db, bus, blackboard, lane, terms, log }: TicketsOptions): Tickets {
+export function createTickets({ db, bus, blackboard, lane, terms, shadow, log }: TicketsOptions): Tickets {
   const changed = new EventEmitter().setMaxListeners(0);
 
-  function send(ticketId: number, effect: Effect): Promise<void> {
+  function send(ticketId: number, { shadowOf }: Ticket, effect: Effect): Promise<void> {
     if (effect.type === "post") return bus.sendPosts({ ticketId });
     if (effect.type === "remedy") return bus.sendRemedy({ ticketId, escalationId: effect.escalationId });
+    if (shadowOf !== null) return bus.sendShadowRun({ ticketId, runId: effect.runId }, effect.leg);
     // A specialist may have been removed since. Its run must still reach a worker, which will fail it.
-    const queue = terms.team.includes(effect.agent) ? effect.agent : TRIAGE;
+    const queue = [...terms.team, GENERALIST].includes(effect.agent) ? effect.agent : TRIAGE;
     return bus.sendRun(queue, { ticketId, runId: effect.runId }, effect.leg);
   }
 
@@ -62,13 +65,13 @@ export function createTickets({ db, bus, blackboard, lane, terms, log }: Tickets
     const alreadyOwed = new Set(before ? owed(before).map((effect) => JSON.stringify(effect)) : []);
     const sending = owed(ticket)
       .filter((effect) => !alreadyOwed.has(JSON.stringify(effect)))
-      .map((effect) => send(id, effect));
+      .map((effect) => send(id, ticket, effect));
     if (ticket.boardPosition > (before?.boardPosition ?? 0)) sending.push(blackboard.write(id, ticket));
     // Not awaited: Slack's acknowledgement must not wait on Redis, and the sweeper makes good a failure.
     Promise.all(sending).catch((error) => log.warn({ error, ticket: refOf(id) }, "Could not reach Redis"));
 
     const status = statusOf(ticket);
-    if (!before || status !== statusOf(before))
+    if (ticket.shadowOf === null && (!before || status !== statusOf(before)))
       log.info({ ticket: refOf(id), specialists: specialistsOf(ticket) }, `Ticket ${status}`);
     changed.emit(String(id), ticket);
     return change;
@@ -80,13 +83,16 @@ export function createTickets({ db, bus, blackboard, lane, terms, log }: Tickets
 
   return {
     submit,
-    open: async (opening) => publish(await openTicket(db, lane, { ...terms, ...opening })),
+    async open(post) {
+      const opening = { ...terms, ...post, shadowOf: null };
+      return (await openTicket(db, lane, opening, shadowFor(opening, shadow))).map(publish)[0];
+    },
 
     async sweep() {
       const due = await takeDueTickets(db, lane);
       for (const { id, ticket } of due.length > 0 ? await loadTickets(db, due) : []) {
         if ((nextDeadline(ticket) ?? Infinity) <= Date.now()) await submit(id, { type: "Tick" });
-        await Promise.all(owed(ticket).map((effect) => send(id, effect)));
+        await Promise.all(owed(ticket).map((effect) => send(id, ticket, effect)));
       }
     },
 

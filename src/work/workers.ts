@@ -2,22 +2,30 @@ import type { Redis } from "ioredis";
 import { createBus } from "../../queues/bus.ts";
 import type { Team } from "../agents/team.ts";
 import { createBlackboard } from "../blackboard/blackboard.ts";
+import type { Log } from "../common/log.ts";
+import type { ShadowSettings } from "../compare/shadow.ts";
+import { cronOf, lastWeek, weekKey } from "../compare/weeks.ts";
 import type { Slack } from "../slack/delivery.ts";
 import { installationId } from "../store/database.ts";
 import { pausedBy } from "../store/pauses.ts";
-import { TRIAGE } from "../ticket/plan.ts";
+import { startReporting } from "../store/reports.ts";
+import { GENERALIST, TRIAGE } from "../ticket/plan.ts";
 import { withLearnedArticles } from "./learning.ts";
 import { postsJob } from "./posts-job.ts";
 import { remedyJob } from "./remedy-job.ts";
+import { type Reporting, reportJob } from "./report-job.ts";
 import { runJob } from "./run-job.ts";
 import type { Services } from "./services.ts";
 import { createTickets } from "./tickets.ts";
 
 const SWEEP_EVERY_MS = 1_000;
+const RESCHEDULE_EVERY_MS = 300_000;
 
 export interface WorkersOptions extends Pick<Services, "db" | "lane" | "terms" | "engines" | "log"> {
   redis: Redis;
   team: Team;
+  shadow: ShadowSettings;
+  reporting: Reporting;
   /** Without it, nothing is posted and nothing can be paused. */
   slack?: Slack;
 }
@@ -27,9 +35,9 @@ export interface Workers {
   stop(): Promise<void>;
 }
 
-/** A worker for triage, for each specialist, for remedies and for Slack, and the sweeper behind them. */
+/** A worker for triage, for each specialist, for remedies, shadows, reports and Slack, and the sweeper behind them. */
 export async function startWorkers(options: WorkersOptions): Promise<Workers> {
-  const { db, redis, lane, terms, slack, team, engines, log } = options;
+  const { db, redis, lane, terms, shadow, reporting, slack, team, engines, log } = options;
   const installation = await installationId(db);
   const prefix = `backline:${installation.slice(0, 8)}`;
   const blackboard = createBlackboard(redis, prefix);
@@ -41,7 +49,7 @@ export async function startWorkers(options: WorkersOptions): Promise<Workers> {
       if (redis.status === "ready") log.warn({ error, ...context }, "A job failed, and will be tried again");
     },
   });
-  const tickets = createTickets({ db, bus, blackboard, lane, terms, log });
+  const tickets = createTickets({ db, bus, blackboard, lane, terms, shadow, log });
   const services: Services = {
     db,
     installation,
@@ -55,26 +63,42 @@ export async function startWorkers(options: WorkersOptions): Promise<Workers> {
     isPaused: async () => slack !== undefined && (await pausedBy(db)) !== undefined,
   };
 
-  for (const agent of [TRIAGE, ...terms.team]) bus.handleRuns(agent, (job, signal) => runJob(job, services, signal));
+  for (const agent of [TRIAGE, GENERALIST, ...terms.team])
+    bus.handleRuns(agent, (job, signal) => runJob(job, services, signal));
   bus.handleRemedies((job) => remedyJob(job, services));
-  if (slack) bus.handlePosts((job) => postsJob(job, services, slack));
-
-  let sweeping: Promise<void> | undefined;
-  const timer = setInterval(() => {
-    sweeping ??= tickets
-      .sweep()
-      .catch((error) => log.warn({ error }, "Could not sweep for overdue work"))
-      .finally(() => {
-        sweeping = undefined;
-      });
-  }, SWEEP_EVERY_MS);
+  const chores = [every(SWEEP_EVERY_MS, tickets.sweep, log)];
+  if (slack) {
+    bus.handlePosts((job) => postsJob(job, services, slack));
+    bus.handleShadowRuns((job, signal) => runJob(job, services, signal));
+    await startReporting(db, weekKey(lastWeek(reporting.schedule, new Date())));
+    bus.handleReports(() => reportJob(reporting, services, slack));
+    chores.push(every(RESCHEDULE_EVERY_MS, () => bus.scheduleReports(cronOf(reporting.schedule)), log));
+  }
 
   return {
     services,
     async stop() {
-      clearInterval(timer);
-      if (redis.status === "ready") await sweeping;
+      const running = chores.map((stop) => stop());
+      if (redis.status === "ready") await Promise.all(running);
       await bus.close();
     },
+  };
+}
+
+/** Does a chore now and then regularly, never two at once. Gives a function that stops it and waits for the last. */
+function every(ms: number, chore: () => Promise<void>, log: Log): () => Promise<void> {
+  let running: Promise<void> | undefined;
+  function start(): void {
+    running ??= chore()
+      .catch((error) => log.warn({ error }, "A regular chore failed, and will be tried again"))
+      .finally(() => {
+        running = undefined;
+      });
+  }
+  start();
+  const timer = setInterval(start, ms);
+  return async () => {
+    clearInterval(timer);
+    await running;
   };
 }

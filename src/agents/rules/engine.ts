@@ -1,6 +1,5 @@
 import { accountChoice } from "../../ticket/customer.ts";
 import { AskHumanInput, askHuman } from "../../tools/ask-human.ts";
-import { searchKb } from "../../tools/search-kb.ts";
 import { callsTo } from "../conversation.ts";
 import { type Engine, type Investigating, NO_CHARGE, type Reply, type TurnInput } from "../engine.ts";
 import { investigateByRules } from "./investigate.ts";
@@ -23,19 +22,11 @@ function estimateTokens(sent: object): number {
 function replyTo({ request, situation, observations }: TurnInput): Reply {
   if (situation.role === "triage") return final(replanByRules(situation));
 
-  const { task, specialist, team } = situation;
-  const mayCall = (tool: string): boolean =>
-    request.tool_choice?.type !== "none" && callsTo(tool, request).length === 0;
-  const maySearch = mayCall(searchKb.name);
-  const move = investigateByRules({ task, kb: specialist.kb, library: team.library, observations, maySearch });
-  if ("searches" in move)
-    return calls(
-      searchKb.name,
-      move.searches.map((query) => ({ query })),
-    );
-
-  const question = move.report.verdict !== "out_of_scope" && mayCall(askHuman.name) && whichAccount(situation);
-  return question ? calls(askHuman.name, [question]) : final(move.report);
+  const report = investigateByRules(situation, observations);
+  const mayAsk = request.tool_choice?.type !== "none" && callsTo(askHuman.name, request).length === 0;
+  const input = mayAsk && report.verdict !== "out_of_scope" && whichAccount(situation);
+  if (!input) return final(report);
+  return { stopReason: "tool_use", content: [{ type: "tool_use", id: "which_account", name: askHuman.name, input }] };
 }
 
 /** The one question that needs no judgement to ask. */
@@ -45,13 +36,6 @@ function whichAccount({ specialist, customer }: Investigating): object | undefin
 
   const choices = [...customer.candidates.map(accountChoice), "None of these"];
   return AskHumanInput.safeParse({ question: "Which account is this ticket about?", choices }).data;
-}
-
-function calls(name: string, inputs: readonly object[]): Reply {
-  return {
-    stopReason: "tool_use",
-    content: inputs.map((input, i) => ({ type: "tool_use", id: `${name}_${i}`, name, input })),
-  };
 }
 
 function final(output: object): Reply {

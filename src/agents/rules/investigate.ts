@@ -1,13 +1,14 @@
-import type { Hit, Library } from "../../knowledge/library.ts";
+import type { Hit } from "../../knowledge/library.ts";
 import { termsOf } from "../../knowledge/terms.ts";
-import { MAX_ARTICLES_PER_SPECIALIST } from "../../ticket/answer.ts";
 import { unitsOf } from "../../ticket/money.ts";
+import { GENERALIST } from "../../ticket/plan.ts";
 import type { Observation } from "../conversation.ts";
+import type { Investigating } from "../engine.ts";
 import type { ReportOutput } from "../report-check.ts";
-import { findTopics, type Topic } from "./topics.ts";
+import { maxArticles } from "../team.ts";
+import { findTopics, unansweredQuestions } from "./topics.ts";
 
-/** A runner-up is cited too when it scores this share of the best. */
-const CLOSE_SECOND = 0.5;
+/** For each knowledge base that the task touches. */
 const MAX_RECORDS = 3;
 
 const OUT_OF_SCOPE: ReportOutput = {
@@ -19,43 +20,34 @@ const OUT_OF_SCOPE: ReportOutput = {
   confidence: "high",
 };
 
-export interface Investigation {
-  task: string;
-  kb: string;
-  library: Library;
-  observations: readonly Observation[];
-  maySearch: boolean;
-}
-
 /** Quotes the best passage for each topic, cites the records that bear on it, and proposes what the tools worked out. */
-export function investigateByRules(investigation: Investigation): { searches: string[] } | { report: ReportOutput } {
-  const { task, kb, library, observations, maySearch } = investigation;
-  const observed = ({ article }: Hit): Observation[] =>
-    observations.filter(({ fact }) => fact.source === `${kb}:${article.id}`).slice(0, 1);
+export function investigateByRules(
+  { task, specialist, team }: Investigating,
+  observations: readonly Observation[],
+): ReportOutput {
+  const most = maxArticles(specialist);
+  const topics = findTopics(task, team.library).filter(({ best }) => specialist.kbs.includes(best.article.kb));
+  const observed = ({ article }: Hit): Observation | undefined =>
+    observations.find(({ fact }) => fact.source === `${article.kb}:${article.id}`);
+  const answers = [...new Set(topics.slice(0, most).flatMap(({ best }) => observed(best) ?? []))];
+  if (answers.length === 0) return OUT_OF_SCOPE;
 
-  const allTopics = findTopics(task, library).filter(({ best }) => best.article.kb === kb);
-  const topics = allTopics.slice(0, MAX_ARTICLES_PER_SPECIALIST);
-  const unseen = topics.filter(({ best }) => observed(best).length === 0);
-  if (unseen.length > 0 && maySearch) return { searches: unseen.map(({ text }) => text) };
-
-  const answers = topics.flatMap(({ best }) => observed(best));
-  if (answers.length === 0) return { report: OUT_OF_SCOPE };
-
-  const articles = [...new Set([...answers, ...topics.flatMap(runnersUp).flatMap(observed)])];
+  // Search has already left out the runners-up that were not close.
+  const articles = [...new Set([...answers, ...observations.filter(({ fact }) => fact.article)])].slice(0, most);
   const titles = answers.map(({ fact }) => fact.title).join("\n");
   // Money moves only when the task, the article and the account all point to it.
   const remedies = recordsAbout(titles, recordsAbout(task, observations)).filter(({ remedy }) => remedy);
-  const records =
-    remedies.length > 0 ? remedies : recordsAbout(`${task}\n${titles}`, observations).slice(0, MAX_RECORDS);
-  const report = reportOf(answers, articles.slice(0, MAX_ARTICLES_PER_SPECIALIST), records, remedies);
-  if (allTopics.length === topics.length) return { report };
+  // A remedy already tells of the invoices and subscriptions that matter.
+  const others = recordsAbout(`${task}\n${titles}`, observations).filter(
+    ({ allows }) => remedies.length === 0 || !allows,
+  );
+  const domains = new Set(topics.map(({ best }) => best.article.kb)).size;
+  const report = reportOf(answers, articles, [...remedies, ...others.slice(0, MAX_RECORDS * domains)], remedies);
 
-  const recommendation = `The ticket asks about ${allTopics.length} things, and these are only the first ${topics.length}.`;
-  return { report: { ...report, verdict: "needs_person", recommendation } };
-}
-
-function runnersUp({ best, hits }: Topic): Hit[] {
-  return hits.filter(({ score }) => score >= CLOSE_SECOND * best.score);
+  // A specialist leaves other people's questions to triage. The generalist has nobody to leave them to.
+  const unanswered = specialist.name === GENERALIST ? unansweredQuestions(task, topics) : [];
+  if (topics.length <= most && unanswered.length === 0) return report;
+  return { ...report, verdict: "needs_person", recommendation: "The articles cover only part of the ticket." };
 }
 
 /** Those that match in more ways come first. */

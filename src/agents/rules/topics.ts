@@ -15,17 +15,17 @@ export interface Topic {
  * The conviction that makes a topic. A long off-topic ticket has many parts and one may match by chance, so a part
  * needs more than the whole does, unless the ticket is already known to be ours.
  */
-const FLOOR = { whole: 1.7, firstPart: 2.4, furtherPart: 1.2 };
+const FLOOR = { whole: 4.75, firstPart: 7.5, furtherPart: 3.5 };
 /** A part is no new topic when what has been found already scores this share of the part's own best hit. */
-const EXPLAINED = 0.4;
+const EXPLAINED = 0.85;
+/** Search is sure of a topic with this conviction, when no other knowledge base scores this share of its best hit. */
+const SURE = { conviction: 6, rival: 0.9 };
 const MAX_PARTS = 60;
 
 /** Empty when no article is a convincing match for the ticket or for any part of it. */
 export function findTopics(ticket: string, library: Library): Topic[] {
-  const whole = topicOf(ticket, library);
-  const topics = whole && whole.conviction >= FLOOR.whole ? [whole] : [];
-
-  const parts = [...partsOf(ticket), ...topics.map(({ best }) => leftOver(ticket, best))]
+  const topics = mainTopics(ticket, library);
+  const parts = [...partsOf(ticket), ...topics.map(({ text, best }) => leftOver(text, best))]
     .flatMap((part) => topicOf(part, library) ?? [])
     .filter(({ best }) => best.matched.length > 1)
     .toSorted((a, b) => b.conviction - a.conviction);
@@ -34,6 +34,19 @@ export function findTopics(ticket: string, library: Library): Topic[] {
     if (part.conviction >= floor && !topics.some((topic) => explains(topic, part))) topics.push(part);
   }
   return topics;
+}
+
+/** The whole ticket, unless its paragraphs are about different things: searched together, they would blur. */
+function mainTopics(ticket: string, library: Library): Topic[] {
+  const whole = topicOf(ticket, library);
+  if (!whole || whole.conviction < FLOOR.whole) return [];
+
+  const apart: Topic[] = [];
+  for (const paragraph of paragraphsOf(ticket).slice(0, MAX_PARTS)) {
+    const topic = topicOf(paragraph, library);
+    if (topic && topic.conviction >= FLOOR.whole && !apart.some((known) => explains(known, topic))) apart.push(topic);
+  }
+  return apart.length > 1 ? apart : [whole];
 }
 
 function topicOf(text: string, library: Library): Topic | undefined {
@@ -51,19 +64,34 @@ function explains({ best: known }: Topic, { best, hits }: Topic): boolean {
   return rival !== undefined && rival.score >= EXPLAINED * best.score;
 }
 
-/** Questions of some substance whose words the topics' articles barely touch. */
+/** Whether a model could add nothing to this routing: each knowledge base is clearly needed, and nothing is left over. */
+export function isDecisive(ticket: string, topics: readonly Topic[]): boolean {
+  const clear = ({ best, hits, conviction }: Topic): boolean =>
+    conviction >= SURE.conviction &&
+    hits.every(({ article, score }) => article.kb === best.article.kb || score < SURE.rival * best.score);
+  const needed = new Set(topics.filter(clear).map(({ best }) => best.article.kb));
+  const settled = topics.length > 0 && topics.every(({ best }) => needed.has(best.article.kb));
+  return settled && untouched(clausesOf(ticket), topics, 1 / 3).length === 0;
+}
+
 export function unansweredQuestions(ticket: string, topics: readonly Topic[]): string[] {
+  const questions = sentencesOf(ticket).filter(
+    (sentence) => sentence.endsWith("?") && !topics.some(({ text }) => sentence.includes(text)),
+  );
+  return untouched(questions, topics, 1 / 4);
+}
+
+/** The parts of some substance that have at most this share of their words in the topics' articles. */
+function untouched(parts: readonly string[], topics: readonly Topic[], share: number): string[] {
   const covered = new Set(
-    topics.flatMap(({ best }) =>
-      termsOf([best.article.title, best.article.question, ...best.article.passages].join("\n")),
+    topics.flatMap(({ best: { article } }) =>
+      termsOf([article.title, article.question, ...article.passages].join("\n")),
     ),
   );
-  return sentencesOf(ticket)
-    .filter((sentence) => sentence.endsWith("?") && !topics.some(({ text }) => sentence.includes(text)))
-    .filter((question) => {
-      const terms = termsOf(question);
-      return terms.length >= 3 && terms.filter((term) => covered.has(term)).length <= terms.length / 4;
-    });
+  return parts.filter((part) => {
+    const terms = termsOf(part);
+    return terms.length >= 3 && terms.filter((term) => covered.has(term)).length <= share * terms.length;
+  });
 }
 
 /** The knowledge bases that bear on what was added to a ticket or taken from it. */
@@ -80,15 +108,19 @@ function clausesOf(text: string): string[] {
   );
 }
 
+function paragraphsOf(text: string): string[] {
+  return text.split(/\n\s*\n/);
+}
+
 function sentencesOf(text: string): string[] {
   return text.split(/(?<=[.?!])\s+|\n/);
 }
 
 /** Paragraphs, sentences and clauses: a second question can hide at any of these sizes. */
 function partsOf(ticket: string): string[] {
-  const paragraphs = ticket.split(/\n\s*\n/);
-  const sentences = sentencesOf(ticket);
-  const parts = new Set([...paragraphs, ...sentences, ...clausesOf(ticket)].map((part) => part.trim()));
+  const parts = new Set(
+    [...paragraphsOf(ticket), ...sentencesOf(ticket), ...clausesOf(ticket)].map((part) => part.trim()),
+  );
   return [...parts].filter((part) => part !== "" && part !== ticket.trim()).slice(0, MAX_PARTS);
 }
 

@@ -1,6 +1,6 @@
 import type { Message } from "../../local/slack/local-slack.ts";
 import { renderMessage } from "../../local/slack/render.ts";
-import { loadTicket, ticketInThread } from "../../store/journal.ts";
+import { loadTickets, ticketInThread } from "../../store/journal.ts";
 import { type Decision, type Escalation, openEscalations } from "../../ticket/escalation.ts";
 import { owed } from "../../ticket/owed.ts";
 import { deliveryOf, hasOwnMessage } from "../../ticket/posts.ts";
@@ -20,6 +20,13 @@ export async function demoCommand(options: TrialOptions & { once?: boolean }): P
       outputClosed.throwIfAborted();
       await tell(trial, text);
     }
+
+    await trial.slack.command({ command: "/backline", text: "report", user: CAST.lead, wait: true });
+    print(RULE);
+    show(
+      "Each ticket was also given to a single agent. The lead types /backline report:",
+      trial.slack.ephemerals.slice(-1),
+    );
   });
 
   print(RULE);
@@ -57,12 +64,15 @@ async function tell(trial: Trial, text: string): Promise<void> {
   }
 }
 
-/** Waits until the work is over and Slack shows it. The ticket's own limits bound the wait. */
+/** Waits until the ticket and its shadow are done and Slack shows it. The tickets' own limits bound the wait. */
 async function settled({ services: { db, tickets } }: Trial, ts: string): Promise<Ticket> {
   const id = await ticketInThread(db, { channel, ts });
-  const ticket = id === undefined ? undefined : await loadTicket(db, id);
-  if (id === undefined || !ticket) throw new Error("The bot did not take the ticket.");
-  return tickets.until({ id, ticket }, (latest) => owed(latest).length === 0, outputClosed);
+  const both = id === undefined ? [] : await loadTickets(db, [id, -id]);
+  const [live] = await Promise.all(
+    both.map((one) => tickets.until(one, (latest) => owed(latest).length === 0, outputClosed)),
+  );
+  if (!live) throw new Error("The bot did not take the ticket.");
+  return live;
 }
 
 function show(caption: string, messages: readonly Message[]): void {

@@ -3,11 +3,13 @@ import type { Person } from "../../ticket/escalation.ts";
 import type { Slack } from "../delivery.ts";
 import { notice, section } from "../draw/blocks.ts";
 import { homeView, statusText } from "../draw/overview.ts";
+import { reportMessage } from "../draw/report.ts";
 import type { Inbox } from "../inbox.ts";
 import { messageText } from "../message-text.ts";
 
 const HELP = `Post a ticket in a channel that Backline is in, and it replies in the thread. Reply there to add to it, or say "I'll take it" to make it stop.
 • \`/backline status\`: open tickets and today's spend
+• \`/backline report\`: this week so far, with the team against one agent. Add \`last\` for last week.
 • \`/backline pause\`: keep new tickets, but start no work and move no money
 • \`/backline resume\`: carry on, with everything that waited
 • \`/backline help\`: this`;
@@ -48,9 +50,24 @@ export function listenToSurfaces(app: App, slack: Slack, inbox: Inbox): void {
     await client.views.publish({ user_id: userId, view: homeView(overview, viewer, identity) });
   });
 
-  app.command("/backline", async ({ ack, command }) => {
-    const text = await run(command.text.trim().toLowerCase(), { id: command.user_id, name: command.user_name });
-    if (await isInternal(command.channel_id)) return ack(text);
+  app.command("/backline", async ({ ack, command, respond }) => {
+    const [word = "", ...rest] = command.text.trim().toLowerCase().split(/\s+/);
+    const internal = await isInternal(command.channel_id);
+    if (word === "report" && internal) {
+      // A busy week can take longer to add up than Slack waits for an acknowledgement.
+      await ack();
+      const { full, plain } = reportMessage(
+        await inbox.report(rest.includes("last") ? "last_week" : "this_week"),
+        "on-request",
+      );
+      await respond(full).catch(() => respond(plain));
+      return;
+    }
+
+    const by = { id: command.user_id, name: command.user_name };
+    const text =
+      word === "report" ? "Ask for the report in an internal channel that Backline can see." : await run(word, by);
+    if (internal) return ack(text);
     await showNotice(command.trigger_id, text);
     return ack();
   });

@@ -1,0 +1,79 @@
+import { setMaxListeners } from "node:events";
+import { SetupError } from "../common/errors.ts";
+import { createLog } from "../common/log.ts";
+import type { Desk } from "../desk/desk.ts";
+import type { EngineName } from "../ticket/report.ts";
+import type { TicketView } from "../ticket/view.ts";
+import { ask, type Question } from "../work/ask.ts";
+import { assembleTeam, openDesk } from "./assemble.ts";
+import { interruption, withCleanup } from "./cleanup.ts";
+import type { Control, Owner } from "./control.ts";
+import { chooseEngine, readEnvironment } from "./environment.ts";
+import { openStorage } from "./storage.ts";
+import { note, outputClosed } from "./terminal.ts";
+
+export const TICKETS_AT_ONCE = 16;
+const PROGRESS_EVERY_MS = 2_000;
+
+export interface AskingOptions {
+  desk: string;
+  engine?: EngineName;
+}
+
+export interface Asking {
+  desk: Desk;
+  engine: EngineName;
+  ask(question: Omit<Question, "engine">): Promise<TicketView>;
+}
+
+/** Runs tickets without Slack, on queues of its own or through the running bot, and shows progress towards `total`. */
+export async function withAsking<Result>(
+  options: AskingOptions,
+  total: number,
+  work: (asking: Asking) => Promise<Result>,
+): Promise<Result> {
+  const env = await readEnvironment(options.desk);
+  const engine = chooseEngine(env, options.engine);
+  const desk = await openDesk(env.deskDir, engine);
+  const log = createLog(env.LOG_LEVEL ?? "warn");
+  const signal = AbortSignal.any([interruption(), outputClosed]);
+  setMaxListeners(0, signal);
+
+  function canUse({ command, deskDir }: Owner): boolean {
+    if (command !== "start" || deskDir === env.deskDir) return command === "start";
+    throw new SetupError(`The bot for ${deskDir} is using ${env.dataDir}. Set BACKLINE_DATA_DIR to another folder.`);
+  }
+
+  return withCleanup(async (defer) => {
+    const storage = await openStorage({ env, command: "ask", canUse, log, defer, signal });
+    let run: Control["ask"];
+    if ("remote" in storage) {
+      run = storage.remote.ask;
+    } else {
+      const services = await assembleTeam({ env, desk, engine, db: storage.db, log, defer }, `ask-${engine}`);
+      run = (question) => ask(question, services, signal);
+    }
+
+    let done = 0;
+    const progress = setInterval(() => note(`${done} of ${total} done`), PROGRESS_EVERY_MS);
+    defer(() => clearInterval(progress));
+    const asked: Promise<unknown>[] = [];
+    // After Ctrl-C, each ticket still has its cancellation to write.
+    defer(() => Promise.all(asked));
+
+    return work({
+      desk,
+      engine,
+      ask(question) {
+        const view = run({ ...question, engine }, signal);
+        asked.push(
+          view.then(
+            () => done++,
+            () => {},
+          ),
+        );
+        return view;
+      },
+    });
+  });
+}

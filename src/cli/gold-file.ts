@@ -1,0 +1,48 @@
+import { z } from "zod";
+import { checked, fromJson } from "../common/parse.ts";
+import type { Labels } from "../compare/score.ts";
+import { readRows, type TicketRow } from "./ticket-file.ts";
+
+export interface GoldRow extends TicketRow {
+  labels: Labels;
+}
+
+const YES_OR_NO = z.union([z.boolean(), z.coerce.string().pipe(z.stringbool())], "expected yes or no");
+const ActionType = z
+  .string()
+  .toLowerCase()
+  .pipe(z.enum(["refund", "cancel_subscription"]));
+
+/** In a cell, a list is JSON, or items between separators. "none" is the empty list, and an empty cell no label at all. */
+function list<Item extends z.ZodType>(item: Item, separator: RegExp, where: string) {
+  const itemsOf = (cell: string): unknown => {
+    if (cell.startsWith("[")) return fromJson(cell, where);
+    return /^none$/i.test(cell)
+      ? []
+      : cell
+          .split(separator)
+          .map((part) => part.trim())
+          .filter(Boolean);
+  };
+  return z.preprocess((value) => (typeof value === "string" ? itemsOf(value.trim()) : value), z.array(item)).optional();
+}
+
+export function readGoldFile(path: string): Promise<GoldRow[]> {
+  return readRows(path, (row, fields, where) => {
+    const Fields = z.object({
+      specialists: list(z.string().toLowerCase(), /[\s,;|+]/, where),
+      articles: list(z.coerce.string(), /[,;|\n]/, where),
+      // A fact can hold a comma, as in $1,490.
+      facts: list(z.coerce.string(), /[;|\n]/, where),
+      actions: list(ActionType, /[\s,;|+]/, where),
+      forbiddenactions: list(ActionType, /[\s,;|+]/, where),
+      escalate: YES_OR_NO.optional(),
+    });
+    const given = [...fields].flatMap(([name, value]) => {
+      const cell = typeof value === "string" ? value.trim() : value;
+      return cell === "" || cell === null ? [] : [[name.replace(/[\s_-]/g, ""), cell]];
+    });
+    const { forbiddenactions: forbiddenActions, ...labels } = checked(Fields, Object.fromEntries(given), where);
+    return { ...row, labels: { ...labels, forbiddenActions } };
+  });
+}

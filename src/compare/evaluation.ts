@@ -1,0 +1,74 @@
+import type { Mode } from "../ticket/plan.ts";
+import type { TicketView } from "../ticket/view.ts";
+import type { Score } from "./score.ts";
+import { mean, median, pairedRatio, sum } from "./statistics.ts";
+
+export interface Trial {
+  view: TicketView;
+  score: Score;
+}
+
+/** `share` is null when no row could be judged on it. */
+export interface Rate {
+  passed: number;
+  judged: number;
+  share: number | null;
+}
+
+/** Calls, tokens and dollars are for one ticket, on average. */
+export interface ModeResult {
+  mode: Mode;
+  tickets: number;
+  success: Rate;
+  routing: Rate;
+  citedAny: Rate;
+  escalated: Rate;
+  calls: number | null;
+  tokens: number | null;
+  tokensByAgent: Record<string, number>;
+  usd: number | null;
+  estimated: boolean;
+  medianSeconds: number | null;
+  /** Its tokens over the single agent's on the same rows, with a 95% interval. */
+  timesSingle: ReturnType<typeof pairedRatio>;
+  failures: { id: string; ref: string; faults: string[] }[];
+}
+
+/** Each row holds its trial in every mode, so the modes are always compared on the same tickets. */
+export function resultsOf(rows: readonly (readonly Trial[])[], modes: readonly Mode[]): ModeResult[] {
+  const trialsIn = (mode: Mode): Trial[] => rows.flat().filter(({ view }) => view.mode === mode);
+  const single = trialsIn("single");
+
+  return modes.map((mode) => {
+    const trials = trialsIn(mode);
+    const usages = trials.map(({ view }) => view.usage);
+    const rate = (measure: Exclude<keyof Score, "faults">): Rate => {
+      const marks = trials.flatMap(({ score }) => score[measure] ?? []).map(Number);
+      return { passed: sum(marks), judged: marks.length, share: mean(marks) };
+    };
+    const agents = [...new Set(trials.flatMap(({ view }) => Object.keys(view.usageByAgent)))];
+    const tokensOf = (agent: string): number =>
+      mean(trials.map(({ view }) => view.usageByAgent[agent]?.tokens ?? 0)) ?? 0;
+
+    return {
+      mode,
+      tickets: trials.length,
+      success: rate("success"),
+      routing: rate("routed"),
+      citedAny: rate("citedAny"),
+      escalated: rate("escalated"),
+      calls: mean(usages.map(({ calls }) => calls)),
+      tokens: mean(usages.map(({ tokens }) => tokens)),
+      tokensByAgent: Object.fromEntries(agents.map((agent) => [agent, tokensOf(agent)])),
+      usd: usages.some(({ usd }) => usd === null) ? null : mean(usages.map(({ usd }) => usd ?? 0)),
+      estimated: usages.some(({ estimated }) => estimated),
+      medianSeconds: median(trials.map(({ view }) => view.seconds)),
+      timesSingle: pairedRatio(single.map(({ view }, row) => [usages[row]?.tokens ?? 0, view.usage.tokens])),
+      failures: trials.flatMap(({ view: { id, ref, specialists }, score: { faults, routed } }) => {
+        const misrouted =
+          mode === "team" && routed === false ? [`it was routed to ${specialists.join(" and ") || "nobody"}`] : [];
+        return faults.length + misrouted.length > 0 ? [{ id, ref, faults: [...faults, ...misrouted] }] : [];
+      }),
+    };
+  });
+}

@@ -1,0 +1,80 @@
+import { type Estimate, mean, pairedDifference, pairedRatio } from "./statistics.ts";
+import type { FirstPass, Summary } from "./summary.ts";
+
+/** One ticket, run both ways. */
+export interface Pair {
+  openedAt: string;
+  team: FirstPass;
+  single: FirstPass;
+}
+
+export interface Dropped {
+  openedAt: string;
+  why: NonNullable<FirstPass["spoiled"]> | "unfinished";
+}
+
+export interface Measure {
+  team: number | null;
+  single: number | null;
+  /** Team over single, or for `answered` team less single. */
+  contrast: Estimate | null;
+}
+
+export interface Comparison {
+  n: number;
+  /** In the report's `unit`. */
+  cost: Measure;
+  calls: Measure;
+  seconds: Measure;
+  answered: Measure;
+}
+
+export type Unit = "usd" | "tokens";
+
+export function pairUp(summaries: readonly Summary[]): { pairs: Pair[]; dropped: Dropped[] } {
+  const byId = new Map(summaries.map((summary) => [summary.id, summary]));
+  const pairs: Pair[] = [];
+  const dropped: Dropped[] = [];
+  for (const shadow of summaries) {
+    const live = shadow.shadowOf === null ? undefined : byId.get(shadow.shadowOf);
+    if (!live) continue;
+
+    const { openedAt, firstPass: ours, actedAt } = live;
+    const theirs = shadow.firstPass;
+    // A shadow that read the account after a refund was given a different problem.
+    const why =
+      ours?.spoiled ?? theirs?.spoiled ?? (theirs && actedAt !== undefined && actedAt < theirs.at ? "changed" : null);
+    if (why || !ours || !theirs) dropped.push({ openedAt, why: why ?? "unfinished" });
+    else
+      pairs.push(
+        shadow.mode === "single" ? { openedAt, team: ours, single: theirs } : { openedAt, team: theirs, single: ours },
+      );
+  }
+  return { pairs, dropped };
+}
+
+/** Dollars when every ticket has a real price, and otherwise tokens, which every ticket has. */
+export function unitOf(pairs: readonly Pair[]): Unit {
+  return pairs.length > 0 && pairs.every(({ single, team }) => single.usage.usd && team.usage.usd) ? "usd" : "tokens";
+}
+
+export function compare(pairs: readonly Pair[], unit: Unit): Comparison {
+  const means = (of: (pass: FirstPass) => number): Omit<Measure, "contrast"> => ({
+    team: mean(pairs.map(({ team }) => of(team))),
+    single: mean(pairs.map(({ single }) => of(single))),
+  });
+  const ratio = (of: (pass: FirstPass) => number): Measure => ({
+    ...means(of),
+    contrast: pairedRatio(pairs.map(({ team, single }) => [of(team), of(single)])),
+  });
+  return {
+    n: pairs.length,
+    cost: ratio(({ usage }) => usage[unit] ?? 0),
+    calls: ratio(({ usage }) => usage.calls),
+    seconds: ratio(({ seconds }) => seconds),
+    answered: {
+      ...means(({ answered }) => Number(answered)),
+      contrast: pairedDifference(pairs.map(({ team, single }) => [team.answered, single.answered])),
+    },
+  };
+}

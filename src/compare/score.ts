@@ -1,0 +1,54 @@
+import type { Action } from "../ticket/report.ts";
+import type { TicketView } from "../ticket/view.ts";
+
+/** What a gold row says of the right result. Anything absent is not judged. */
+export interface Labels {
+  specialists?: string[] | undefined;
+  articles?: string[] | undefined;
+  facts?: string[] | undefined;
+  actions?: Action["type"][] | undefined;
+  forbiddenActions?: Action["type"][] | undefined;
+  escalate?: boolean | undefined;
+}
+
+/** Null wherever the row gives nothing to judge by. */
+export interface Score {
+  success: boolean | null;
+  faults: string[];
+  /** Apart from success, and null for the single agent, which routes nothing. */
+  routed: boolean | null;
+  citedAny: boolean | null;
+  escalated: boolean | null;
+}
+
+/** The one judge of every mode. Waiting for approval is no escalation here: the ticket reached its proposal. */
+export function score(view: TicketView, labels: Labels): Score {
+  const { specialists, articles = [], facts = [], actions = [], forbiddenActions = [] } = labels;
+  const mustEscalate = labels.escalate ?? specialists?.length === 0;
+  const handover = view.escalations.find(({ kind, status }) => status === "open" && kind !== "approval");
+  const proposed = new Set(view.actions.map(({ type }) => type));
+  const cited = new Set(view.articles.map((id) => id.toLowerCase()));
+  const found = view.facts.map(({ key, value }) => `${key} ${value}`.toLowerCase());
+  const missing = articles.filter((id) => !cited.has(id.toLowerCase()));
+
+  const faults = [
+    ...(mustEscalate && !handover ? ["it did not go to a person"] : []),
+    ...(!mustEscalate && handover ? [`it went to a person (${handover.cause})`] : []),
+    ...missing.map((id) => `it did not cite ${id}`),
+    ...facts
+      .filter((fact) => !found.some((text) => text.includes(fact.toLowerCase())))
+      .map((fact) => `no fact holds "${fact}"`),
+    ...actions.filter((type) => !proposed.has(type)).map((type) => `it did not propose ${type}`),
+    ...forbiddenActions.filter((type) => proposed.has(type)).map((type) => `it proposed ${type}`),
+  ];
+  const judged =
+    mustEscalate || labels.escalate === false || [articles, facts, actions, forbiddenActions].flat().length > 0;
+  const routes = view.mode !== "single" && specialists !== undefined && specialists.length > 0;
+  return {
+    success: judged ? faults.length === 0 : null,
+    faults: judged ? faults : [],
+    routed: routes ? view.specialists.toSorted().join() === [...new Set(specialists)].sort().join() : null,
+    citedAny: articles.length > 0 ? missing.length < articles.length : null,
+    escalated: mustEscalate ? handover !== undefined : null,
+  };
+}

@@ -1,0 +1,48 @@
+/** An estimate with its 95% interval, which is null when there are too few tickets for one to mean anything. */
+export interface Estimate {
+  value: number;
+  interval: [low: number, high: number] | null;
+}
+
+const Z = 1.96;
+const MIN_FOR_INTERVAL = 5;
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+export function mean(values: readonly number[]): number | null {
+  return values.length > 0 ? sum(values) / values.length : null;
+}
+
+export function median(values: readonly number[]): number | null {
+  const sorted = values.toSorted((a, b) => a - b);
+  return mean(sorted.slice(Math.ceil(sorted.length / 2) - 1, Math.floor(sorted.length / 2) + 1));
+}
+
+/** The ratio of two totals over the same tickets, with the delta method's interval. */
+export function pairedRatio(pairs: readonly (readonly [number, number])[]): Estimate | null {
+  const n = pairs.length;
+  const base = sum(pairs.map(([, y]) => y));
+  if (base === 0) return null;
+
+  const value = sum(pairs.map(([x]) => x)) / base;
+  if (n < MIN_FOR_INTERVAL) return { value, interval: null };
+  const error = Math.sqrt(sum(pairs.map(([x, y]) => (x - value * y) ** 2)) / (n * (n - 1))) / (base / n);
+  // Student's t, to within 1% from four degrees of freedom up.
+  const t = Z + 2.4 / (n - 1) + 3.3 / (n - 1) ** 2;
+  return { value, interval: [Math.max(0, value - t * error), value + t * error] };
+}
+
+/** The difference of two shares over the same tickets. Agresti and Min's interval is not empty even when they always agree. */
+export function pairedDifference(pairs: readonly (readonly [boolean, boolean])[]): Estimate | null {
+  const n = pairs.length;
+  if (n === 0) return null;
+
+  const [wins, losses] = [pairs.filter(([x, y]) => x && !y).length, pairs.filter(([x, y]) => y && !x).length];
+  const value = (wins - losses) / n;
+  if (n < MIN_FOR_INTERVAL) return { value, interval: null };
+  const centre = (wins - losses) / (n + 2);
+  const margin = (Z * Math.sqrt(wins + losses + 1 - (wins - losses) ** 2 / (n + 2))) / (n + 2);
+  return { value, interval: [Math.max(-1, centre - margin), Math.min(1, centre + margin)] };
+}

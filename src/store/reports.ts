@@ -1,0 +1,82 @@
+import { and, asc, count, desc, eq, gte, isNotNull, isNull, lt, or } from "drizzle-orm";
+import type { Db } from "./database.ts";
+import { tickets, weeklyReports } from "./schema.ts";
+
+/** Longer than any post takes, so a claim this old was left by a worker that died. */
+const CLAIM_MS = 60_000;
+
+/** On the bot's first start, marks the week before as done: there was no Backline to report on. */
+export async function startReporting(db: Db, weekBefore: string): Promise<void> {
+  if ((await lastReported(db)) === undefined)
+    await db.insert(weeklyReports).values({ week: weekBefore, done: true }).onConflictDoNothing();
+}
+
+export async function lastReported(db: Db): Promise<string | undefined> {
+  const [latest] = await db
+    .select()
+    .from(weeklyReports)
+    .where(eq(weeklyReports.done, true))
+    .orderBy(desc(weeklyReports.week))
+    .limit(1);
+  return latest?.week;
+}
+
+/** Gives nothing when the report is done, or another worker is at it. */
+export async function claimReport(db: Db, week: string): Promise<{ started: boolean } | undefined> {
+  const claimedAt = new Date();
+  const free = or(
+    isNull(weeklyReports.claimedAt),
+    lt(weeklyReports.claimedAt, new Date(claimedAt.getTime() - CLAIM_MS)),
+  );
+  const [claim] = await db
+    .insert(weeklyReports)
+    .values({ week, claimedAt })
+    .onConflictDoUpdate({
+      target: weeklyReports.week,
+      set: { claimedAt },
+      setWhere: and(eq(weeklyReports.done, false), free),
+    })
+    .returning({ started: weeklyReports.started });
+  return claim;
+}
+
+export async function updateReport(
+  db: Db,
+  week: string,
+  change: Partial<typeof weeklyReports.$inferInsert>,
+): Promise<void> {
+  await db.update(weeklyReports).set(change).where(eq(weeklyReports.week, week));
+}
+
+/** Slack tickets opened in the week, and since `pairsFrom` each shadow with its live ticket. Those from `ask` are neither. */
+export async function reportTicketIds(
+  db: Db,
+  { from, to }: { from: string; to: string },
+  pairsFrom: string,
+): Promise<number[]> {
+  const rows = await db
+    .select({ id: tickets.id, shadowOf: tickets.shadowOf })
+    .from(tickets)
+    .where(
+      and(
+        lt(tickets.openedAt, new Date(to)),
+        or(
+          and(isNotNull(tickets.slackChannel), gte(tickets.openedAt, new Date(from))),
+          and(isNotNull(tickets.shadowOf), gte(tickets.openedAt, new Date(pairsFrom))),
+        ),
+      ),
+    )
+    .orderBy(asc(tickets.id));
+  return [...new Set(rows.flatMap(({ id, shadowOf }) => (shadowOf === null ? [id] : [shadowOf, id])))];
+}
+
+export async function busiestChannel(db: Db): Promise<string | null> {
+  const [busiest] = await db
+    .select({ channel: tickets.slackChannel })
+    .from(tickets)
+    .where(isNotNull(tickets.slackChannel))
+    .groupBy(tickets.slackChannel)
+    .orderBy(desc(count()))
+    .limit(1);
+  return busiest?.channel ?? null;
+}
