@@ -57,6 +57,7 @@ function check(changes: object, done: Action[] = []) {
   return checkReport(output, conversation, {
     ticketText: "Ticket 5821: pat@x.example paid 20 twice, and has about 25 seats",
     known: new Map(),
+    maxArticles: 3,
     done,
   });
 }

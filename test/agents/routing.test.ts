@@ -30,9 +30,20 @@ test.for([
   "Can you sign our DPA?",
   "The customer needs a signed Data Processing Addendum for their account. Who can sign it?",
   "Can you fill in our security questionnaire?",
+  "Our legal team needs you to sign a data processing addendum before we renew.",
+  "How do I renew the licence key for my Cisco firewall account?",
   "Lunch at noon, anyone?",
   "constructor __proto__ toString",
   "🙂",
 ])("nobody gets: %s", (ticket) => {
   expect(routed(ticket)).toEqual([]);
+});
+
+test("a paragraph with two questions stays in both tasks when another paragraph follows", () => {
+  const ticket =
+    "They were charged twice after upgrading and their order export is empty.\n\nTheir webhooks are not arriving.";
+  const [billing, tech] = planByRules(ticket, team).tasks;
+
+  expect(billing?.prompt).not.toContain("webhooks");
+  expect(tech?.prompt).toMatch(/export is empty[\s\S]+webhooks/);
 });

@@ -25,13 +25,13 @@ test("a file's tickets come back as JSON in its order, and are there afterwards 
 
   expect(duplicate).toMatchObject({
     id: "again",
-    status: "answered",
+    status: "escalated",
     text: DUPLICATE,
     slack: null,
     specialists: ["billing"],
     articles: expect.arrayContaining(["kb-201"]),
     answer: expect.stringContaining("INV-10426"),
-    escalation: null,
+    escalation: { kind: "approval", reason: expect.stringContaining("Refund $49.00") },
     actions: [
       { type: "refund", status: "proposed" },
       { type: "cancel_subscription", status: "proposed" },
@@ -64,10 +64,10 @@ test("asking again runs afresh, and show finds the newest ticket with that id", 
   const asked = await backline(desk, ["ask", "--file", "tuesday.csv"]).ended;
   const [shown] = await jsonFrom(desk, ["show", "T-1"]);
 
-  expect(asked.stdout).toMatch(/^T-1: Answered\n[\s\S]*Draft reply:[\s\S]*Cost: \$0/);
+  expect(asked.stdout).toMatch(/^T-1: Escalated\n[\s\S]*Draft reply:[\s\S]*Cost: \$0/);
   expect(asked.stdout).not.toContain("\u001b");
-  expect(shown).toMatchObject({ id: "T-1", ref: "BL-2", status: "answered" });
-  expect([shown.events[0].type, shown.events.at(-1).type]).toEqual(["TicketOpened", "TicketAnswered"]);
+  expect(shown).toMatchObject({ id: "T-1", ref: "BL-2", status: "escalated" });
+  expect([shown.events[0].type, shown.events.at(-1).type]).toEqual(["TicketOpened", "EscalationOpened"]);
 });
 
 test("Ctrl-C cancels the tickets being worked on, even when npx passes it on a second time", async () => {

@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cp } from "node:fs/promises";
+import { appendFile, cp } from "node:fs/promises";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { expect, inject, onTestFinished } from "vitest";
@@ -54,6 +54,8 @@ export async function jsonFrom(cwd: string, args: string[], variables: Variables
 export async function sampleDesk(files: Record<string, string> = {}) {
   const dir = await scratchFolder(files);
   for (const name of ["kb", "backline.yaml"]) await cp(join(PACKAGE_DIR, name), join(dir, name), { recursive: true });
+  // Shadows and skipped triage would change which calls a scripted model gets.
+  await appendFile(join(dir, "backline.yaml"), "shadow: { percent: 0 }\nskipTriage: false\n");
   await cp(inject("emptyDatabase"), join(dir, ".backline", "db"), { recursive: true });
   return dir;
 }

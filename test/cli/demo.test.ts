@@ -18,6 +18,8 @@ test("the demo prints the sample threads from any folder, whatever is set there,
   expect(code, stderr).toBe(0);
   const [, acme, ...others] = stdout.split("A support agent posts in #support:");
   expect(acme).toMatch(/kb-201[\s\S]*kb-101/);
+  expect(acme).toMatch(/Only an approver[\s\S]+Approved by @U0LEAD[\s\S]+Refund \$49\.00 .+: done/);
+  expect(stdout).toMatch(/\/backline report[\s\S]+5 compared so far[^─]+─+\nTo try it yourself[^─]+$/);
   expect(others).toHaveLength(4);
   expect(others.at(-1)).toMatch(/data processing addendum[\s\S]*taken this up with the customer/);
   expect(api.requests).toEqual([]);

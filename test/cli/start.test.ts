@@ -38,7 +38,9 @@ test("the bot answers in Slack, serves the other commands while it runs, and sto
   const bot = await startBot(desk, { TMPDIR: tmp });
 
   const { ts } = await slack.post({ text: DUPLICATE });
-  await expect.poll(() => cardsUnder(slack, ts)).toEqual([expect.stringContaining("kb-201")]);
+  await expect
+    .poll(() => cardsUnder(slack, ts))
+    .toEqual([expect.stringContaining("kb-201"), expect.stringContaining("[ Approve")]);
 
   const [asked] = await jsonFrom(tmp, ["ask", "--desk", desk, INVOICES]);
   const [listed, shown, unknown, second] = await Promise.all([
@@ -48,9 +50,9 @@ test("the bot answers in Slack, serves the other commands while it runs, and sto
     backline(desk, ["start"]).ended,
   ]);
   expect(asked).toMatchObject({ id: "BL-2", status: "answered", slack: null });
-  expect(slack.messages(channel)).toHaveLength(2);
+  expect(slack.messages(channel)).toHaveLength(3);
   expect(listed.stdout).toMatch(/^ID .+\nBL-2 .+ answered +billing +Where can.+\nBL-1 .+\n$/);
-  expect(shown).toMatchObject([{ status: "answered", slack: { channel, ts }, events: expect.any(Array) }]);
+  expect(shown).toMatchObject([{ status: "escalated", slack: { channel, ts }, events: expect.any(Array) }]);
   expect(unknown).toMatchObject({ code: 1, stderr: expect.stringContaining('There is no ticket "BL-9"') });
   expect(second).toMatchObject({ code: 1, stderr: expect.stringContaining(`as process ${bot.child.pid}`) });
   expect(redisProcessesUnder(tmp)).not.toEqual([]);

@@ -1,12 +1,13 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { PACKAGE_DIR } from "../../src/common/package.ts";
 import { ActionRefused } from "../../src/connectors/records.ts";
 import { sampleLedgerIn } from "../../src/store/sample-ledger.ts";
 import { sampleLedger } from "../../src/store/schema.ts";
 import { remedyJob } from "../../src/work/remedy-job.ts";
 import { ACME, APPROVERS, type BotOptions, CHANNEL, startBot } from "../support/bot.ts";
+import { hoursPass } from "../support/clock.ts";
 import { useDatabase } from "../support/database.ts";
 import { gate } from "../support/model.ts";
 
@@ -52,8 +53,7 @@ test.for([
 test("a charge that passes the age limit while it waits goes to a person", async () => {
   const settings = `${APPROVERS}\nlimits: { refundDays: 4 }\ndeadlines: { remindMinutes: 9000, backupMinutes: 9001, expireMinutes: 9002 }`;
   const { approve } = await awaitingApproval({ settings });
-  vi.useFakeTimers({ toFake: ["Date"], shouldAdvanceTime: true, now: Date.now() + 2 * 86_400_000 });
-  onTestFinished(() => void vi.useRealTimers());
+  hoursPass(48);
 
   expect((await approve()).escalation?.reason).toContain("now older than 4 days");
   expect(await ledger()).toEqual([]);

@@ -1,20 +1,13 @@
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { renderMessage } from "../../src/local/slack/render.ts";
 import { sampleLedger } from "../../src/store/schema.ts";
 import { ACME, APPROVERS, DPA, startBot } from "../support/bot.ts";
+import { hoursPass } from "../support/clock.ts";
 import { useDatabase } from "../support/database.ts";
 import { toolCalls } from "../support/messages-api/replies.ts";
 import { cast, findsFilter, inTurn, plans, TECH_TASK, textOf } from "../support/model.ts";
 
 const db = useDatabase();
-
-/** Moves the calendar on, while timers and sockets keep real time. */
-function hoursPass(hours: number) {
-  const now = Date.now() + hours * 3_600_000;
-  vi.useFakeTimers({ toFake: ["Date"], shouldAdvanceTime: true, now });
-  vi.setSystemTime(now);
-  onTestFinished(() => void vi.useRealTimers());
-}
 
 test("an approval gets a reminder, then a backup approver, then expires, with a restart before each", async () => {
   let bot = await startBot(db(), { settings: APPROVERS });

@@ -43,7 +43,7 @@ describe("a question", () => {
     await form.submit({ answer: "Safari 19" });
 
     const ticket = await bot.settled(ts);
-    expect(lastTold(bot, "tech")).toMatch(/Every component[\s\S]+\[o\d+\] Safari 19/);
+    expect(lastTold(bot, "tech")).toMatch(/^(\[o\d+\] as above\n)+\[o\d+\] Safari 19$/);
     expect(ticket).toMatchObject({ status: "answered", usage: { calls: 3 } });
     expect(ticket.facts).toContainEqual(expect.objectContaining({ value: "Safari 19", source: "person:U0LEAD" }));
     expect(copies(bot)[0]).toContain("@U0LEAD answered “Safari 19”");

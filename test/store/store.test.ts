@@ -5,12 +5,11 @@ import { loadUsage, reserveCall } from "../../src/store/ledger.ts";
 import { events } from "../../src/store/schema.ts";
 import { findTicket, listTickets } from "../../src/store/views.ts";
 import { EVENT_VERSION } from "../../src/ticket/events.ts";
-import { Limits } from "../../src/ticket/limits.ts";
 import { useDatabase } from "../support/database.ts";
 import { opening } from "../ticket/story.ts";
 
 const db = useDatabase();
-const open = async (changes = {}) => (await openTicket(db(), "test", opening(changes)))?.id ?? 0;
+const open = async (changes = {}) => (await openTicket(db(), "test", opening(changes)))[0]?.id ?? 0;
 const times = <Result>(count: number, run: (index: number) => Promise<Result>) =>
   Promise.all(Array.from({ length: count }, (_, index) => run(index)));
 const call = { runId: "run-1", agent: "triage", engine: "claude", model: "m", microUsd: 80_000, priced: true } as const;
@@ -32,16 +31,16 @@ test("commands that race are applied one after another", async () => {
 test("of ten calls racing for a ticket's last dime, one is reserved", async () => {
   const ticketId = await open();
 
-  await times(10, () => reserveCall(db(), { ...call, ticketId }, Limits.parse({ ticketUsd: 0.1 })));
+  await times(10, () => reserveCall(db(), { ...call, ticketId }, opening({ limits: { ticketUsd: 0.1 } })));
 
-  expect((await loadUsage(db(), [ticketId]))(ticketId)).toMatchObject({ calls: 1, usd: 0.08, estimated: true });
+  expect(await loadUsage(db(), ticketId)).toMatchObject({ calls: 1, usd: 0.08, estimated: true });
 });
 
 test("of ten tickets racing for the day's last dime, one is reserved", async () => {
   const ids = await times(10, () => open());
 
   const results = await times(10, (n) =>
-    reserveCall(db(), { ...call, ticketId: ids[n] ?? 0 }, Limits.parse({ dayUsd: 0.1 })),
+    reserveCall(db(), { ...call, ticketId: ids[n] ?? 0 }, opening({ limits: { dayUsd: 0.1 } })),
   );
 
   expect(results.filter((result) => "refused" in result)).toEqual(Array(9).fill({ refused: "dayUsd" }));

@@ -5,7 +5,7 @@ import { assembleBot } from "../../src/cli/assemble.ts";
 import { readEnvironment } from "../../src/cli/environment.ts";
 import { createLog } from "../../src/common/log.ts";
 import { PACKAGE_DIR } from "../../src/common/package.ts";
-import { loadDesk } from "../../src/desk/desk.ts";
+import { type Desk, loadDesk } from "../../src/desk/desk.ts";
 import { type LocalSlack, startLocalSlack } from "../../src/local/slack/local-slack.ts";
 import { renderMessage } from "../../src/local/slack/render.ts";
 import type { Db } from "../../src/store/database.ts";
@@ -68,7 +68,7 @@ export async function startBot(db: Db, options: BotOptions = {}) {
   const { services, port } = await assembleBot(
     {
       env: { ...(await readEnvironment(dir)), ANTHROPIC_API_KEY: api.apiKey, ANTHROPIC_BASE_URL: api.url },
-      desk: await loadDesk(dir),
+      desk: plainly(await loadDesk(dir), options),
       engine: options.model ? "claude" : "rules",
       db,
       log: createLog("debug", { write: (line) => logs.push(line) }),
@@ -157,6 +157,13 @@ export async function startBot(db: Db, options: BotOptions = {}) {
     ticket: async (text: string) => settled((await slack.post({ text })).ts),
     tickets: async () => (await listTickets(db, null)).views,
   };
+}
+
+/** Unless a test's settings speak of them, no ticket has a shadow, and a scripted triage is always asked. */
+function plainly(desk: Desk, { settings = "", model }: BotOptions): Desk {
+  const shadow = settings.includes("shadow:") ? desk.settings.shadow : { percent: 0, dayUsd: 1 };
+  const skipsTriage = settings.includes("skipTriage:") || !model ? desk.team.skipsTriage : false;
+  return { ...desk, settings: { ...desk.settings, shadow }, team: { ...desk.team, skipsTriage } };
 }
 
 function unscripted(): never {

@@ -43,7 +43,9 @@ export function useDatabase() {
     database = await open();
   });
   beforeEach(async () => {
-    await database.db.execute(sql`truncate tickets, day_spend, sample_ledger, pauses restart identity cascade`);
+    await database.db.execute(
+      sql`truncate tickets, day_spend, sample_ledger, pauses, weekly_reports restart identity cascade`,
+    );
   });
   afterAll(() => database.close());
   return () => database.db;

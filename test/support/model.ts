@@ -7,7 +7,7 @@ type Player = (request: MessagesRequest) => Reply | Promise<Reply>;
 export function agentOf({ system }: MessagesRequest) {
   const prompt = JSON.stringify(system);
   if (prompt.includes("You triage")) return "triage";
-  return /You are the (\w+) specialist/.exec(prompt)?.[1]?.replace("technical", "tech") ?? "unknown";
+  return /the (\w+) specialist/.exec(prompt)?.[1]?.replace("technical", "tech") ?? "unknown";
 }
 
 /** A model that plays each agent with its own function. */

@@ -13,6 +13,8 @@ export function opening(changes: Partial<Omit<Opening, "limits">> & { limits?: P
     name: null,
     slack: null,
     author: null,
+    mode: "team",
+    shadowOf: null,
     escalationsChannel: null,
     deadlines: Deadlines.parse({}),
     engine: "rules",

@@ -1,0 +1,136 @@
+import { expect, test } from "vitest";
+import { shadowFor } from "../../src/compare/shadow.ts";
+import { Schedule, weekAt } from "../../src/compare/weeks.ts";
+import { renderMessage } from "../../src/local/slack/render.ts";
+import { sampleLedger, tickets, weeklyReports } from "../../src/store/schema.ts";
+import { ask } from "../../src/work/ask.ts";
+import { buildReport } from "../../src/work/report.ts";
+import { ACME, APPROVERS, DPA, startBot } from "../support/bot.ts";
+import { hoursPass, setClock } from "../support/clock.ts";
+import { useDatabase } from "../support/database.ts";
+import { cast, findsFilter, plans, TECH_TASK } from "../support/model.ts";
+import { opening } from "../ticket/story.ts";
+
+const db = useDatabase();
+const EVERY_TICKET = "shadow: { percent: 100 }";
+const BERLIN = "slack: { reports: C0REPORTS }\nreport: { day: monday, time: '09:00', zone: Europe/Berlin }";
+const LIMIT = "What is the API rate limit?";
+
+type Bot = Awaited<ReturnType<typeof startBot>>;
+const posted = ({ slack }: Bot, channel = "C0REPORTS") =>
+  slack
+    .messages(channel)
+    .filter(({ bot_id, thread_ts }) => bot_id && !thread_ts)
+    .map(renderMessage);
+const thisWeek = () => buildReport(db(), weekAt(Schedule.parse({}), new Date()));
+const allDone = () =>
+  expect.poll(async () => (await db().select().from(tickets)).map(({ status }) => status)).not.toContain("working");
+const reportsDone = (count: number) =>
+  expect.poll(async () => (await db().select().from(weeklyReports)).filter(({ done }) => done)).toHaveLength(count + 1);
+
+test("about a fifth of tickets are sampled, the same ones each time, and never one from ask", () => {
+  const sampled = () =>
+    Array.from(
+      { length: 1_000 },
+      (_, n) =>
+        shadowFor(opening({ slack: { channel: "C1", ts: `${n}.0` } }), { percent: 20, dayUsd: 1 }) !== undefined,
+    );
+
+  expect(sampled().filter(Boolean).length / 1_000).toBeCloseTo(0.2, 1);
+  expect(sampled()).toEqual(sampled());
+  expect(shadowFor(opening(), { percent: 100, dayUsd: 1 })).toBeUndefined();
+});
+
+test("shadows post nothing and act on nothing, and the report tells the week's story without tickets from ask", async () => {
+  const bot = await startBot(db(), { settings: `${APPROVERS}\n${EVERY_TICKET}` });
+  const [refund, limit] = [await bot.ticket(ACME), await bot.ticket(LIMIT), await bot.ticket(`${DPA} <!channel>`)];
+  await ask({ name: null, text: LIMIT, engine: "rules" }, bot.services, new AbortController().signal);
+  await allDone();
+  await bot.decide("approve", { ts: refund.ts, user: "U0LEAD" });
+  await bot.press("helped", { ts: limit.ts, wait: false });
+
+  await bot.slack.command({ command: "/backline", text: "report", wait: true });
+
+  expect(await thisWeek()).toMatchObject({
+    tickets: 3,
+    unaided: 1,
+    escalations: { approval: 1, nobody: 1 },
+    comparison: { all: { n: 3 }, oneDomain: { n: 1 }, twoDomain: { n: 1 }, estimated: true },
+    secondSpecialist: { tickets: 1, addedFact: 1 },
+    shadowSpend: { calls: 3 },
+  });
+  const shown = renderMessage(bot.slack.ephemerals.at(-1) ?? {});
+  for (const words of [
+    "Too few tickets to tell",
+    "1 helped",
+    "for an approval",
+    "marked helpful",
+    "An estimated",
+    DPA,
+    "by week",
+  ]) {
+    expect(shown).toContain(words);
+  }
+  expect(await db().select().from(sampleLedger)).toHaveLength(2);
+  expect(bot.slack.calls.filter(({ method }) => method === "chat.postMessage")).toHaveLength(4);
+  expect(await bot.tickets()).toHaveLength(4);
+  expect(bot.slack.pings.map(({ target }) => target)).not.toContain("channel");
+});
+
+test("a shadow that meets its own cap costs the live ticket nothing, and its pair is dropped and counted", async () => {
+  const model = cast({ triage: plans({ tech: TECH_TASK }), tech: findsFilter });
+  const bot = await startBot(db(), { model, settings: "shadow: { percent: 100, dayUsd: 0.01 }" });
+
+  expect((await bot.ticket(ACME)).status).toBe("answered");
+
+  await allDone();
+  expect((await thisWeek()).comparison).toMatchObject({ all: { n: 0 }, dropped: { capped: 1 } });
+});
+
+test("two workers at the scheduled minute post one report, and a restart posts no other", async () => {
+  const { to: due } = weekAt(Schedule.parse({ zone: "Europe/Berlin" }), new Date());
+  setClock(Date.parse(due) - 5_000);
+  const first = await startBot(db(), { settings: BERLIN });
+  const second = await startBot(db(), { settings: BERLIN, slack: first.slack });
+
+  await reportsDone(1);
+  await Promise.all([first.stop(), second.stop()]);
+  await (await startBot(db(), { settings: BERLIN, slack: first.slack })).ticket(LIMIT);
+
+  expect(posted(first)).toEqual([expect.stringContaining("Too few tickets to tell")]);
+  expect(Number(first.slack.messages("C0REPORTS")[0]?.ts) * 1_000).toBeGreaterThanOrEqual(Date.parse(due));
+});
+
+/** A bot that answered one ticket, run both ways, and was then down for this many weeks. */
+async function downFor(weeks: number) {
+  const { slack, ticket, stop } = await startBot(db(), { settings: EVERY_TICKET });
+  await ticket(LIMIT);
+  await allDone();
+  await stop();
+  hoursPass(weeks * 7 * 24);
+  return slack;
+}
+
+test("reports that fell due while the bot was down come late, in the busiest channel, once even if a post gets no answer", async () => {
+  const slack = await downFor(3);
+  slack.failNext("chat.postMessage", { dropAfterAccepting: true });
+
+  const bot = await startBot(db(), { slack });
+
+  await reportsDone(3);
+  expect(posted(bot, "C0SUPPORT")).toEqual([
+    expect.stringContaining("1 ticket, 1 answered"),
+    expect.stringContaining("None this week"),
+  ]);
+  expect(JSON.stringify(slack.messages("C0SUPPORT"))).toContain("data_visualization");
+});
+
+test("a Slack that refuses the chart gets the trend as text", async () => {
+  const slack = await downFor(1);
+  slack.failNext("chat.postMessage", { error: "invalid_blocks" });
+
+  const bot = await startBot(db(), { settings: "slack: { reports: C0REPORTS }", slack });
+
+  await reportsDone(1);
+  expect(posted(bot)).toEqual([expect.stringMatching(/• \d+ \w+: team [\d,]+, one agent [\d,]+/)]);
+});
