@@ -56,6 +56,7 @@ export async function assembleTeam(parts: Parts, lane: string, slack?: Slack): P
     engine,
     mode: settings.mode,
     sampleRecords,
+    canAct: team.connectors.billing?.writer !== undefined,
     limits: settings.limits,
     deadlines: settings.deadlines,
     escalationsChannel: settings.slack.escalations ?? null,

@@ -1,5 +1,6 @@
 import { boardOf, countNewFacts } from "../ticket/board.ts";
 import { workingMs } from "../ticket/budget.ts";
+import { askedAt } from "../ticket/deadlines.ts";
 import { type Escalation, openEscalations } from "../ticket/escalation.ts";
 import type { Recorded } from "../ticket/events.ts";
 import { evolve } from "../ticket/evolve.ts";
@@ -71,8 +72,9 @@ export function summarise(id: number, events: readonly Recorded[], calls: Call[]
     firstPass,
     unaided: statusOf(ticket) === "answered" && escalations.length === 0,
     causes: [...new Set(escalations.map(({ cause }) => cause))],
-    approvalWaitsMs: escalations.flatMap(({ kind, decided, openedAt }) => {
-      return kind === "approval" && decided ? [Date.parse(decided.at) - Date.parse(openedAt)] : [];
+    approvalWaitsMs: escalations.flatMap((escalation) => {
+      const { kind, decided } = escalation;
+      return kind === "approval" && decided ? [Date.parse(decided.at) - Date.parse(askedAt(escalation))] : [];
     }),
     feedback: { helped: verdicts.filter(Boolean).length, wrong: verdicts.filter((helped) => !helped).length },
     calls,

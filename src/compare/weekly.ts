@@ -9,7 +9,7 @@ import { type Week, weekBefore } from "./weeks.ts";
 export const MIN_PAIRS = 20;
 const WEEKS_KEPT = 8;
 
-export type Verdict =
+type Verdict =
   "too_few" | "single_answers_more" | "single_is_cheaper" | "team_answers_more" | "team_is_cheaper" | "no_difference";
 
 /** The weekly report as `--json` prints it. Tickets and their spend belong to the week that they were opened in. */

@@ -8,6 +8,7 @@ import type { Usage } from "../ticket/usage.ts";
 
 export interface NewTicket {
   thread: SlackThread;
+  replyTs?: string | undefined;
   text: string;
   author: string | null;
 }

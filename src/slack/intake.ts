@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Command } from "../ticket/commands.ts";
 import type { SlackThread } from "../ticket/events.ts";
+import { DELETED } from "../ticket/thread.ts";
 import { type Identity, isColleague } from "./identity.ts";
 import type { NewTicket } from "./inbox.ts";
 import { messageText } from "./message-text.ts";
@@ -26,7 +27,7 @@ const Envelope = z.object({
     channel_type: optional,
     deleted_ts: optional,
     message: Message.optional(),
-    previous_message: z.looseObject({}).optional(),
+    previous_message: z.looseObject({ thread_ts: optional }).optional(),
   }),
 });
 
@@ -53,7 +54,11 @@ export function arrivalOf(body: unknown, { identity, channels }: IntakeRules): A
 
   // A deleted post that has replies stays behind as a tombstone.
   const deleted = message.subtype === "tombstone" ? message.ts : event.deleted_ts;
-  if (deleted) return update(deleted, { type: "CancelTicket", reason: "The post was deleted." });
+  if (deleted) {
+    const thread = event.previous_message?.thread_ts ?? deleted;
+    const reply = { type: "ChangeFollowUp", ts: deleted, user: null, text: "" } as const;
+    return update(thread, thread === deleted ? { type: "CancelTicket", reason: DELETED } : reply);
+  }
 
   const direct = channel.startsWith("D") || event.channel_type === "im" || event.channel_type === "mpim";
   if (shared || direct) return undefined;
@@ -71,8 +76,7 @@ export function arrivalOf(body: unknown, { identity, channels }: IntakeRules): A
     // This also fires for a link preview, and whenever a thread gains a reply.
     if (text === messageText(event.previous_message ?? {}, identity.userId)) return undefined;
     if (!isReply) return update(ts, { type: "EditTicket", text, byApp: person === null });
-    // A corrected reply counts as one more, under the time of the correction.
-    return person ? update(parent, { type: "AddFollowUp", ts: event.ts, user: person, text }) : undefined;
+    return update(parent, { type: "ChangeFollowUp", ts, user: person, text });
   }
   if (isReply) return update(parent, { type: "AddFollowUp", ts, user: person, text });
   // Replies and edits above count in any channel, since the shortcut can make a ticket in one that is not listed.

@@ -1,8 +1,9 @@
-import { eq } from "drizzle-orm";
+import { and, eq, inArray, ne } from "drizzle-orm";
 import { holdsAccount } from "../ticket/remedy.ts";
+import type { Remedy } from "../ticket/state.ts";
 import { type Db, only } from "./database.ts";
 import { loadTicket } from "./journal.ts";
-import { accountHolds } from "./schema.ts";
+import { accountHolds, ordersByHand } from "./schema.ts";
 
 /**
  * Lets one approval at a time check an account and act on it, so two tickets about one charge cannot both find it
@@ -20,4 +21,23 @@ export async function holdAccount(db: Db, wanted: typeof accountHolds.$inferInse
     await tx.update(accountHolds).set(wanted).where(account);
     return true;
   });
+}
+
+/** Records the order, unless another ticket has ordered any of it: then it gives that ticket. Needs the account's hold. */
+export async function orderByHand(
+  db: Db,
+  ticketId: number,
+  { customerId, steps }: Remedy,
+): Promise<number | undefined> {
+  const keys = steps.map(({ action: { type, target, basis } }) => JSON.stringify([customerId, type, target, basis]));
+  const [earlier] = await db
+    .select()
+    .from(ordersByHand)
+    .where(and(inArray(ordersByHand.key, keys), ne(ordersByHand.ticketId, ticketId)));
+  if (!earlier)
+    await db
+      .insert(ordersByHand)
+      .values(keys.map((key) => ({ key, ticketId })))
+      .onConflictDoNothing();
+  return earlier?.ticketId;
 }

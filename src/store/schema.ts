@@ -117,6 +117,13 @@ export const accountHolds = pgTable("account_holds", {
   escalationId: text("escalation_id").notNull(),
 });
 
+/** Actions that a person has been told to do. The records may not show them for days, so they cannot stop a repeat. */
+export const ordersByHand = pgTable("orders_by_hand", {
+  /** The account, the action and the records that it rests on. */
+  key: text().primaryKey(),
+  ticketId: ticketId(),
+});
+
 /** What has been done to the sample company's accounts. */
 export const sampleLedger = pgTable("sample_ledger", {
   id: integer().primaryKey().generatedAlwaysAsIdentity(),

@@ -86,8 +86,8 @@ const STATUS_WORDS: Record<ActionStatus, string> = {
   unknown: "result unknown",
 };
 
-export function describeTracked({ action, status }: TrackedAction): string {
-  return `${describeAction(action)}: ${STATUS_WORDS[status]}`;
+export function describeTracked({ action, status, byHand }: TrackedAction): string {
+  return `${describeAction(action)}: ${byHand ? "approved, for a person to do" : STATUS_WORDS[status]}`;
 }
 
 /** Cited article ids, each specialist's best first. */

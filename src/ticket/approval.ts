@@ -1,4 +1,4 @@
-import { type EscalationOf, escalationsOfKind, type Need } from "./escalation.ts";
+import { type EscalationOf, escalationsOfKind, isUnsettled, type Need } from "./escalation.ts";
 import { doubtsAbout } from "./needs.ts";
 import { TRIAGE } from "./plan.ts";
 import { type Action, describeAction } from "./report.ts";
@@ -10,14 +10,17 @@ export type ActionStatus = "proposed" | "approved" | "rejected" | "withdrawn" | 
 export interface TrackedAction {
   action: Action;
   status: ActionStatus;
+  /** Backline cannot do it, and does not know whether a person has. */
+  byHand?: boolean;
 }
 
 export function remedyOf({ remedies }: Ticket, escalationId: string): Remedy | undefined {
   return remedies.find((remedy) => remedy.escalationId === escalationId);
 }
 
-/** An approval that was withdrawn, before or after someone said yes, leaves its proposal still to be put. */
-function wasWithdrawn(ticket: Ticket, { id, status }: EscalationOf<"approval">): boolean {
+/** An approval that was withdrawn, or that expired before the latest reply, leaves its proposal still to be put. */
+function wasWithdrawn(ticket: Ticket, { id, status, revision }: EscalationOf<"approval">): boolean {
+  if (status === "expired") return revision < ticket.revision;
   return status === "withdrawn" || remedyOf(ticket, id)?.ending === "withdrawn";
 }
 
@@ -27,6 +30,7 @@ export function approvalOf(ticket: Ticket, runId: string): EscalationOf<"approva
 }
 
 function unputProposals(ticket: Ticket): ReportedRun[] {
+  if (isUnsettled(ticket)) return [];
   return reportsOf(ticket).filter(({ run, report }) => report.actions.length > 0 && !approvalOf(ticket, run.id));
 }
 
@@ -46,6 +50,8 @@ export function approvalNeeded(ticket: Ticket, now: Date): Need | undefined {
 
   const actions = actionsIn(proposals);
   const who = capitalised(listed([...new Set(proposals.map(({ run }) => run.agent))]));
+  const last = escalationsOfKind(ticket, "approval").at(-1);
+  const putAgain = last?.status === "withdrawn" && JSON.stringify(last.actions) === JSON.stringify(actions);
   return {
     kind: "approval",
     cause: "approval",
@@ -54,6 +60,7 @@ export function approvalNeeded(ticket: Ticket, now: Date): Need | undefined {
     facts: [...new Map(proposals.flatMap(({ report }) => report.facts).map((fact) => [fact.key, fact])).values()],
     runIds: proposals.map(({ run }) => run.id),
     customerId: ticket.customer.customer.id,
+    ...(putAgain && { firstPutAt: last.firstPutAt ?? last.openedAt }),
   };
 }
 
@@ -63,8 +70,9 @@ export function actionsUnder(ticket: Ticket, approval: EscalationOf<"approval">)
     const status = approval.status === "open" ? "proposed" : approval.status === "decided" ? "rejected" : "withdrawn";
     return approval.actions.map((action) => ({ action, status }));
   }
-  const pending = remedy.ending === null || remedy.ending === "by_hand" ? "approved" : "withdrawn";
-  return remedy.steps.map(({ action, result }) => ({ action, status: result?.status ?? pending }));
+  const byHand = remedy.ending === "by_hand";
+  const pending = remedy.ending === null || byHand ? "approved" : "withdrawn";
+  return remedy.steps.map(({ action, result }) => ({ action, status: result?.status ?? pending, byHand }));
 }
 
 /** Every action that was ever put to a person, oldest first, and then those that have not been. */

@@ -15,13 +15,15 @@ export type RemedyCommand = { escalationId: string } & (
   | { type: "ClaimRemedy" }
   | { type: "StartAction"; attempt: number; step: number }
   | { type: "EndAction"; attempt: number; step: number; result: StepResult }
-  | { type: "EndRemedy"; attempt: number; ending: RemedyEnding }
+  | { type: "EndRemedy"; attempt: number; ending: RemedyEnding; earlierTicket?: string | undefined }
 );
 
 export type Command =
   | ({ type: "OpenTicket" } & Opening)
   | { type: "EditTicket"; text: string; byApp: boolean }
   | ({ type: "AddFollowUp" } & FollowUp)
+  /** With no text, the reply was deleted. */
+  | ({ type: "ChangeFollowUp" } & FollowUp)
   | { type: "CancelTicket"; reason: string }
   | { type: "ClaimRun"; runId: string }
   | { type: "ReleaseRun"; runId: string; attempt: number; reason: string }

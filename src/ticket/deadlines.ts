@@ -27,14 +27,20 @@ export function deadlinesOf(escalation: Escalation, { deadlines, slack }: Ticket
   // Without Slack there is nobody to remind.
   if (!slack || escalation.status !== "open") return [];
 
-  const after = (wait: number): number => Date.parse(escalation.openedAt) + Math.round(wait * 60_000);
+  const after = (wait: number): number => Date.parse(askedAt(escalation)) + Math.round(wait * 60_000);
   const all: Deadline[] = [
     { step: "reminder", at: after(deadlines.remindMinutes) },
     { step: "backup", at: after(deadlines.backupMinutes) },
     { step: "expiry", at: after(deadlines.expireMinutes) },
   ];
   const expires = escalation.kind === "approval" || escalation.kind === "question";
-  return all.slice(all.findIndex(({ step }) => step === escalation.nudges.at(-1)) + 1, expires ? 3 : 2);
+  return all
+    .slice(all.findIndex(({ step }) => step === escalation.nudges.at(-1)) + 1, expires ? 3 : 2)
+    .filter(({ step, at }) => step === "expiry" || at > Date.parse(escalation.openedAt));
+}
+
+export function askedAt(escalation: Escalation): string {
+  return (escalation.kind === "approval" && escalation.firstPutAt) || escalation.openedAt;
 }
 
 export function nextDeadline(ticket: Ticket): number | undefined {

@@ -13,7 +13,7 @@ import { park, resumeAnswered } from "./questions.ts";
 import { workOnRemedy } from "./remedy.ts";
 import { advance, startPlan } from "./schedule.ts";
 import { type Run, reportsOf, type Ticket } from "./state.ts";
-import { close, edit, followUp, storable } from "./thread.ts";
+import { cancel, changeFollowUp, edit, followUp, storable } from "./thread.ts";
 
 /** All of a ticket's policy. A command that is late, repeated or out of place gives no events. */
 export function decide(ticket: Ticket | undefined, command: Command, now: Date): Event[] {
@@ -37,13 +37,16 @@ function apply(draft: Draft, command: Exclude<Command, { type: "OpenTicket" }>):
   const { ticket } = draft;
   switch (command.type) {
     case "EditTicket":
-      edit(draft, command.text, command.byApp);
+      if (!ticket.replyTs) edit(draft, command.text, command.byApp);
       return;
     case "AddFollowUp":
       followUp(draft, command);
       return;
+    case "ChangeFollowUp":
+      changeFollowUp(draft, command);
+      return;
     case "CancelTicket":
-      if (ticket.cancellation === null) close(draft, { ...command, type: "TicketCancelled" }, command.reason);
+      if (!ticket.replyTs) cancel(draft, command.reason);
       return;
     case "ClaimRun":
       claim(draft, command.runId);
@@ -123,7 +126,13 @@ function tick(draft: Draft): void {
     if (step === "expiry") {
       draft.add({ type: "EscalationExpired", escalationId });
       if (kind === "question") resumeAnswered(draft);
-      else draft.escalate(handover("expired", "Nobody decided on the approval in time, so nothing was done."));
+      else
+        draft.escalate(
+          handover(
+            "expired",
+            "Nobody decided on the approval in time, so nothing was done. Reply here to have it put again.",
+          ),
+        );
     } else if (step) {
       draft.add({ type: "EscalationNudged", escalationId, step });
     }

@@ -1,7 +1,14 @@
 import { authorityGap } from "./authority.ts";
 import type { Decide } from "./commands.ts";
 import type { Draft } from "./draft.ts";
-import { type Decision, type Escalation, type EscalationOf, findEscalation, type Need } from "./escalation.ts";
+import {
+  type Decision,
+  type Escalation,
+  type EscalationOf,
+  findEscalation,
+  isUnsettled,
+  type Need,
+} from "./escalation.ts";
 import { formatMoney } from "./money.ts";
 import { declined, doubtsAbout } from "./needs.ts";
 import { takeAnswer } from "./questions.ts";
@@ -49,10 +56,10 @@ function objection(ticket: Ticket, escalation: Escalation, { tiers, decision }: 
     }
     case "approve":
       if (escalation.kind !== "approval" || escalation.revision !== ticket.revision) return "The ticket has changed.";
+      // The limit is on what was proposed, or a large refund could be paid in small slices.
       return (
-        authorityGap(tiers, []) ??
-        escalation.actions.map((action) => amountFault(action, decision.amounts[action.target])).find(Boolean) ??
-        authorityGap(tiers, approved(escalation, decision.amounts))
+        authorityGap(tiers, escalation.actions) ??
+        escalation.actions.map((action) => amountFault(action, decision.amounts[action.target])).find(Boolean)
       );
     case "reject":
       return authorityGap(tiers, []) ?? blank(decision.reason, "why you reject it");
@@ -69,9 +76,13 @@ function objection(ticket: Ticket, escalation: Escalation, { tiers, decision }: 
       return blank(decision.text, "how it was resolved") ?? articleFault;
     }
     case "redirect":
-      if (isClosed(ticket)) return "The ticket is closed, so it can only be resolved.";
+      if (!mayRedirect(ticket)) return "This ticket can now only be resolved.";
       return stranger(decision.specialist) ?? blank(decision.hint, "a hint");
   }
+}
+
+export function mayRedirect(ticket: Ticket): boolean {
+  return !isClosed(ticket) && !isUnsettled(ticket);
 }
 
 export function amountFault(action: Action, minor: number | undefined): string | undefined {

@@ -35,7 +35,16 @@ export type Need = { reason: string } & (
   | { kind: "conflict"; cause: "conflict"; conflict: Conflict }
   | { kind: "question"; cause: "question"; choices: string[]; agent: string; runId: string }
   /** Binds a decision to exactly these actions and facts, at the revision that it was opened at. */
-  | { kind: "approval"; cause: "approval"; actions: Action[]; facts: Fact[]; runIds: string[]; customerId: string }
+  | {
+      kind: "approval";
+      cause: "approval";
+      actions: Action[];
+      facts: Fact[];
+      runIds: string[];
+      customerId: string;
+      /** When the same actions were first put, if talk in the thread has had them put again. */
+      firstPutAt?: string;
+    }
 );
 
 export type Decision =
@@ -87,4 +96,14 @@ export function answerTo({ decided }: Escalation): { by: Person; at: string; tex
   return decided?.decision.type === "answer"
     ? { by: decided.by, at: decided.at, text: decided.decision.text }
     : undefined;
+}
+
+/** Approved money is half moved, or waits to be moved by hand. Only a person's resolution settles that. */
+export function isUnsettled(ticket: Ticket): boolean {
+  return openEscalations(ticket).some(({ cause }) => ["by_hand", "action_failed", "action_unknown"].includes(cause));
+}
+
+/** It tells of something that happened to an approval, so more work cannot make it untrue. */
+export function followsAnApproval({ cause }: Need): boolean {
+  return ["expired", "lapsed", "by_hand", "action_failed", "action_unknown"].includes(cause);
 }

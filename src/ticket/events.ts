@@ -18,6 +18,8 @@ export interface Opening {
   /** The id that an input file gave the ticket. */
   name: string | null;
   slack: SlackThread | null;
+  /** Set when the ticket is a reply in that thread, and not the post that heads it. */
+  replyTs?: string | undefined;
   /** The person who posted it. Null for an app. */
   author: string | null;
   engine: EngineName;
@@ -29,6 +31,8 @@ export interface Opening {
   deadlines: Deadlines;
   escalationsChannel: string | null;
   sampleRecords: boolean;
+  /** Whether Backline can refund and cancel, or only read. */
+  canAct: boolean;
 }
 
 export interface Question {
@@ -63,8 +67,8 @@ export interface Feedback {
 
 export type StepResult = { status: "succeeded"; receipt: string } | { status: "failed" | "unknown"; reason: string };
 
-/** `lapsed`: the records changed since the proposal. `by_hand`: the connector cannot act. */
-export type RemedyEnding = "finished" | "withdrawn" | "lapsed" | "old_charge" | "by_hand";
+/** `lapsed`: the records changed since the proposal. `by_hand`: the connector cannot act. `repeated`: another ticket has told a person to. */
+export type RemedyEnding = "finished" | "withdrawn" | "lapsed" | "old_charge" | "by_hand" | "repeated";
 
 export type RunEvent =
   | ({ type: "RunQueued"; runId: string } & Task)
@@ -102,7 +106,7 @@ export type PostEvent = { post: string } & (
 export type Event =
   | ({ type: "TicketOpened" } & Opening)
   | { type: "TicketEdited"; text: string }
-  | ({ type: "FollowUpReceived"; substantive: boolean } & FollowUp)
+  | ({ type: "FollowUpReceived" | "FollowUpChanged"; substantive: boolean } & FollowUp)
   | { type: "RevisionRaised" }
   | { type: "RoundStarted" }
   | { type: "CustomerIdentified"; customer: CustomerMatch }

@@ -8,6 +8,7 @@ import type { Remedy, Ticket } from "./state.ts";
 const UNSEEN: ReadonlySet<Event["type"]> = new Set([
   "TicketEdited",
   "FollowUpReceived",
+  "FollowUpChanged",
   "RunClaimed",
   "RunReleased",
   "DecisionRefused",
@@ -74,6 +75,10 @@ function changes(ticket: Ticket, event: Exclude<Recorded, { type: "TicketOpened"
       const { ts, user, text, substantive } = event;
       return { followUps: [...ticket.followUps, { ts, user, text, substantive }] };
     }
+    case "FollowUpChanged": {
+      const { ts, text, substantive } = event;
+      return { followUps: ticket.followUps.map((was) => (was.ts === ts ? { ...was, text, substantive } : was)) };
+    }
     case "RevisionRaised":
       return { revision: ticket.revision + 1, feedback: [] };
     case "RoundStarted":
@@ -89,7 +94,11 @@ function changes(ticket: Ticket, event: Exclude<Recorded, { type: "TicketOpened"
     case "TicketTakenOver":
       return { resolution: { by: event.by, text: null } };
     case "TicketCancelled":
-      return { cancellation: event.reason };
+      // Every message that quotes the post is redrawn without it.
+      return {
+        cancellation: event.reason,
+        escalations: ticket.escalations.map((one) => ({ ...one, edition: one.edition + 1 })),
+      };
     case "FeedbackGiven": {
       const { by, helped, reason } = event;
       return { feedback: [...ticket.feedback.filter((given) => given.by.id !== by.id), { by, helped, reason }] };

@@ -1,10 +1,10 @@
-import type { Escalation } from "./escalation.ts";
+import { type Escalation, followsAnApproval } from "./escalation.ts";
 import { type Delivery, isClosed, statusOf, type Ticket } from "./state.ts";
 
 /** A Slack message that a ticket keeps current. Without `threadTs` it is at the top level of its channel. */
 export type Post = { key: string; edition: number; channel: string; threadTs?: string } & (
   | { shows: "card" }
-  | { shows: "escalation" | "reminder" | "backup"; escalation: Escalation }
+  | { shows: "escalation" | "alert" | "reminder" | "backup"; escalation: Escalation }
 );
 
 const UNSENT: Delivery = { shown: 0, ts: null, started: false };
@@ -33,7 +33,9 @@ export function postsOwed(ticket: Ticket): Post[] {
     const copy = { shows: "escalation", escalation, edition: escalation.edition } as const;
     if (hasOwnMessage(escalation)) posts.push({ key: id, ...copy, ...inThread });
     if (escalationsChannel) posts.push({ key: `${id}-copy`, ...copy, channel: escalationsChannel });
-    for (const step of escalation.nudges)
+    // An edit to the card notifies nobody, and whoever approved believes that the matter is closed.
+    const alert = followsAnApproval(escalation) ? (["alert"] as const) : [];
+    for (const step of [...alert, ...escalation.nudges])
       posts.push({ key: `${id}-${step}`, shows: step, escalation, edition: 1, ...inThread });
   }
 

@@ -28,7 +28,7 @@ export function workOnRemedy(draft: Draft, command: RemedyCommand): void {
         end(draft, remedy, "finished");
       return;
     case "EndRemedy":
-      end(draft, remedy, command.ending);
+      end(draft, remedy, command.ending, command.earlierTicket);
       return;
   }
 }
@@ -48,20 +48,24 @@ function claim(draft: Draft, remedy: Remedy): void {
   end(draft, remedy, "finished");
 }
 
-function end(draft: Draft, { escalationId }: Remedy, ending: RemedyEnding): void {
+function end(draft: Draft, { escalationId }: Remedy, ending: RemedyEnding, earlierTicket?: string): void {
   draft.add({ type: "RemedyEnded", escalationId, ending });
   const ended = remedyOf(draft.ticket, escalationId);
-  const trouble = ended && troubleWith(ended, draft.ticket);
+  const trouble = ended && troubleWith(ended, draft.ticket, earlierTicket);
   if (trouble) draft.escalate(trouble);
   advance(draft);
 }
 
-function troubleWith({ ending, steps }: Remedy, { limits }: Ticket): Handover | undefined {
+function troubleWith({ ending, steps }: Remedy, { limits }: Ticket, earlierTicket?: string): Handover | undefined {
   const all = steps.map(({ action }) => describeAction(action)).join("; ");
   if (ending === "lapsed")
     return handover("lapsed", "The account changed after this was proposed, so nothing was done.");
   if (ending === "old_charge") {
     return handover("lapsed", `The charge is now older than ${limits.refundDays} days, so nothing was done.`);
+  }
+  if (ending === "repeated") {
+    const reason = `This was already approved on ${earlierTicket}, for a person to do. See that it is done once only.`;
+    return handover("lapsed", reason);
   }
   if (ending === "by_hand")
     return handover("by_hand", `Approved, but Backline can only read your billing. Please do it there: ${all}.`);

@@ -2,25 +2,16 @@ import { approvalNeeded } from "./approval.ts";
 import { admitDelegations } from "./budget.ts";
 import type { CustomerMatch } from "./customer.ts";
 import type { Draft } from "./draft.ts";
-import { type Escalation, type Need, openEscalations } from "./escalation.ts";
+import { type Escalation, followsAnApproval, openEscalations } from "./escalation.ts";
 import { blocker, declined, declinedRuns, doubts } from "./needs.ts";
 import { type Plan, planFault, type Task } from "./plan.ts";
 import { currentRuns, isClosed, isDelegation, isUnfinished, type Run, statusOf } from "./state.ts";
 
 export const LOOKING_AGAIN = "Backline is looking at the ticket again.";
 
-/** These tell of something that happened, so more work cannot make them untrue. */
-const LASTING: ReadonlySet<Need["cause"]> = new Set([
-  "expired",
-  "lapsed",
-  "by_hand",
-  "action_failed",
-  "action_unknown",
-]);
-
 /** An escalation that stands only for as long as the findings call for it. */
-function followsFromFindings({ kind, cause }: Escalation): boolean {
-  return kind !== "question" && kind !== "approval" && !LASTING.has(cause);
+function followsFromFindings(escalation: Escalation): boolean {
+  return escalation.kind !== "question" && escalation.kind !== "approval" && !followsAnApproval(escalation);
 }
 
 /** What follows once nothing is under way: delegate, escalate or answer. */

@@ -41,7 +41,7 @@ export const getInvoices: Tool = {
     const [invoices, subscriptions] = await Promise.all([billing.invoices(id), billing.subscriptions(id)]);
 
     const duplicates = findDuplicates(invoices, subscriptions).map(duplicateEvidence);
-    const noDuplicate = `No unrefunded duplicate charge in the account's ${counted(invoices.length, "invoice")}.`;
+    const noDuplicate = `No duplicate charge in the account's ${counted(invoices.length, "invoice")}, apart from any with a refund.`;
     const shown = invoices
       .toSorted((a, b) => b.date.getTime() - a.date.getTime())
       .filter((invoice, index) => index < INVOICES_SHOWN || task.toLowerCase().includes(invoice.id.toLowerCase()));

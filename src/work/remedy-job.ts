@@ -1,13 +1,14 @@
 import type { RemedyJob } from "../../queues/jobs.ts";
 import { RetryLater } from "../common/errors.ts";
 import { ActionRefused, type BillingConnector, type BillingWriter } from "../connectors/records.ts";
-import { holdAccount } from "../store/holds.ts";
+import { holdAccount, orderByHand } from "../store/holds.ts";
 import { remedyOf } from "../ticket/approval.ts";
 import type { RemedyCommand } from "../ticket/commands.ts";
 import type { RemedyEnding, StepResult } from "../ticket/events.ts";
 import { oldCharges } from "../ticket/needs.ts";
 import type { Action } from "../ticket/report.ts";
 import type { Remedy, Ticket } from "../ticket/state.ts";
+import { refOf } from "../ticket/view.ts";
 import { stillAllowed } from "../tools/billing.ts";
 import type { Services } from "./services.ts";
 
@@ -39,8 +40,19 @@ export async function remedyJob({ ticketId, escalationId }: RemedyJob, services:
     let result: StepResult;
     if (receipt) {
       result = { status: "succeeded", receipt };
-    } else if (obstacle || !writer) {
-      await accepted({ type: "EndRemedy", escalationId, attempt, ending: obstacle ?? "by_hand" });
+    } else if (obstacle) {
+      await accepted({ type: "EndRemedy", escalationId, attempt, ending: obstacle });
+      return;
+    } else if (!writer) {
+      const other = await orderByHand(db, ticketId, remedy);
+      const earlierTicket = other === undefined ? undefined : refOf(other);
+      await accepted({
+        type: "EndRemedy",
+        escalationId,
+        attempt,
+        ending: other ? "repeated" : "by_hand",
+        earlierTicket,
+      });
       return;
     } else {
       if (!(await accepted({ type: "StartAction", escalationId, attempt, step }))) return;

@@ -117,8 +117,14 @@ test("an amount above the lead's tier is for finance", async () => {
   const { bot, ts, copies } = await awaitingApproval({ text: COBALT });
   expect(copies()[0]).toContain("@U0FINANCE");
 
-  const refusal = await (await bot.form("approve", { ts, user: "U0LEAD" })).submit();
-  expect(refusal.errors?.amount_1).toBe("You can approve up to $500.00, and this comes to $1,490.00.");
+  await bot.press("approve", { ts, user: "U0LEAD" });
+  await expect
+    .poll(() => bot.slack.ephemerals[0]?.text)
+    .toBe("You can approve up to $500.00, and this comes to $1,490.00.");
+  // Lowering it is no way round, or the whole could be paid in slices.
+  const { view = expect.unreachable() } = await bot.press("approve", { ts, user: "U0FINANCE" });
+  const lowered = await bot.slack.submit({ view, values: { amount_1: "500" }, user: "U0LEAD" });
+  expect(lowered.errors?.amount_1).toContain("up to $500.00");
   expect(await ledger()).toEqual([]);
 
   await bot.decide("approve", { ts, user: "U0FINANCE" });

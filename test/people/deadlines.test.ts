@@ -43,7 +43,7 @@ test("a form left open past the deadline approves nothing, and nobody is reminde
   hoursPass(25);
 
   expect(renderMessage((await form.submit()).view ?? {})).toContain("Expired");
-  expect((await bot.settled(ts)).thread).toHaveLength(2);
+  expect((await bot.settled(ts)).thread.slice(2)).toEqual([expect.stringContaining("Nobody decided")]);
   expect(await db().select().from(sampleLedger)).toEqual([]);
 });
 

@@ -57,7 +57,7 @@ test.skipIf(!chromiumPath)(
     await post(page, ACME);
     await expect
       .poll(() => blackboard(page).innerText())
-      .toMatch(/No unrefunded duplicate[\s\S]+paid, \$49\.00 refunded\./);
+      .toMatch(/No duplicate charge[\s\S]+paid, \$49\.00 refunded\./);
     expect(problems).toEqual([]);
 
     playground.child.kill("SIGINT");

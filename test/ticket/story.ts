@@ -19,6 +19,7 @@ export function opening(changes: Partial<Omit<Opening, "limits">> & { limits?: P
     deadlines: Deadlines.parse({}),
     engine: "rules",
     sampleRecords: false,
+    canAct: true,
   } as const;
   return { ...usual, team: ["billing", "tech"], ...changes, limits: Limits.parse(changes.limits ?? {}) };
 }

@@ -66,7 +66,7 @@ test("nothing is proposed when the account does not bear the complaint out", asy
   const ticket = await bot.ticket("hello@dunmore.example was charged twice after their upgrade");
 
   expect(ticket.actions).toEqual([]);
-  expect(ticket.card).toMatch(/records do not bear this out[\s\S]+No unrefunded duplicate charge/);
+  expect(ticket.card).toMatch(/records do not bear this out[\s\S]+No duplicate charge/);
 });
 
 test("a stray word moves no money", async () => {

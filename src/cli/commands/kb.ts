@@ -2,6 +2,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { errorCode, SetupError } from "../../common/errors.ts";
+import { loadDesk } from "../../desk/desk.ts";
 import type { LearnedArticle } from "../../store/articles.ts";
 import { counted, oneLine } from "../../ticket/words.ts";
 import { readEnvironment } from "../environment.ts";
@@ -23,11 +24,13 @@ export async function listCommand({ desk, json }: { desk: string; json?: boolean
 }
 
 export async function exportCommand(dir: string, { desk }: { desk: string }): Promise<void> {
+  const { specialists } = (await loadDesk(desk)).team;
   let written = 0;
   for (const article of await savedArticles(desk)) {
-    const path = join(dir, article.specialist, `${article.id}.md`);
+    const kb = specialists.find(({ name }) => name === article.specialist)?.kbs[0] ?? article.specialist;
+    const path = join(dir, kb, `${article.id}.md`);
     try {
-      await mkdir(join(dir, article.specialist), { recursive: true });
+      await mkdir(join(dir, kb), { recursive: true });
       // Someone may have edited an earlier export.
       await writeFile(path, markdownOf(article), { flag: "wx" });
       written++;

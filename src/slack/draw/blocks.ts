@@ -11,7 +11,7 @@ import { clipped } from "../../ticket/words.ts";
 import { escaped, fitted } from "../mrkdwn.ts";
 
 const TEXT_LIMIT = 3_000;
-const LABEL_LIMIT = 75;
+export const LABEL_LIMIT = 75;
 
 // These take mrkdwn, so escape anything that Backline did not write. `verbatim` stops a bare @here from pinging.
 
@@ -38,6 +38,11 @@ export function label(text: string, length = LABEL_LIMIT): PlainTextElement {
 
 export function bullets(texts: readonly string[]): string[] {
   return texts.map((text) => `• ${escaped(text)}`);
+}
+
+/** For a model's words after a label, so that they cannot start a line that looks like Backline's own. */
+export function inline(text: string): string {
+  return escaped(text.replace(/\s+/g, " "));
 }
 
 export function blockquote(text: string): string {

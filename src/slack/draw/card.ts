@@ -1,7 +1,7 @@
 import type { KnownBlock } from "@slack/types";
 import { answerOf } from "../../ticket/answer.ts";
 import { boardOf } from "../../ticket/board.ts";
-import { openEscalations } from "../../ticket/escalation.ts";
+import { escalationsOfKind, openEscalations } from "../../ticket/escalation.ts";
 import { hasOwnMessage } from "../../ticket/posts.ts";
 import { isActive, isDelegation, reportsOf, statusOf, type Ticket } from "../../ticket/state.ts";
 import { describeUsage } from "../../ticket/usage.ts";
@@ -43,6 +43,8 @@ export function headline({ ticket, paused }: Pick<Scene, "ticket" | "paused">): 
       return { icon: ":mag:", words: busy.length > 0 ? `Looking into this with ${listed(busy)}` : "Looking into this" };
     }
     case "answered":
+      if (escalationsOfKind(ticket, "approval").at(-1)?.decided?.decision.type === "reject")
+        return { icon: ":x:", words: "Proposal rejected" };
       return { icon: ":white_check_mark:", words: ticket.engine === "rules" ? "Likely answer" : "Answered" };
     case "escalated": {
       const open = openEscalations(ticket);

@@ -1,14 +1,13 @@
 import type { Button, KnownBlock } from "@slack/types";
 import { answerOf } from "../../ticket/answer.ts";
 import { actionsUnder, remedyOf } from "../../ticket/approval.ts";
-import { DECISIONS } from "../../ticket/decisions.ts";
+import { DECISIONS, mayRedirect } from "../../ticket/decisions.ts";
 import { type Decision, type Escalation, type EscalationOf, escalationsOfKind } from "../../ticket/escalation.ts";
 import { describeAction } from "../../ticket/report.ts";
-import { isClosed } from "../../ticket/state.ts";
 import { describeUsage } from "../../ticket/usage.ts";
 import { capitalised, clipped, listed, oneLine } from "../../ticket/words.ts";
 import { escaped } from "../mrkdwn.ts";
-import { blockquote, bullets, button, buttonRow, context, section } from "./blocks.ts";
+import { blockquote, bullets, button, buttonRow, context, inline, LABEL_LIMIT, section } from "./blocks.ts";
 import { actionsBlocks, factsBlocks, findingsBlocks } from "./findings.ts";
 import type { Scene } from "./scene.ts";
 
@@ -35,7 +34,7 @@ const BUTTONS: Record<Decision["type"], [text: string, style?: Button["style"]]>
 };
 
 export function decisionButtons({ ticketId, ticket }: Scene, { id, kind, status }: Escalation): KnownBlock[] {
-  const offered = status === "open" ? DECISIONS[kind].filter((type) => type !== "redirect" || !isClosed(ticket)) : [];
+  const offered = status === "open" ? DECISIONS[kind].filter((type) => type !== "redirect" || mayRedirect(ticket)) : [];
   return buttonRow(offered.map((type) => button(type, BUTTONS[type][0], `${ticketId}:${id}`, BUTTONS[type][1])));
 }
 
@@ -49,8 +48,12 @@ export function askBlocks({ ticket, usage }: Scene, escalation: Escalation): Kno
         ? actionsBlocks(actionsUnder(ticket, escalation))
         : [section(bullets(escalation.actions.map(describeAction)).join("\n"), LENGTH.reason)];
     }
-    case "question":
-      return [section(`${capitalised(escalation.agent)} asks: ${reason}`)];
+    case "question": {
+      const { agent, choices } = escalation;
+      // A radio button shows only the start of a long choice.
+      const inFull = choices.some(({ length }) => length > LABEL_LIMIT) ? bullets(choices) : [];
+      return [section([`${capitalised(agent)} asks: ${inline(escalation.reason)}`, ...inFull].join("\n"))];
+    }
     case "conflict":
       return [
         section(reason, LENGTH.reason),
@@ -104,7 +107,7 @@ export function outcomeOf({ ticket }: Pick<Scene, "ticket">, escalation: Escalat
       return `${who} answered ${quoted(decision.text)}.`;
     case "approve": {
       const ending = remedyOf(ticket, escalation.id)?.ending;
-      const lapsed = ending === "lapsed" || ending === "old_charge" || ending === "withdrawn";
+      const lapsed = ending && ending !== "finished" && ending !== "by_hand";
       return lapsed ? `Approved by ${who}, but things changed first, so the approval lapsed.` : `Approved by ${who}.`;
     }
     case "reject":

@@ -4,7 +4,7 @@ import type { TrackedAction } from "../../ticket/approval.ts";
 import { type Fact, sourceLabel } from "../../ticket/report.ts";
 import { capitalised } from "../../ticket/words.ts";
 import { escaped } from "../mrkdwn.ts";
-import { blockquote, bullets, context, section } from "./blocks.ts";
+import { blockquote, bullets, context, inline, section } from "./blocks.ts";
 
 // Slack refuses a message near 13,000 characters or 50 blocks, so each part has a share.
 const LENGTH = { findings: 3_600, actions: 600, notChecked: 500 };
@@ -18,7 +18,7 @@ export function actionsBlocks(actions: readonly TrackedAction[]): KnownBlock[] {
 export function findingsBlocks({ findings: all, notChecked, draft }: Answer, passages = true): KnownBlock[] {
   const findings = all.slice(0, MAX_FINDINGS);
   const blocksOf = ({ specialist, recommendation, facts }: Finding): KnownBlock[] => {
-    const lead = `*${capitalised(specialist)}:* ${escaped(recommendation)}`;
+    const lead = `*${capitalised(specialist)}:* ${inline(recommendation)}`;
     return factsBlocks(lead, facts, {
       length: Math.floor(LENGTH.findings / findings.length),
       quotes: (passage) => passages && !draft?.includes(passage),

@@ -1,12 +1,12 @@
 import type { InputBlock, ModalView } from "@slack/types";
-import { authorityGap, type Tier } from "../../ticket/authority.ts";
+import type { Tier } from "../../ticket/authority.ts";
 import { amountFault, usualGrant } from "../../ticket/decisions.ts";
 import { type Decision, type Escalation, openEscalations } from "../../ticket/escalation.ts";
 import { formatMoney, money, unitsOf } from "../../ticket/money.ts";
 import type { Action } from "../../ticket/report.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import { refOf } from "../../ticket/view.ts";
-import { capitalised, listed, oneLine, withoutEmails } from "../../ticket/words.ts";
+import { capitalised, listed } from "../../ticket/words.ts";
 import { blockquote, context, label, section } from "./blocks.ts";
 import { askBlocks, evidenceBlocks } from "./escalation.ts";
 import { lineInput, numberInput, paragraphInput, radioInput, selectInput } from "./inputs.ts";
@@ -80,9 +80,10 @@ export const FORMS: Record<Decision["type"], Form> = {
           true,
         );
       }),
-    note: ({ tiers, escalation }) =>
-      (escalation.kind === "approval" && authorityGap(tiers, escalation.actions)) ||
-      "Backline reads the account again, then carries this out at once.",
+    note: ({ ticket }) =>
+      ticket.canAct
+        ? "Backline reads the account again, then carries this out at once."
+        : "Backline can only read your billing, so a person must then do this there.",
     read(values, sitting) {
       const amounts: Record<string, number> = {};
       for (const { name, refund } of refundsIn(sitting)) {
@@ -151,10 +152,7 @@ export const FORMS: Record<Decision["type"], Form> = {
           { name: "specialist", label: "Save it as an article for", hint: saveHint, optional: true },
           ticket.team.map(capitalised),
         ),
-        lineInput(
-          { name: "title", label: "The article's title", optional: true },
-          oneLine(withoutEmails(ticket.text), 100),
-        ),
+        lineInput({ name: "title", label: "The article's title", optional: true }),
       ];
     },
     note: approvalAtStake,

@@ -26,13 +26,8 @@ export function paragraphInput(field: Field): InputBlock {
   return input(field, { type: "plain_text_input", action_id: field.name, multiline: true, max_length: 3_000 });
 }
 
-export function lineInput(field: Field, initial: string): InputBlock {
-  return input(field, {
-    type: "plain_text_input",
-    action_id: field.name,
-    max_length: 150,
-    ...(initial && { initial_value: initial }),
-  });
+export function lineInput(field: Field): InputBlock {
+  return input(field, { type: "plain_text_input", action_id: field.name, max_length: 150 });
 }
 
 export function numberInput(field: Field, initial: string, decimals: boolean): InputBlock {

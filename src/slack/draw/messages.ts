@@ -1,8 +1,9 @@
 import type { KnownBlock } from "@slack/types";
-import type { Escalation } from "../../ticket/escalation.ts";
+import { type Escalation, escalationsOfKind } from "../../ticket/escalation.ts";
 import type { Post } from "../../ticket/posts.ts";
 import { refOf } from "../../ticket/view.ts";
 import { oneLine } from "../../ticket/words.ts";
+import { escaped } from "../mrkdwn.ts";
 import { blockquote, context, section } from "./blocks.ts";
 import { drawCard } from "./card.ts";
 import { ASKING, askBlocks, decisionButtons, evidenceBlocks, outcomeOf } from "./escalation.ts";
@@ -39,6 +40,7 @@ export function messageFor(post: Post, scene: Scene): Message {
 function draw(post: Post, scene: Scene): Drawing {
   if (post.shows === "card") return drawCard(scene);
   if (post.shows === "escalation") return drawEscalation(scene, post.escalation, post.threadTs === undefined);
+  if (post.shows === "alert") return drawAlert(scene, post.escalation);
   return drawNudge(scene, post.escalation, post.shows);
 }
 
@@ -63,6 +65,7 @@ function drawEscalation(scene: Scene, escalation: Escalation, awayFromThread: bo
   const unapprovable = open && escalation.kind === "approval" && addressees(scene, escalation, "first").length === 0;
   const notes = [
     awayFromThread ? threadLink(ticket, slack.identity, `Open ${ref}`) : ref,
+    open && escalation.kind === "question" && "Use the button: a reply does not answer this",
     unapprovable && "Nobody can approve this yet: add an approver for this amount to backline.yaml",
     ticket.sampleRecords && "Sample records, not real accounts",
   ];
@@ -79,6 +82,13 @@ function drawEscalation(scene: Scene, escalation: Escalation, awayFromThread: bo
       context(notes.filter(Boolean).join(" · ")),
     ],
   };
+}
+
+function drawAlert({ ticketId, ticket }: Scene, { reason }: Escalation): Drawing {
+  const approver = escalationsOfKind(ticket, "approval").at(-1)?.decided?.by.id;
+  const called = [...new Set([approver, ticket.author])].flatMap((id) => (id ? [`<@${id}>`] : []));
+  const line = [...called, `${refOf(ticketId)} needs a person.`].join(" ");
+  return { text: line, heading: `${ASKING.handover.icon} ${line}`, blocks: [section(escaped(reason))] };
 }
 
 function drawNudge(scene: Scene, escalation: Escalation, step: "reminder" | "backup"): Drawing {

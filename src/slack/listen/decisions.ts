@@ -42,7 +42,10 @@ export function listenForDecisions(app: App, slack: Slack, inbox: Inbox): void {
     if (!sitting) return;
 
     const { ticketId, ticket, escalation, tiers } = sitting;
-    const refusal = escalation.status === "open" && escalation.kind === "approval" && authorityGap(tiers, []);
+    const refusal =
+      escalation.status === "open" &&
+      escalation.kind === "approval" &&
+      authorityGap(tiers, type === "approve" ? escalation.actions : []);
     if (refusal) {
       const by = personOf(body.user);
       await inbox.submit(ticketId, {

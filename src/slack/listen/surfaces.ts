@@ -40,7 +40,10 @@ export function listenToSurfaces(app: App, slack: Slack, inbox: Inbox): void {
     const text = message.bot_id === identity.botId ? "" : messageText(message, identity.userId);
     if (text === "") return "That message has nothing for Backline to look into.";
     const thread = { channel: channel.id, ts: message.thread_ts ?? message.ts };
-    return (await inbox.open({ thread, text, author: user.id })) ? undefined : "That thread is already a ticket.";
+    const replyTs = thread.ts === message.ts ? undefined : message.ts;
+    return (await inbox.open({ thread, replyTs, text, author: user.id }))
+      ? undefined
+      : "That thread is already a ticket.";
   }
 
   app.event("app_home_opened", async ({ event: { tab, user: userId } }) => {
