@@ -46,7 +46,7 @@ function tasksWithoutACall(mode: Mode, { team, text, earlier }: Sorting): Task[]
   if (mode === "fanout") return team.specialists.map(({ name }) => ({ agent: name, prompt: text }));
   // Search tells knowledge bases apart, not specialists that share one, nor what a reply changes.
   const shared = new Set(team.specialists.flatMap(({ kbs }) => kbs)).size < team.specialists.length;
-  if (!team.skipsTriage || shared || earlier) return undefined;
+  if (!team.skipsTriage || !team.library.english || shared || earlier) return undefined;
   if (!isDecisive(text, findTopics(text, team.library))) return undefined;
 
   const { tasks, unowned } = planByRules(text, team);

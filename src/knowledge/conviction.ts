@@ -56,6 +56,11 @@ export function convictionIn(articles: readonly Wording[]): (terms: readonly str
   };
 }
 
+export function isEnglish(articles: readonly Wording[]): boolean {
+  const words = articles.flatMap(({ text }) => text);
+  return words.filter((term) => ENGLISH.has(term)).length >= words.length / 2;
+}
+
 function each(terms: readonly string[], count: number): Counted[] {
   return terms.map((term) => [term, count]);
 }

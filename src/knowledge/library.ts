@@ -1,6 +1,6 @@
 import MiniSearch from "minisearch";
 import type { Article } from "./articles.ts";
-import { convictionIn } from "./conviction.ts";
+import { convictionIn, isEnglish } from "./conviction.ts";
 import { termsOf } from "./terms.ts";
 
 /** An article's best passage for a query. */
@@ -18,6 +18,8 @@ export interface Hit {
 
 export interface Library {
   articles: readonly Article[];
+  /** Conviction is measured against English, and means little in another language. */
+  english: boolean;
   /** Best first, one hit for each article, from one knowledge base or from all. */
   search(query: string, kb?: string): Hit[];
 }
@@ -83,7 +85,7 @@ export function createLibrary(articles: readonly Article[]): Library {
     });
   }
 
-  return { articles, search };
+  return { articles, english: isEnglish(entries), search };
 }
 
 /** Neighbouring words also count as one term, so "credit card" ranks above "credit" and "card" apart. */

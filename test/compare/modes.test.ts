@@ -75,3 +75,13 @@ test("the rules engine's estimates match what the claude engine sends for the sa
     expect(Math.abs((estimated[index]?.usage.tokens ?? 0) / usage.tokens - 1)).toBeLessThan(0.15);
   }
 });
+
+test("triage is always asked on a desk whose articles are not English, where search is never sure", async () => {
+  const german =
+    "Wenn der Export leer ist, ist meistens der Statusfilter die Ursache. Bitte wählen Sie alle Bestellungen. ";
+  const files = { "kb/tech/export.md": `# Der Export ist leer\n\n${german.repeat(400)}` };
+  const bot = await startBot(db(), { model: cast({ triage: plans({}) }), settings: "skipTriage: true", files });
+
+  expect((await bot.ticket("Der Export ist leer.")).status).toBe("escalated");
+  expect(bot.api.requests.map(agentOf)).toEqual(["triage"]);
+});
