@@ -17,6 +17,7 @@ CREATE TABLE "calls" (
 	"cache_read_tokens" integer DEFAULT 0 NOT NULL,
 	"cache_write_tokens" integer DEFAULT 0 NOT NULL,
 	"micro_usd" bigint NOT NULL,
+	"warm_micro_usd" bigint NOT NULL,
 	"priced" boolean NOT NULL,
 	"estimated" boolean NOT NULL
 );
@@ -93,6 +94,7 @@ CREATE TABLE "tickets" (
 --> statement-breakpoint
 CREATE TABLE "weekly_reports" (
 	"week" text PRIMARY KEY NOT NULL,
+	"until" timestamp with time zone NOT NULL,
 	"claimed_at" timestamp with time zone,
 	"started" boolean DEFAULT false NOT NULL,
 	"done" boolean DEFAULT false NOT NULL

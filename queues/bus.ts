@@ -25,7 +25,7 @@ export interface Bus {
   scheduleReports(cron: { pattern: string; tz: string }): Promise<void>;
   sendPosts(job: PostsJob): Promise<void>;
   handleRuns(agent: string, handler: Handler<RunJob>): void;
-  handleShadowRuns(handler: Handler<RunJob>): void;
+  handleShadowRuns(handler: Handler<RunJob>, concurrency: number): void;
   handleReports(handler: Handler<unknown>): void;
   handleRemedies(handler: Handler<RemedyJob>): void;
   handlePosts(handler: Handler<PostsJob>): void;
@@ -95,7 +95,7 @@ export function createBus({ redis, prefix, onError }: BusOptions): Bus {
       await queueNamed(POSTS_QUEUE).add("posts", job, { deduplication });
     },
     handleRuns: (agent, handler) => work(runQueue(agent), RunJob, handler),
-    handleShadowRuns: (handler) => work(SHADOW_QUEUE, RunJob, handler, 1),
+    handleShadowRuns: (handler, concurrency) => work(SHADOW_QUEUE, RunJob, handler, concurrency),
     handleReports: (handler) => work(REPORT_QUEUE, z.unknown(), handler, 1),
     handleRemedies: (handler) => work(REMEDY_QUEUE, RemedyJob, handler),
     handlePosts: (handler) => work(POSTS_QUEUE, PostsJob, handler),

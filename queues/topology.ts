@@ -3,7 +3,7 @@ import type { DefaultJobOptions, WorkerOptions } from "bullmq";
 export const POSTS_QUEUE = "posts";
 export const REMEDY_QUEUE = "remedies";
 export const REPORT_QUEUE = "reports";
-/** One job at a time, so that a comparison never takes a model's capacity from live tickets. */
+/** Worked slowly, so that a comparison never takes a model's capacity from live tickets. */
 export const SHADOW_QUEUE = "shadows";
 
 export function runQueue(agent: string): string {

@@ -54,5 +54,6 @@ export const NO_CHARGE: Charge = {
   cacheReadTokens: 0,
   cacheWriteTokens: 0,
   microUsd: 0,
+  warmMicroUsd: 0,
   estimated: false,
 };

@@ -66,18 +66,18 @@ export function chargeFor(prices: Prices, model: string, usage: Anthropic.Usage)
   const write5m = usage.cache_creation?.ephemeral_5m_input_tokens ?? usage.cache_creation_input_tokens ?? 0;
 
   const price = ratesFor(prices, model, usage.input_tokens + cacheReadTokens + write5m + write1h);
-  const microUsd =
-    usage.input_tokens * price.input +
-    usage.output_tokens * price.output +
-    cacheReadTokens * price.cacheRead +
-    write5m * price.cacheWrite5m +
-    write1h * price.cacheWrite1h;
+  const costWith = (writes: number): number => {
+    const rest =
+      usage.input_tokens * price.input + usage.output_tokens * price.output + cacheReadTokens * price.cacheRead;
+    return Math.round((rest + writes) * (usage.inference_geo === "us" ? US_ONLY_SURCHARGE : 1));
+  };
   return {
     inputTokens: usage.input_tokens,
     outputTokens: usage.output_tokens,
     cacheReadTokens,
     cacheWriteTokens: write5m + write1h,
-    microUsd: Math.round(microUsd * (usage.inference_geo === "us" ? US_ONLY_SURCHARGE : 1)),
+    microUsd: costWith(write5m * price.cacheWrite5m + write1h * price.cacheWrite1h),
+    warmMicroUsd: costWith((write5m + write1h) * price.cacheRead),
     estimated: false,
   };
 }

@@ -2,14 +2,16 @@ import type Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
 import type { Log } from "../common/log.ts";
 import type { Question } from "../ticket/events.ts";
+import { GENERALIST } from "../ticket/plan.ts";
 import type { Fact } from "../ticket/report.ts";
 import { AskHumanInput, askHuman } from "../tools/ask-human.ts";
-import type { ToolContext } from "../tools/tool.ts";
+import type { Tool, ToolContext } from "../tools/tool.ts";
 import { append, type Conversation, callsTo, permittedTools, startConversation } from "./conversation.ts";
 import { type Lookup, lookUp, observe, prefetch, refused } from "./lookups.ts";
 import type { Role } from "./loop.ts";
 import { type Briefing, briefingText, systemPrompt } from "./prompts.ts";
 import { checkReport, ReportOutput } from "./report-check.ts";
+import { findTopics, isDecisive } from "./rules/topics.ts";
 import { maxArticles, type Specialist, type Team } from "./team.ts";
 
 /** Enough for any real investigation, and a bound on what one turn can cost a connector. */
@@ -66,7 +68,7 @@ export function specialistRole(assignment: Assignment, team: Team, log: Log): Ro
         maxTokens: 4_000,
         maxTurns: specialist.turns,
       });
-      const { conversation, text } = await prefetch(empty, specialist.tools, context, log);
+      const { conversation, text } = await prefetch(empty, certainLookups(specialist, task, team), context, log);
       return append(conversation, { role: "user", content: briefingText(assignment, text) });
     },
 
@@ -92,6 +94,15 @@ export function specialistRole(assignment: Assignment, team: Team, log: Log): Ro
     judge: (output, conversation) =>
       checkReport(output, conversation, { ...assignment, maxArticles: maxArticles(specialist) }),
   };
+}
+
+/** Search narrows the team to the specialists needed, so it narrows what the generalist fetches too. */
+function certainLookups(specialist: Specialist, task: string, { specialists, library }: Team): Tool[] {
+  const topics = specialist.name === GENERALIST ? findTopics(task, library) : [];
+  if (!isDecisive(task, topics)) return specialist.tools;
+
+  const needed = specialists.filter(({ kbs }) => topics.some(({ best }) => kbs.includes(best.article.kb)));
+  return specialist.tools.filter((tool) => needed.some(({ tools }) => tools.includes(tool)));
 }
 
 function questionIn(conversation: Conversation, call: Call): Lookup | Question {

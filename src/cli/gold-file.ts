@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { SetupError } from "../common/errors.ts";
 import { checked, fromJson } from "../common/parse.ts";
 import type { Labels } from "../compare/score.ts";
 import { readRows, type TicketRow } from "./ticket-file.ts";
@@ -13,6 +14,17 @@ const ActionType = z
   .toLowerCase()
   .pipe(z.enum(["refund", "cancel_subscription"]));
 
+const NEAR_MISSES = new Map(
+  Object.entries({
+    specialists: ["specialist"],
+    articles: ["article", "requiredarticles"],
+    facts: ["fact", "requiredfacts"],
+    actions: ["action", "requiredactions"],
+    forbidden_actions: ["forbidden", "forbiddenaction"],
+    escalate: ["mustescalate", "escalated"],
+  }).flatMap(([label, misses]) => misses.map((miss) => [miss, label] as const)),
+);
+
 /** In a cell, a list is JSON, or items between separators. "none" is the empty list, and an empty cell no label at all. */
 function list<Item extends z.ZodType>(item: Item, separator: RegExp, where: string) {
   const itemsOf = (cell: string): unknown => {
@@ -24,7 +36,19 @@ function list<Item extends z.ZodType>(item: Item, separator: RegExp, where: stri
           .map((part) => part.trim())
           .filter(Boolean);
   };
-  return z.preprocess((value) => (typeof value === "string" ? itemsOf(value.trim()) : value), z.array(item)).optional();
+  const trimmed = z.preprocess((value) => (typeof value === "string" ? value.trim() : value), item);
+  return z
+    .preprocess((value) => (typeof value === "string" ? itemsOf(value.trim()) : value), z.array(trimmed))
+    .optional();
+}
+
+/** Other fields are ignored, but a row that meant to give a label must not pass as one that has none. */
+function refuseNearMisses(names: readonly string[], where: string): void {
+  for (const name of names) {
+    const meant = NEAR_MISSES.get(name.replace(/[\s_-]/g, ""));
+    if (meant)
+      throw new SetupError(`${where}: "${name}" is no label. Call it "${meant}", or something else to ignore it.`);
+  }
 }
 
 export function readGoldFile(path: string): Promise<GoldRow[]> {
@@ -38,6 +62,7 @@ export function readGoldFile(path: string): Promise<GoldRow[]> {
       forbiddenactions: list(ActionType, /[\s,;|+]/, where),
       escalate: YES_OR_NO.optional(),
     });
+    refuseNearMisses([...fields.keys()], where);
     const given = [...fields].flatMap(([name, value]) => {
       const cell = typeof value === "string" ? value.trim() : value;
       return cell === "" || cell === null ? [] : [[name.replace(/[\s_-]/g, ""), cell]];

@@ -37,6 +37,7 @@ const DROPPED: Record<Dropped["why"], string> = {
   failed: "met an outage",
   capped: "met a daily limit",
   unfinished: "not finished",
+  engine: "ran on the other engine",
 };
 
 export function digestOf(report: WeeklyReport): Digest {
@@ -77,20 +78,23 @@ export function digestOf(report: WeeklyReport): Digest {
   };
 }
 
-function verdictOf({ verdict, comparison: { all, estimated } }: WeeklyReport): string {
+function verdictOf({ verdict, tickets, comparison: { all, estimated } }: WeeklyReport): string {
   const cost = `${estimated ? "an estimated " : ""}${all.cost.contrast?.value.toFixed(2)} times what one agent does`;
   const points = `${Math.round(Math.abs(all.answered.contrast?.value ?? 0) * 100)} more tickets in 100`;
   switch (verdict) {
-    case "too_few":
-      return `Too few tickets to tell whether Backline's team of specialists beats one agent: ${all.n} compared so far, and ${MIN_PAIRS} are needed.`;
+    case "too_few": {
+      const count =
+        tickets === 0 ? "there were none this week" : `${all.n} compared so far, and ${MIN_PAIRS} are needed`;
+      return `Too few tickets to tell whether Backline's team of specialists beats one agent: ${count}.`;
+    }
     case "single_answers_more":
       return `Use one agent: it answers ${points}, and the team costs ${cost}.`;
     case "single_is_cheaper":
       return `Use one agent: the team costs ${cost}, with no clear gain in answers.`;
     case "team_answers_more":
-      return `Keep the team: it answers ${points}, and costs ${cost}.`;
+      return `Use the team: it answers ${points}, and costs ${cost}.`;
     case "team_is_cheaper":
-      return `Keep the team: it costs ${cost}, with no clear loss in answers.`;
+      return `Use the team: it costs ${cost}, with no clear loss in answers.`;
     case "no_difference":
       return `Either will do: the team costs ${cost}, and neither that nor its answers differ clearly.`;
   }

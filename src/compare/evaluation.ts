@@ -46,7 +46,7 @@ export function resultsOf(rows: readonly (readonly Trial[])[], modes: readonly M
       const marks = trials.flatMap(({ score }) => score[measure] ?? []).map(Number);
       return { passed: sum(marks), judged: marks.length, share: mean(marks) };
     };
-    const agents = [...new Set(trials.flatMap(({ view }) => Object.keys(view.usageByAgent)))];
+    const agents = [...new Set(trials.flatMap(({ view }) => Object.keys(view.usageByAgent)))].sort();
     const tokensOf = (agent: string): number =>
       mean(trials.map(({ view }) => view.usageByAgent[agent]?.tokens ?? 0)) ?? 0;
 

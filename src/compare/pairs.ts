@@ -10,7 +10,7 @@ export interface Pair {
 
 export interface Dropped {
   openedAt: string;
-  why: NonNullable<FirstPass["spoiled"]> | "unfinished";
+  why: NonNullable<FirstPass["spoiled"]> | "unfinished" | "engine";
 }
 
 export interface Measure {
@@ -33,6 +33,8 @@ export type Unit = "usd" | "tokens";
 
 export function pairUp(summaries: readonly Summary[]): { pairs: Pair[]; dropped: Dropped[] } {
   const byId = new Map(summaries.map((summary) => [summary.id, summary]));
+  // Estimates and real usage do not add up, so only the engine that the desk now runs counts.
+  const engine = summaries.findLast(({ shadowOf }) => shadowOf !== null)?.engine;
   const pairs: Pair[] = [];
   const dropped: Dropped[] = [];
   for (const shadow of summaries) {
@@ -44,7 +46,8 @@ export function pairUp(summaries: readonly Summary[]): { pairs: Pair[]; dropped:
     // A shadow that read the account after a refund was given a different problem.
     const why =
       ours?.spoiled ?? theirs?.spoiled ?? (theirs && actedAt !== undefined && actedAt < theirs.at ? "changed" : null);
-    if (why || !ours || !theirs) dropped.push({ openedAt, why: why ?? "unfinished" });
+    if (live.engine !== engine) dropped.push({ openedAt, why: "engine" });
+    else if (why || !ours || !theirs) dropped.push({ openedAt, why: why ?? "unfinished" });
     else
       pairs.push(
         shadow.mode === "single" ? { openedAt, team: ours, single: theirs } : { openedAt, team: theirs, single: ours },

@@ -5,7 +5,8 @@ import { type Escalation, openEscalations } from "../ticket/escalation.ts";
 import type { Recorded } from "../ticket/events.ts";
 import { evolve } from "../ticket/evolve.ts";
 import type { Mode } from "../ticket/plan.ts";
-import { isClosed, reportsOf, specialistsOf, statusOf, type Ticket } from "../ticket/state.ts";
+import type { EngineName } from "../ticket/report.ts";
+import { isClosed, metOutage, reportsOf, specialistsOf, statusOf, type Ticket } from "../ticket/state.ts";
 import { type Call, type Usage, usageOf } from "../ticket/usage.ts";
 import { oneLine, withoutEmails } from "../ticket/words.ts";
 
@@ -14,6 +15,7 @@ export interface FirstPass {
   at: string;
   /** It reached an answer or a proposal, and needed nobody for more than an approval. */
   answered: boolean;
+  /** Priced with a warm cache: a shadow sees only a sample of tickets, so its own is colder than it would be live. */
   usage: Usage;
   seconds: number;
   specialists: number;
@@ -27,6 +29,7 @@ export interface Summary {
   id: number;
   shadowOf: number | null;
   mode: Mode;
+  engine: EngineName;
   openedAt: string;
   channel: string | undefined;
   firstPass: FirstPass | null;
@@ -42,7 +45,7 @@ export interface Summary {
   gap: string | undefined;
 }
 
-const GAPS: readonly Escalation["cause"][] = ["nobody", "no_progress", "unowned", "low_confidence"];
+const GAPS: readonly Escalation["cause"][] = ["nobody", "no_progress", "unowned", "needs_person", "low_confidence"];
 const GAP_LENGTH = 120;
 
 export function summarise(id: number, events: readonly Recorded[], calls: Call[]): Summary {
@@ -67,6 +70,7 @@ export function summarise(id: number, events: readonly Recorded[], calls: Call[]
     id,
     shadowOf,
     mode,
+    engine: ticket.engine,
     openedAt,
     channel: slack?.channel,
     firstPass,
@@ -89,7 +93,7 @@ function firstPassOf(ticket: Ticket, at: string, calls: readonly Call[]): FirstP
   return {
     at,
     answered: !isClosed(ticket) && openEscalations(ticket).every(({ kind }) => kind === "approval"),
-    usage: usageOf(calls.filter((call) => call.at <= at)),
+    usage: usageOf(calls.filter((call) => call.at <= at).map((call) => ({ ...call, microUsd: call.warmMicroUsd }))),
     seconds: workingMs(ticket) / 1_000,
     specialists: specialistsOf(ticket).length,
     secondAddedFact: later.length > 0 ? later.some(({ report }) => countNewFacts(firstsBoard, report.facts) > 0) : null,
@@ -101,8 +105,5 @@ function firstPassOf(ticket: Ticket, at: string, calls: readonly Call[]): FirstP
 function whySpoiled(ticket: Ticket): FirstPass["spoiled"] {
   if (ticket.revision > 1 || isClosed(ticket) || ticket.escalations.some(({ decided }) => decided)) return "changed";
   if (ticket.escalations.some(({ cause }) => cause === "dayUsd")) return "capped";
-  const outage = ticket.runs.some(
-    ({ outcome, setback }) => setback !== null || (outcome?.kind === "failed" && outcome.outside),
-  );
-  return outage ? "failed" : null;
+  return metOutage(ticket) || ticket.runs.some(({ setback }) => setback !== null) ? "failed" : null;
 }

@@ -69,13 +69,13 @@ export function weeklyReport(week: Week, summaries: readonly Summary[], now: Dat
   const live = opened.filter(({ shadowOf }) => shadowOf === null);
   const calls = live.flatMap((ticket) => ticket.calls);
   const seconds = (ms: readonly number[]): number | null => median(ms.map((each) => each / 1_000));
-  const withSecond = live.flatMap(({ firstPass }) => firstPass?.secondAddedFact ?? []);
+  const withSecond = opened.flatMap(({ firstPass }) => firstPass?.secondAddedFact ?? []);
   const { comparison, trend } = comparisonFor(week, summaries);
 
   return {
     week,
     soFar: now.toISOString() < week.to,
-    verdict: verdictOn(comparison.all),
+    verdict: live.length > 0 ? verdictOn(comparison.all) : "too_few",
     tickets: live.length,
     unaided: live.filter(({ unaided }) => unaided).length,
     escalations: tally(live.flatMap(({ causes }) => causes)),

@@ -63,8 +63,8 @@ async function show(slack: Slack, dispatch: Dispatch, content: Content): Promise
     }
   }
 
-  await dispatch.beforePost();
   if (!(await slack.sharing.isInternal(channel))) return shared;
+  await dispatch.beforePost();
   const posted = await slack.client.chat.postMessage({
     channel,
     thread_ts: post.threadTs,

@@ -49,7 +49,7 @@ export async function reserveCall(
     if (call.microUsd > 0) await addToDay(tx, pot, call.microUsd);
     const { id } = await tx
       .insert(calls)
-      .values({ ...call, at, estimated: true })
+      .values({ ...call, warmMicroUsd: call.microUsd, at, estimated: true })
       .returning({ id: calls.id })
       .then(only);
     return { callId: id, pot, microUsd: call.microUsd };
@@ -81,7 +81,8 @@ async function addToDay(tx: Db, pot: Pot, microUsd: number): Promise<number> {
 function callOf(row: typeof calls.$inferSelect): Call {
   const { agent, at, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, microUsd, priced, estimated } = row;
   const tokens = inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens;
-  return { agent, at: at.toISOString(), tokens, microUsd: priced ? microUsd : null, estimated };
+  const cost = priced ? { microUsd, warmMicroUsd: row.warmMicroUsd } : { microUsd: null, warmMicroUsd: null };
+  return { agent, at: at.toISOString(), tokens, ...cost, estimated };
 }
 
 export async function loadCalls(db: Db, ticketIds: readonly number[]): Promise<Map<number, Call[]>> {

@@ -5,24 +5,38 @@ import { tickets, weeklyReports } from "./schema.ts";
 /** Longer than any post takes, so a claim this old was left by a worker that died. */
 const CLAIM_MS = 60_000;
 
-/** On the bot's first start, marks the week before as done: there was no Backline to report on. */
-export async function startReporting(db: Db, weekBefore: string): Promise<void> {
-  if ((await lastReported(db)) === undefined)
-    await db.insert(weeklyReports).values({ week: weekBefore, done: true }).onConflictDoNothing();
+export interface ReportWeek {
+  week: string;
+  until: Date;
 }
 
-export async function lastReported(db: Db): Promise<string | undefined> {
+export interface ReportClaim {
+  week: string;
+  claimedAt: Date;
+  started: boolean;
+}
+
+/** On the bot's first start, marks the week before as done: there was no Backline to report on. */
+export async function startReporting(db: Db, weekBefore: ReportWeek): Promise<void> {
+  if ((await lastReported(db)) === undefined)
+    await db
+      .insert(weeklyReports)
+      .values({ ...weekBefore, done: true })
+      .onConflictDoNothing();
+}
+
+export async function lastReported(db: Db): Promise<ReportWeek | undefined> {
   const [latest] = await db
     .select()
     .from(weeklyReports)
     .where(eq(weeklyReports.done, true))
     .orderBy(desc(weeklyReports.week))
     .limit(1);
-  return latest?.week;
+  return latest;
 }
 
 /** Gives nothing when the report is done, or another worker is at it. */
-export async function claimReport(db: Db, week: string): Promise<{ started: boolean } | undefined> {
+export async function claimReport(db: Db, { week, until }: ReportWeek): Promise<ReportClaim | undefined> {
   const claimedAt = new Date();
   const free = or(
     isNull(weeklyReports.claimedAt),
@@ -30,22 +44,24 @@ export async function claimReport(db: Db, week: string): Promise<{ started: bool
   );
   const [claim] = await db
     .insert(weeklyReports)
-    .values({ week, claimedAt })
+    .values({ week, until, claimedAt })
     .onConflictDoUpdate({
       target: weeklyReports.week,
-      set: { claimedAt },
+      set: { until, claimedAt },
       setWhere: and(eq(weeklyReports.done, false), free),
     })
     .returning({ started: weeklyReports.started });
-  return claim;
+  return claim && { ...claim, week, claimedAt };
 }
 
+/** False when another worker has taken the claim over. */
 export async function updateReport(
   db: Db,
-  week: string,
+  { week, claimedAt }: ReportClaim,
   change: Partial<typeof weeklyReports.$inferInsert>,
-): Promise<void> {
-  await db.update(weeklyReports).set(change).where(eq(weeklyReports.week, week));
+): Promise<boolean> {
+  const ours = and(eq(weeklyReports.week, week), eq(weeklyReports.claimedAt, claimedAt));
+  return (await db.update(weeklyReports).set(change).where(ours).returning()).length > 0;
 }
 
 /** Slack tickets opened in the week, and since `pairsFrom` each shadow with its live ticket. Those from `ask` are neither. */

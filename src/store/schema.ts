@@ -97,6 +97,7 @@ export const calls = pgTable(
     cacheWriteTokens: integer("cache_write_tokens").notNull().default(0),
     /** What counts against the budgets. For an unpriced model it is a ceiling, and is never shown as the cost. */
     microUsd: microUsd("micro_usd"),
+    warmMicroUsd: microUsd("warm_micro_usd"),
     priced: boolean().notNull(),
     estimated: boolean().notNull(),
   },
@@ -151,6 +152,8 @@ export const pauses = pgTable("pauses", {
 /** One row for each week whose report has been taken on. The key is what makes it once a week. */
 export const weeklyReports = pgTable("weekly_reports", {
   week: text().primaryKey(),
+  /** Where it ends and the next begins, even if the schedule has moved since. */
+  until: time("until").notNull(),
   /** A worker is posting it, or was until it died. */
   claimedAt: time("claimed_at"),
   /** A post was sent and may have landed. */

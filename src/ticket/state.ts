@@ -136,3 +136,8 @@ function standing(report: Report, overruledOn: readonly string[]): Report {
 export function wholeText({ text, followUps }: Ticket): string {
   return [text, ...followUps.flatMap((reply) => (reply.substantive ? [reply.text] : []))].join("\n\n");
 }
+
+/** A run failed for a reason that says nothing of the work: the API or the set-up. */
+export function metOutage({ runs }: Ticket): boolean {
+  return runs.some(({ outcome }) => outcome?.kind === "failed" && outcome.outside);
+}

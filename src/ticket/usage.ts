@@ -16,6 +16,8 @@ export interface Charge {
   cacheReadTokens: number;
   cacheWriteTokens: number;
   microUsd: number;
+  /** What it would have cost had every cache write been a read. */
+  warmMicroUsd: number;
   estimated: boolean;
 }
 
@@ -34,6 +36,7 @@ export interface Call {
   tokens: number;
   /** Null for an unpriced model. */
   microUsd: number | null;
+  warmMicroUsd: number | null;
   estimated: boolean;
 }
 

@@ -7,7 +7,7 @@ import type { SlackThread } from "./events.ts";
 import { unitsOf } from "./money.ts";
 import type { Mode } from "./plan.ts";
 import type { Action, EngineName } from "./report.ts";
-import { type Status, specialistsOf, statusOf, type Ticket } from "./state.ts";
+import { metOutage, type Status, specialistsOf, statusOf, type Ticket } from "./state.ts";
 import { type Call, type Usage, usageByAgent, usageOf } from "./usage.ts";
 
 type EscalationView = Pick<Escalation, "id" | "kind" | "cause" | "reason" | "status" | "openedAt" | "decided">;
@@ -41,6 +41,8 @@ export interface TicketView {
   usageByAgent: Record<string, Usage>;
   /** Time at work, without time in a queue or waiting on a person. */
   seconds: number;
+  /** The model could not be reached, so the result says nothing of the ticket. */
+  outage: boolean;
 }
 
 export function viewOf(ref: string, ticket: Ticket, calls: readonly Call[]): TicketView {
@@ -79,6 +81,7 @@ export function viewOf(ref: string, ticket: Ticket, calls: readonly Call[]): Tic
     usage: usageOf(calls),
     usageByAgent: usageByAgent(calls),
     seconds: workingMs(ticket) / 1_000,
+    outage: metOutage(ticket),
   };
 }
 

@@ -1,9 +1,18 @@
 import { RetryLater } from "../common/errors.ts";
 import { digestOf } from "../compare/digest.ts";
+import type { WeeklyReport } from "../compare/weekly.ts";
 import { lastWeek, type Schedule, type Week, weekBefore, weekKey } from "../compare/weeks.ts";
 import { deliverPost, type Slack } from "../slack/delivery.ts";
 import { reportMessage } from "../slack/draw/report.ts";
-import { busiestChannel, claimReport, lastReported, updateReport } from "../store/reports.ts";
+import type { Db } from "../store/database.ts";
+import {
+  busiestChannel,
+  claimReport,
+  lastReported,
+  type ReportClaim,
+  type ReportWeek,
+  updateReport,
+} from "../store/reports.ts";
 import { buildReport } from "./report.ts";
 import type { Services } from "./services.ts";
 
@@ -17,41 +26,43 @@ export interface Reporting {
 export async function reportJob(reporting: Reporting, services: Services, slack: Slack): Promise<void> {
   const { db } = services;
   const latest = lastWeek(reporting.schedule, new Date());
-  const reported = (await lastReported(db)) ?? weekKey(latest);
+  const reported = (await lastReported(db)) ?? reportWeek(latest);
   const due: Week[] = [];
-  for (let week = latest; weekKey(week) > reported; week = weekBefore(week)) due.unshift(week);
+  for (let week = latest; weekKey(week) > reported.week; week = weekBefore(week)) due.unshift(week);
 
-  for (const week of due) {
-    const key = weekKey(week);
-    const claim = await claimReport(db, key);
+  for (const [index, week] of due.entries()) {
+    // Built first, so that a busy week cannot outlast the claim.
+    const report = await buildReport(db, index === 0 ? { ...week, from: reported.until.toISOString() } : week);
+    const channel = reporting.channel ?? (await busiestChannel(db));
+    const claim = await claimReport(db, reportWeek(week));
     if (!claim) return;
     try {
-      await post({ week, started: claim.started, evenIfEmpty: week === latest }, reporting, services, slack);
-      await updateReport(db, key, { done: true });
+      // After a long stop, the weeks with no bot and so no tickets are not worth a post each.
+      if (channel && (report.tickets > 0 || week === latest)) await post({ report, channel, claim }, db, slack);
+      await updateReport(db, claim, { done: true });
     } finally {
-      await updateReport(db, key, { claimedAt: null });
+      await updateReport(db, claim, { claimedAt: null });
     }
   }
 }
 
+export function reportWeek(week: Week): ReportWeek {
+  return { week: weekKey(week), until: new Date(week.to) };
+}
+
 async function post(
-  { week, started, evenIfEmpty }: { week: Week; started: boolean; evenIfEmpty: boolean },
-  reporting: Reporting,
-  { db }: Services,
+  { report, channel, claim }: { report: WeeklyReport; channel: string; claim: ReportClaim },
+  db: Db,
   slack: Slack,
 ): Promise<void> {
-  const report = await buildReport(db, week);
-  const channel = reporting.channel ?? (await busiestChannel(db));
-  // After a long stop, the weeks with no bot and so no tickets are not worth a post each.
-  if (!channel || (report.tickets === 0 && !evenIfEmpty)) return;
-
-  const key = weekKey(week);
   const delivered = await deliverPost(slack, {
     post: { channel },
-    message: reportMessage(digestOf(report), key),
-    state: { shown: 0, ts: null, started },
-    since: new Date(week.to),
-    beforePost: () => updateReport(db, key, { started: true }),
+    message: reportMessage(digestOf(report), claim.week),
+    state: { shown: 0, ts: null, started: claim.started },
+    since: new Date(report.week.to),
+    async beforePost() {
+      if (!(await updateReport(db, claim, { started: true }))) throw new RetryLater("Another worker has this report.");
+    },
   });
   if ("withheld" in delivered) {
     const problem = `The weekly report could not be posted in ${channel}. ${delivered.withheld} Check slack.reports.`;

@@ -19,5 +19,6 @@ export async function buildReport(db: Db, week: Week): Promise<WeeklyReport> {
     // Queries to the embedded database never yield, and Slack's events must still be answered meanwhile.
     await setImmediate();
   }
+  summaries.sort((a, b) => a.openedAt.localeCompare(b.openedAt));
   return weeklyReport(week, summaries, new Date());
 }

@@ -4,7 +4,7 @@ import type { Team } from "../agents/team.ts";
 import { createBlackboard } from "../blackboard/blackboard.ts";
 import type { Log } from "../common/log.ts";
 import type { ShadowSettings } from "../compare/shadow.ts";
-import { cronOf, lastWeek, weekKey } from "../compare/weeks.ts";
+import { cronOf, lastWeek } from "../compare/weeks.ts";
 import type { Slack } from "../slack/delivery.ts";
 import { installationId } from "../store/database.ts";
 import { pausedBy } from "../store/pauses.ts";
@@ -13,7 +13,7 @@ import { GENERALIST, TRIAGE } from "../ticket/plan.ts";
 import { withLearnedArticles } from "./learning.ts";
 import { postsJob } from "./posts-job.ts";
 import { remedyJob } from "./remedy-job.ts";
-import { type Reporting, reportJob } from "./report-job.ts";
+import { type Reporting, reportJob, reportWeek } from "./report-job.ts";
 import { runJob } from "./run-job.ts";
 import type { Services } from "./services.ts";
 import { createTickets } from "./tickets.ts";
@@ -69,8 +69,12 @@ export async function startWorkers(options: WorkersOptions): Promise<Workers> {
   const chores = [every(SWEEP_EVERY_MS, tickets.sweep, log)];
   if (slack) {
     bus.handlePosts((job) => postsJob(job, services, slack));
-    bus.handleShadowRuns((job, signal) => runJob(job, services, signal));
-    await startReporting(db, weekKey(lastWeek(reporting.schedule, new Date())));
+    // Room for one ticket: a shadow team whose specialists took turns would look slow.
+    bus.handleShadowRuns(
+      (job, signal) => runJob(job, services, signal),
+      terms.mode === "single" ? terms.team.length : 1,
+    );
+    await startReporting(db, reportWeek(lastWeek(reporting.schedule, new Date())));
     bus.handleReports(() => reportJob(reporting, services, slack));
     chores.push(every(RESCHEDULE_EVERY_MS, () => bus.scheduleReports(cronOf(reporting.schedule)), log));
   }

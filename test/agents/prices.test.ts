@@ -28,3 +28,9 @@ test("a fraction of a cent is not rounded to nothing", () => {
     "$0.00012 (1 model call, 90 tokens)",
   );
 });
+
+test("a call is also priced as if its cache had been warm, since a shadow's seldom is", () => {
+  const usage = { input_tokens: 0, output_tokens: 0, cache_creation_input_tokens: 1_000 } as Anthropic.Usage;
+
+  expect(chargeFor(LIST_PRICES, "claude-sonnet-5-6", usage)).toMatchObject({ microUsd: 2_500, warmMicroUsd: 100 });
+});

@@ -61,3 +61,12 @@ test("with Claude, eval never spends past its cap, and compares only the rows th
   expect(result).toMatchObject({ stoppedAtCap: true, rows: 3 });
   expect(result.modes).toMatchObject(Array(3).fill({ tickets: 3, success: { share: null }, estimated: false }));
 });
+
+test("eval stops with the cause when the model cannot be reached, and scores no outage as an escalation", async () => {
+  const { variables } = await claudePlayedBy(declines);
+  const desk = await sampleDesk({ "gold.jsonl": jsonLines([{ text: NOBODYS, escalate: true }]) });
+
+  const ended = await backline(desk, ["eval", "gold.jsonl"], { ...variables, ANTHROPIC_API_KEY: "wrong" }).ended;
+
+  expect(ended).toMatchObject({ code: 1, stdout: "", stderr: expect.stringMatching(/No row could be scored.+key/i) });
+});

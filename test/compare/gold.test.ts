@@ -23,6 +23,10 @@ test("a spreadsheet's labels read the same as JSON's", async () => {
 
   expect(await read(csv)).toEqual(await read(JSON.stringify(json)));
   await expect(read("text,actions\nHi,refnd")).rejects.toThrow(/row 2: actions/);
+  await expect(read("text,Article\nHi,kb-1")).rejects.toThrow('"article" is no label. Call it "articles"');
+  expect(await read('{"text": "Hi", "specialists": [" Tech "]}')).toMatchObject([
+    { labels: { specialists: ["tech"] } },
+  ]);
 });
 
 const answered = {

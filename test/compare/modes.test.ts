@@ -85,3 +85,14 @@ test("triage is always asked on a desk whose articles are not English, where sea
   expect((await bot.ticket("Der Export ist leer.")).status).toBe("escalated");
   expect(bot.api.requests.map(agentOf)).toEqual(["triage"]);
 });
+
+test("when search is sure of the domain, the generalist fetches only that domain's records", async () => {
+  const bot = await startBot(db(), { model: findsFilter, settings: "mode: single" });
+
+  await bot.ticket("billing@acme.example says that their order export is empty, with only a header row.");
+
+  const [request] = bot.api.requests;
+  expect(textOf(request?.messages[0])).toMatch(/read_logs:/);
+  expect(textOf(request?.messages[0])).not.toMatch(/get_invoices:/);
+  expect(JSON.stringify(request?.tools)).toContain("get_invoices");
+});

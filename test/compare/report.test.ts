@@ -2,13 +2,15 @@ import { expect, test } from "vitest";
 import { shadowFor } from "../../src/compare/shadow.ts";
 import { Schedule, weekAt } from "../../src/compare/weeks.ts";
 import { renderMessage } from "../../src/local/slack/render.ts";
+import { connectSlack } from "../../src/slack/app.ts";
 import { sampleLedger, tickets, weeklyReports } from "../../src/store/schema.ts";
 import { ask } from "../../src/work/ask.ts";
 import { buildReport } from "../../src/work/report.ts";
+import { reportJob } from "../../src/work/report-job.ts";
 import { ACME, APPROVERS, DPA, startBot } from "../support/bot.ts";
 import { hoursPass, setClock } from "../support/clock.ts";
 import { useDatabase } from "../support/database.ts";
-import { cast, findsFilter, plans, TECH_TASK } from "../support/model.ts";
+import { cast, findsFilter, gate, plans, TECH_TASK } from "../support/model.ts";
 import { opening } from "../ticket/story.ts";
 
 const db = useDatabase();
@@ -133,4 +135,47 @@ test("a Slack that refuses the chart gets the trend as text", async () => {
 
   await reportsDone(1);
   expect(posted(bot)).toEqual([expect.stringMatching(/• \d+ \w+: team [\d,]+, one agent [\d,]+/)]);
+});
+
+test("a worker that stalls past its claim does not post what another has posted since", async () => {
+  const bot = await startBot(db());
+  await bot.stop();
+  hoursPass(7 * 24);
+  const slack = await connectSlack(bot.slack, [], bot.services.log);
+  const reporting = { schedule: Schedule.parse({}), channel: "C0REPORTS" };
+  const [reached, released] = [gate(), gate()];
+  const isInternal = () => {
+    reached.open();
+    return released.passed.then(() => true);
+  };
+  const stalled = reportJob(reporting, bot.services, { ...slack, sharing: { ...slack.sharing, isInternal } });
+  await reached.passed;
+
+  hoursPass(1);
+  await reportJob(reporting, bot.services, slack);
+  released.open();
+
+  await expect(stalled).rejects.toThrow("Another worker");
+  expect(posted(bot)).toHaveLength(1);
+});
+
+test("moving the report to another day leaves no ticket out", async () => {
+  const { from: monday } = weekAt(Schedule.parse({}), new Date());
+  setClock(Date.parse(monday) + 86_400_000);
+  const { slack, ticket, stop } = await startBot(db());
+  await ticket(LIMIT);
+  await stop();
+  hoursPass(11 * 24);
+
+  const bot = await startBot(db(), { slack, settings: "slack: { reports: C0REPORTS }\nreport: { day: friday }" });
+
+  await reportsDone(1);
+  expect(posted(bot)).toEqual([expect.stringContaining("1 ticket, 1 answered")]);
+});
+
+test("on a desk that runs one agent, the team's shadows say what a second specialist adds", async () => {
+  await (await startBot(db(), { settings: `mode: single\n${EVERY_TICKET}` })).ticket(ACME);
+  await allDone();
+
+  expect((await thisWeek()).secondSpecialist).toEqual({ tickets: 1, addedFact: 1 });
 });

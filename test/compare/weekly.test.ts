@@ -39,6 +39,7 @@ function pairs(count: number, team: Side, single: Side, weeksAgo = 0): Summary[]
     return {
       id,
       shadowOf,
+      engine: usd === 0 ? "rules" : "claude",
       mode: shadowOf ? "single" : "team",
       openedAt,
       channel: "C1",
@@ -73,8 +74,8 @@ test("a tiny sample gives its figures with no interval and no verdict, however l
 test.for([
   { team: { usd: 0.03 }, single: {}, says: /^Use one agent: the team costs [23]\.\d\d times/ },
   { team: { usd: 0.005, answered: false }, single: {}, says: /^Use one agent: it answers 100 more/ },
-  { team: { usd: 0.008 }, single: {}, says: /^Keep the team: it costs 0\.\d\d times/ },
-  { team: { usd: 0.03 }, single: { answered: false }, says: /^Keep the team: it answers 100 more/ },
+  { team: { usd: 0.008 }, single: {}, says: /^Use the team: it costs 0\.\d\d times/ },
+  { team: { usd: 0.03 }, single: { answered: false }, says: /^Use the team: it answers 100 more/ },
   { team: {}, single: {}, says: /^Either will do/ },
 ])("the verdict is $says", ({ team, single, says }) => {
   expect(reportOn(pairs(24, team, single)).digest.verdict).toMatch(says);
@@ -122,4 +123,17 @@ test("the 95% intervals hold the truth about 95 times in 100", () => {
   }
 
   for (const covered of [ratios, differences]) expect(Math.abs(covered / 500 - 0.95)).toBeLessThan(0.03);
+});
+
+test("pairs from an engine that the desk has since left are dropped, not mixed in", () => {
+  const { verdict, comparison } = reportOn(pairs(1, { usd: 0 }, { usd: 0 }), pairs(24, { usd: 0.02 }, { usd: 0.01 }));
+
+  expect(verdict).toBe("single_is_cheaper");
+  expect(comparison).toMatchObject({ unit: "usd", all: { n: 24 }, dropped: { engine: 1 } });
+});
+
+test("an empty week gives no verdict, whatever the weeks before it say", () => {
+  expect(reportOn(pairs(24, { usd: 0.02 }, { usd: 0.01 }, 1)).digest.verdict).toMatch(
+    /^Too few tickets to tell.+none this week/,
+  );
 });

@@ -1,4 +1,5 @@
 import pMap from "p-map";
+import { SetupError } from "../../common/errors.ts";
 import { type ModeResult, type Rate, resultsOf, type Trial } from "../../compare/evaluation.ts";
 import { Purse } from "../../compare/purse.ts";
 import { score } from "../../compare/score.ts";
@@ -14,18 +15,24 @@ export async function evalCommand(
   options: AskingOptions & { maxUsd: number; json?: boolean },
 ): Promise<void> {
   const rows = await readGoldFile(file);
-  const { engine, finished } = await withAsking(options, rows.length * MODES.length, async (asking) => {
+  const { engine, ran } = await withAsking(options, rows.length * MODES.length, async (asking) => {
     warnOfUnknownLabels(rows, asking);
-    return { engine: asking.engine, finished: await runRows(rows, asking, options.maxUsd) };
+    return { engine: asking.engine, ran: await runRows(rows, asking, options.maxUsd) };
   });
 
-  const stoppedAtCap = finished.length < rows.length;
+  const finished = ran.filter((row) => !row.some(({ view }) => view.outage));
+  const outages = ran.length - finished.length;
+  const cause = ran.flat().find(({ view }) => view.outage)?.view.escalation?.reason;
+  if (outages > 0 && finished.length === 0) throw new SetupError(`No row could be scored. ${cause}`);
+  if (outages > 0) note(`Left out ${counted(outages, "row")} that met an outage. ${cause}`);
+
+  const stoppedAtCap = ran.length < rows.length;
   const modes = resultsOf(finished, MODES);
   if (stoppedAtCap)
     note(
-      `Stopped at a spending limit after ${finished.length} of ${counted(rows.length, "row")}. Raise --max-usd, or limits.dayUsd, for the rest.`,
+      `Stopped at a spending limit after ${ran.length} of ${counted(rows.length, "row")}. Raise --max-usd, or limits.dayUsd, for the rest.`,
     );
-  if (options.json) printJson({ file, engine, rows: finished.length, stoppedAtCap, modes });
+  if (options.json) printJson({ file, engine, rows: finished.length, outages, stoppedAtCap, modes });
   else print([table(modes), ...notes(modes, engine === "rules"), ...modes.flatMap(failureList)].join("\n\n"));
 }
 
