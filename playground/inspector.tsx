@@ -14,9 +14,26 @@ export function Inspector(place: Place): ReactNode {
         {inspection && <span className="status">{inspection.status}</span>}
       </header>
       {inspection === null && <p className="empty">This thread is not a ticket.</p>}
+      {inspection && inspection.plan.length > 0 && <Plan tasks={inspection.plan} />}
       {inspection && <Blackboard facts={inspection.facts} />}
       {inspection && <Budget lines={inspection.budget} />}
     </aside>
+  );
+}
+
+function Plan({ tasks }: { tasks: Inspection["plan"] }): ReactNode {
+  return (
+    <section className="budget" aria-label="Plan">
+      <h3>Plan</h3>
+      {tasks.map(({ id, note, status }) => (
+        <div key={id}>
+          <span>
+            {id} <span className="quiet">{note}</span>
+          </span>
+          <span className="quiet">{status}</span>
+        </div>
+      ))}
+    </section>
   );
 }
 

@@ -24,7 +24,7 @@ export interface Bus {
   /** Safe to repeat, which is needed, as Redis forgets a schedule when it loses its data. Also sends one job now. */
   scheduleReports(cron: { pattern: string; tz: string }): Promise<void>;
   sendPosts(job: PostsJob): Promise<void>;
-  handleRuns(agent: string, handler: Handler<RunJob>): void;
+  handleRuns(agent: string, handler: Handler<RunJob>, concurrency: number): void;
   handleShadowRuns(handler: Handler<RunJob>, concurrency: number): void;
   handleReports(handler: Handler<unknown>): void;
   handleRemedies(handler: Handler<RemedyJob>): void;
@@ -94,7 +94,7 @@ export function createBus({ redis, prefix, onError }: BusOptions): Bus {
       const deduplication = { id: `ticket-${job.ticketId}`, keepLastIfActive: true };
       await queueNamed(POSTS_QUEUE).add("posts", job, { deduplication });
     },
-    handleRuns: (agent, handler) => work(runQueue(agent), RunJob, handler),
+    handleRuns: (agent, handler, concurrency) => work(runQueue(agent), RunJob, handler, concurrency),
     handleShadowRuns: (handler, concurrency) => work(SHADOW_QUEUE, RunJob, handler, concurrency),
     handleReports: (handler) => work(REPORT_QUEUE, z.unknown(), handler, 1),
     handleRemedies: (handler) => work(REMEDY_QUEUE, RemedyJob, handler),

@@ -26,6 +26,8 @@ export interface Conversation {
   notChecked: string[];
   /** Tools that code has already run for it. */
   prefetched: string[];
+  /** The questions and answers from other agents that it has been handed, by request id. */
+  delivered: string[];
   sentBack: number;
   /** Stop reasons that have had their one second chance. */
   retried: string[];
@@ -34,7 +36,8 @@ export interface Conversation {
 export interface Brief extends ModelChoice {
   system: string;
   tools: readonly ToolOffer[];
-  output: z.ZodType;
+  /** Absent for a run that ends with a tool call. */
+  output?: z.ZodType | undefined;
   /** Includes thinking. It is also what each call reserves, so it decides how many calls a budget fits. */
   maxTokens: number;
   maxTurns: number;
@@ -48,7 +51,10 @@ export function startConversation(engine: EngineName, brief: Brief): Conversatio
     max_tokens: maxTokens,
     system: [{ type: "text", text: system, ...cached }],
     ...(tools.length > 0 && { tools: tools.map(toolDefinition) }),
-    output_config: { ...(effort !== "none" && { effort }), format: { type: "json_schema", schema: schemaOf(output) } },
+    output_config: {
+      ...(effort !== "none" && { effort }),
+      ...(output && { format: { type: "json_schema", schema: schemaOf(output) } }),
+    },
     messages: [],
   };
   return {
@@ -59,6 +65,7 @@ export function startConversation(engine: EngineName, brief: Brief): Conversatio
     observations: [],
     notChecked: [],
     prefetched: [],
+    delivered: [],
     sentBack: 0,
     retried: [],
   };
@@ -77,6 +84,15 @@ export function append(conversation: Conversation, message: Anthropic.MessagePar
   return { ...conversation, request: { ...request, messages: [...request.messages, message] } };
 }
 
+export function refuseCalls(
+  conversation: Conversation,
+  calls: readonly Anthropic.ToolUseBlockParam[],
+  reason: string,
+): Conversation {
+  const refusal = { type: "tool_result", is_error: true, content: reason.toWellFormed() } as const;
+  return append(conversation, { role: "user", content: calls.map(({ id }) => ({ ...refusal, tool_use_id: id })) });
+}
+
 export function nextRequest({ request, turns, maxTurns }: Conversation): Request {
   if (!request.tools) return request;
   return {
@@ -84,7 +100,7 @@ export function nextRequest({ request, turns, maxTurns }: Conversation): Request
     // Most runs end after one turn, so the messages are worth caching only once a loop has begun.
     ...(turns > 0 && { cache_control: { type: "ephemeral" } }),
     // On the last turn only a report is of use. The tools stay, as removing them would unbind the thinking blocks.
-    ...(turns + 1 >= maxTurns && { tool_choice: { type: "none" } }),
+    ...(turns + 1 >= maxTurns && request.output_config?.format && { tool_choice: { type: "none" } }),
   };
 }
 

@@ -1,7 +1,9 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { CustomerMatch } from "../ticket/customer.ts";
+import type { Report } from "../ticket/report.ts";
 import type { Charge, PlannedCall } from "../ticket/usage.ts";
 import type { Observation, Request } from "./conversation.ts";
+import type { TaskOutput } from "./plan-output.ts";
 import type { Specialist, Team } from "./team.ts";
 
 export interface Sorting {
@@ -20,10 +22,29 @@ export interface Investigating {
   specialist: Specialist;
   task: string;
   customer: CustomerMatch | null;
+  /** For a relay: the question that it is to answer. */
+  answers: string | undefined;
+}
+
+export interface Replanning {
+  role: "planner";
+  team: Team;
+  remaining: TaskOutput[];
+}
+
+export interface Submission {
+  taskId: string;
+  report: Report;
+}
+
+export interface Reviewing {
+  role: "reviewer";
+  team: Team;
+  work: Submission[];
 }
 
 /** The same job as the request, as data, for an engine that cannot read a prompt. */
-export type Situation = Sorting | Investigating;
+export type Situation = Sorting | Replanning | Investigating | Reviewing;
 
 export interface Reply {
   stopReason: string;

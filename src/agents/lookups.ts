@@ -66,7 +66,7 @@ export async function prefetch(
     texts.push(`${name}:`);
     for (const [index, input] of inputsFor(topics).entries()) {
       // Passages beyond what can be cited are wasted, so the topics share that number.
-      const left = citable - conversation.observations.filter(({ fact }) => fact.article).length;
+      const left = citable - conversation.observations.filter(({ fact, from }) => fact.article && !from).length;
       const maxPassages = Math.ceil(left / Math.max(1, topics.length - index));
       const lookup = await lookUp(conversation, { name, input }, { ...context, maxPassages }, log);
       conversation = lookup.conversation;

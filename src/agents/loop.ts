@@ -8,20 +8,22 @@ import { append, type Conversation, nextRequest } from "./conversation.ts";
 import type { Engine, Reply, Situation } from "./engine.ts";
 import { type Ledger, meteredTurn } from "./meter.ts";
 
-export type Verdict = { outcome: RunResult } | { fault: string };
+export type Verdict = { outcome: RunResult } | { fault: string; mayBeShown?: true };
 
-/** What differs between triage and a specialist. */
+/** What differs between triage, a specialist, a reviewer and a relay. */
 export interface Role {
   situation: Situation;
   /** The result, when code already knows it and no call is needed. */
   foregone?: RunResult | undefined;
   maxSendBacks: number;
   begin(engine: EngineName): Promise<Conversation>;
-  /** Appends one message with a result for every call, or parks the run until a person can give one. */
+  /** Appends one message with a result for every call, or parks the run until they can all be given. */
   useTools(
     conversation: Conversation,
     calls: readonly Anthropic.ToolUseBlockParam[],
   ): Promise<Conversation | RunResult>;
+  /** Appends what other agents have sent, if anything. */
+  collectMessages?(conversation: Conversation): Promise<Conversation | undefined>;
   judge(output: unknown, conversation: Conversation): Verdict;
 }
 
@@ -49,14 +51,19 @@ export async function runAgent(role: Role, context: RunContext): Promise<RunResu
   }
 }
 
-function takeStep(role: Role, conversation: Conversation, context: RunContext): Promise<Conversation | RunResult> {
+async function takeStep(
+  role: Role,
+  conversation: Conversation,
+  context: RunContext,
+): Promise<Conversation | RunResult> {
   const last = conversation.request.messages.at(-1);
-  if (last?.role !== "assistant" || typeof last.content === "string") return askEngine(role, conversation, context);
+  const reply = last?.role === "assistant" && typeof last.content !== "string" ? last.content : undefined;
+  const calls = reply?.filter((block) => block.type === "tool_use") ?? [];
+  if (calls.length > 0) return role.useTools(conversation, calls);
 
-  const calls = last.content.filter((block) => block.type === "tool_use");
-  return calls.length > 0
-    ? role.useTools(conversation, calls)
-    : Promise.resolve(judge(role, conversation, last.content));
+  // Only between turns. A report written before an answer came is written again with it.
+  const informed = conversation.turns < conversation.maxTurns && (await role.collectMessages?.(conversation));
+  return informed || (reply ? judge(role, conversation, reply) : askEngine(role, conversation, context));
 }
 
 async function askEngine(
@@ -116,13 +123,16 @@ function receive(conversation: Conversation, { stopReason, content }: Reply): Co
 
 function judge(role: Role, conversation: Conversation, content: Reply["content"]): Conversation | RunResult {
   const output = jsonIn(content.findLast((block) => block.type === "text")?.text ?? "");
-  const verdict = output === undefined ? { fault: "It is not valid JSON." } : role.judge(output, conversation);
+  const garbled = output === undefined && conversation.request.output_config?.format;
+  const verdict: Verdict = garbled ? { fault: "It is not valid JSON." } : role.judge(output, conversation);
   if ("outcome" in verdict) return verdict.outcome;
 
   const { sentBack } = conversation;
-  // The fault can quote an invention, so it stays in the checkpoint and off the card.
-  if (sentBack >= role.maxSendBacks)
-    return failed(`its answer failed Backline's checks ${counted(sentBack + 1, "time")}.`);
+  if (sentBack >= role.maxSendBacks) {
+    // Most faults can quote an invention, so they stay in the checkpoint and off the card.
+    const why = verdict.mayBeShown ? ` ${verdict.fault}` : "";
+    return failed(`its answer failed Backline's checks ${counted(sentBack + 1, "time")}.${why}`);
+  }
   const complaint = `That was not accepted. ${verdict.fault} Send it again, whole and corrected.`.toWellFormed();
   return append({ ...conversation, sentBack: sentBack + 1 }, { role: "user", content: complaint });
 }

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import type { Board } from "../ticket/board.ts";
 import { formatMoney, money } from "../ticket/money.ts";
-import { type Action, describeAction, type Report } from "../ticket/report.ts";
+import { type Action, describeAction, type Fact, type Report } from "../ticket/report.ts";
 import { wordsOf } from "../ticket/words.ts";
+import { Citations } from "../tools/coordination.ts";
 import { unsupportedClaims } from "./claims.ts";
 import type { Conversation, Observation } from "./conversation.ts";
 import { unsupportedFigures } from "./figures.ts";
@@ -11,7 +12,7 @@ import type { Verdict } from "./loop.ts";
 // Items end with a short field, because a list may stop early when its items end in free text.
 export const ReportOutput = z.object({
   verdict: z.enum(["answered", "needs_person", "out_of_scope"]),
-  citations: z.array(z.object({ quote: z.string(), observation: z.string() })),
+  citations: Citations,
   recommendation: z.string(),
   reply: z.string(),
   actions: z.array(
@@ -66,6 +67,12 @@ export function checkReport(
   return { outcome: { kind: "reported", report } };
 }
 
+/** The facts behind an answer to another agent, or what is wrong with its citations. */
+export function factsCited(citations: ReportOutput["citations"], seen: readonly Observation[]): Fact[] | string {
+  const [cited, faults] = sift(citations.map((citation) => observationCited(citation, seen)));
+  return faults.join(" ").toWellFormed() || [...new Set(cited)].map(({ fact }) => fact);
+}
+
 /** Models before 5.6 may return an enum's value with other capitals. */
 function withLowerCaseEnums(output: unknown): unknown {
   return JSON.parse(JSON.stringify(output), (key, value) => {
@@ -113,7 +120,7 @@ function actionAllowed(
 
 function omissions(output: ReportOutput, cited: readonly Observation[], maxArticles: number): string[] {
   const answered = output.verdict === "answered";
-  const articles = new Set(cited.flatMap(({ fact }) => fact.article ?? []));
+  const articles = new Set(cited.flatMap(({ fact, from }) => (from ? [] : (fact.article ?? []))));
   return [
     answered && output.citations.length === 0 && "An answer needs at least one citation.",
     answered && output.reply.trim() === "" && "An answer needs a reply for the customer.",

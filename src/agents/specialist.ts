@@ -4,41 +4,59 @@ import type { Log } from "../common/log.ts";
 import type { Question } from "../ticket/events.ts";
 import { GENERALIST } from "../ticket/plan.ts";
 import type { Fact } from "../ticket/report.ts";
+import type { Ticket } from "../ticket/state.ts";
 import { AskHumanInput, askHuman } from "../tools/ask-human.ts";
+import { answerAgent } from "../tools/coordination.ts";
 import type { Tool, ToolContext } from "../tools/tool.ts";
-import { append, type Conversation, callsTo, permittedTools, startConversation } from "./conversation.ts";
+import { COORDINATION, collectMessages, coordinationTools, type Link, PENDING } from "./colleagues.ts";
+import { append, type Brief, type Conversation, callsTo, permittedTools, startConversation } from "./conversation.ts";
 import { type Lookup, lookUp, observe, prefetch, refused } from "./lookups.ts";
 import type { Role } from "./loop.ts";
-import { type Briefing, briefingText, systemPrompt } from "./prompts.ts";
+import { type Briefing, briefingText, relayPrompt, systemPrompt } from "./prompts.ts";
 import { checkReport, ReportOutput } from "./report-check.ts";
 import { findTopics, isDecisive } from "./rules/topics.ts";
 import { maxArticles, type Specialist, type Team } from "./team.ts";
+import { placeUpstream, type Upstream, withoutPlaceholders } from "./upstream.ts";
 
 /** Enough for any real investigation, and a bound on what one turn can cost a connector. */
 const MAX_CALLS_PER_TURN = 8;
 const MAX_QUESTIONS_PER_RUN = 3;
+const RELAY_TURNS = 3;
 
 type Call = Anthropic.ToolUseBlockParam;
 
-export interface Assignment extends Briefing {
+export interface SpecialistBrief extends Briefing {
   specialist: Specialist;
+  link: Link;
+  /** As it was when the run was claimed. */
+  ticket: Ticket;
+  upstream: Upstream[];
   /** For checking the report only. The specialist does not see it. */
   ticketText: string;
   /** By the call that asked. Null when nobody answered in time. */
   answers: ReadonlyMap<string, Fact | null>;
 }
 
-export function specialistRole(assignment: Assignment, team: Team, log: Log): Role {
-  const { specialist, task, customer, answers, now } = assignment;
+/** A relay is the same specialist with fewer turns, no way to ask anyone, and an answer in place of a report. */
+export function specialistRole(brief: SpecialistBrief, team: Team, log: Log): Role {
+  const { specialist, link, customer, answers, now } = brief;
+  const relay = link.run.kind === "relay";
+  const task = withoutPlaceholders(brief.task);
   const customerId = customer?.status === "found" ? customer.customer.id : undefined;
   const { library, connectors } = team;
   const context: ToolContext = { library, connectors, kbs: specialist.kbs, customerId, task, now };
 
-  async function resultOf(conversation: Conversation, call: Call, index: number): Promise<Lookup | Question> {
+  async function resultOf(
+    conversation: Conversation,
+    call: Call,
+    index: number,
+  ): Promise<Lookup | Question | typeof PENDING> {
     if (index >= MAX_CALLS_PER_TURN)
       return refused(conversation, `denied by policy: at most ${MAX_CALLS_PER_TURN} calls a turn.`);
-    const asks = call.name === askHuman.name && permittedTools(conversation).includes(call.name);
-    if (!asks) return lookUp(conversation, call, context, log);
+    const permitted = permittedTools(conversation).includes(call.name);
+    const coordinate = permitted && COORDINATION.get(call.name);
+    if (coordinate) return coordinate(call, conversation, link);
+    if (!permitted || call.name !== askHuman.name) return lookUp(conversation, call, context, log);
 
     const answer = answers.get(call.id);
     if (answer === undefined) return questionIn(conversation, call);
@@ -51,25 +69,23 @@ export function specialistRole(assignment: Assignment, team: Team, log: Log): Ro
   }
 
   return {
-    situation: { role: "specialist", team, specialist, task, customer },
+    situation: { role: "specialist", team, specialist, task, customer, answers: link.run.answers },
     maxSendBacks: 2,
 
     async begin(engine) {
-      // Every call pays for its tools and its schema, so a run is offered only what it can use.
-      const accountInReach =
-        customer?.status === "found" || (customer?.status === "several" && specialist.mayAskPeople);
-      const tools = specialist.tools.filter(({ needsCustomer }) => accountInReach || !needsCustomer);
-      const mayPropose = tools.some(({ proposes }) => proposes);
-      const empty = startConversation(engine, {
-        ...specialist,
-        system: systemPrompt(specialist.prompt, mayPropose),
-        tools: [...tools, ...(specialist.mayAskPeople ? [askHuman] : [])],
-        output: mayPropose ? ReportOutput : ReportOutput.omit({ actions: true }),
-        maxTokens: 4_000,
-        maxTurns: specialist.turns,
-      });
-      const { conversation, text } = await prefetch(empty, certainLookups(specialist, task, team), context, log);
-      return append(conversation, { role: "user", content: briefingText(assignment, text) });
+      const empty = startConversation(engine, briefFor(brief, team));
+      const { conversation: fetched, text } = await prefetch(
+        empty,
+        certainLookups(specialist, task, team),
+        context,
+        log,
+      );
+      const { conversation, task: placed, rest } = placeUpstream(fetched, brief.task, brief.upstream);
+      const content = briefingText(
+        { ...brief, task: relay ? "Answer the question below." : placed },
+        [text, ...rest].join("\n"),
+      );
+      return append(conversation, { role: "user", content });
     },
 
     async useTools(start, calls) {
@@ -78,21 +94,46 @@ export function specialistRole(assignment: Assignment, team: Team, log: Log): Ro
       const questions: Question[] = [];
       for (const [index, call] of calls.entries()) {
         const result = await resultOf(conversation, call, index);
+        if (result === PENDING) continue;
         if ("question" in result) {
           questions.push(result);
         } else {
+          if (relay && call.name === answerAgent.name && !result.failed) return { kind: "relayed" };
           conversation = result.conversation;
           results.push({ type: "tool_result", tool_use_id: call.id, content: result.text, is_error: result.failed });
         }
       }
       // The API wants all of a turn's results at once, so the others are looked up again when the answers are in.
-      return questions.length > 0
+      return results.length < calls.length
         ? { kind: "asked", questions }
         : append(conversation, { role: "user", content: results });
     },
 
+    collectMessages: async (conversation) =>
+      permittedTools(conversation).includes(answerAgent.name) ? collectMessages(conversation, link) : undefined,
+
     judge: (output, conversation) =>
-      checkReport(output, conversation, { ...assignment, maxArticles: maxArticles(specialist) }),
+      relay
+        ? { fault: `Call ${answerAgent.name}.` }
+        : checkReport(output, conversation, { ...brief, maxArticles: maxArticles(specialist) }),
+  };
+}
+
+/** Every call pays for its tools and its schema, so a run is offered only what it can use. */
+function briefFor({ specialist, ticket, link: { run }, customer }: SpecialistBrief, team: Team): Brief {
+  const asksPeople = specialist.mayAskPeople && run.kind !== "relay";
+  const accountInReach = customer?.status === "found" || (customer?.status === "several" && asksPeople);
+  const lookups = specialist.tools.filter(({ needsCustomer }) => accountInReach || !needsCustomer);
+  const tools = [...lookups, ...(asksPeople ? [askHuman] : []), ...coordinationTools(ticket, run, specialist, team)];
+  const usual = { ...specialist, tools, maxTokens: 4_000 };
+  if (run.kind === "relay") return { ...usual, system: relayPrompt(specialist.prompt), maxTurns: RELAY_TURNS };
+
+  const mayPropose = lookups.some(({ proposes }) => proposes);
+  return {
+    ...usual,
+    system: systemPrompt(specialist.prompt, mayPropose),
+    output: mayPropose ? ReportOutput : ReportOutput.omit({ actions: true }),
+    maxTurns: specialist.turns,
   };
 }
 
@@ -101,7 +142,9 @@ function certainLookups(specialist: Specialist, task: string, { specialists, lib
   const topics = specialist.name === GENERALIST ? findTopics(task, library) : [];
   if (!isDecisive(task, topics)) return specialist.tools;
 
-  const needed = specialists.filter(({ kbs }) => topics.some(({ best }) => kbs.includes(best.article.kb)));
+  const needed = specialists.filter(({ name, kbs }) =>
+    topics.some(({ best: { article } }) => kbs.includes(article.kb) || article.needs?.[name] !== undefined),
+  );
   return specialist.tools.filter((tool) => needed.some(({ tools }) => tools.includes(tool)));
 }
 

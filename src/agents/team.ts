@@ -15,6 +15,14 @@ export interface ModelChoice {
   effort: Effort;
 }
 
+/** What a specialist's file can grant it beyond its lookups. */
+export const Capability = z.enum(["delegate", "ask_agent"]);
+
+export interface Reviewer extends ModelChoice {
+  prompt: string;
+  turns: number;
+}
+
 export interface Specialist extends ModelChoice {
   name: string;
   /** What triage reads to decide who gets a task. */
@@ -25,6 +33,7 @@ export interface Specialist extends ModelChoice {
   /** Those that its file lists and the desk has a connector for. */
   tools: Tool[];
   mayAskPeople: boolean;
+  capabilities: z.infer<typeof Capability>[];
   turns: number;
 }
 
@@ -35,6 +44,7 @@ export interface Team {
   skipsTriage: boolean;
   specialists: Specialist[];
   generalist: Specialist;
+  reviewer: Reviewer;
   library: Library;
   connectors: Connectors;
   prices: Prices;
@@ -51,6 +61,7 @@ export function generalistOf(specialists: readonly Specialist[], fallback: Model
     kbs: [...new Set(specialists.flatMap(({ kbs }) => kbs))],
     tools: [...new Set(specialists.flatMap(({ tools }) => tools))],
     mayAskPeople: specialists.some(({ mayAskPeople }) => mayAskPeople),
+    capabilities: [],
     turns: specialists.reduce((total, { turns }) => total + turns, 0),
     model,
     effort,

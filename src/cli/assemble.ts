@@ -31,8 +31,8 @@ export interface Parts {
 /** Loads the desk, and tells the operator what is amiss in it. */
 export async function openDesk(dir: string, engine: EngineName): Promise<Desk> {
   const desk = await loadDesk(dir);
-  const { triage, specialists, prices } = desk.team;
-  const models = new Set(engine === "claude" ? [triage, ...specialists].map(({ model }) => model) : []);
+  const { triage, reviewer, specialists, prices } = desk.team;
+  const models = new Set(engine === "claude" ? [triage, reviewer, ...specialists].map(({ model }) => model) : []);
   const unpriced = [...models]
     .filter((model) => !prices.has(model))
     .map((model) => `${model} has no price, so costs will show as unknown. Add it under prices in backline.yaml.`);
@@ -58,6 +58,7 @@ export async function assembleTeam(parts: Parts, lane: string, slack?: Slack): P
     sampleRecords,
     canAct: team.connectors.billing?.writer !== undefined,
     limits: settings.limits,
+    policy: settings.plans,
     deadlines: settings.deadlines,
     escalationsChannel: settings.slack.escalations ?? null,
     team: team.specialists.map(({ name }) => name),
@@ -68,6 +69,7 @@ export async function assembleTeam(parts: Parts, lane: string, slack?: Slack): P
     lane,
     terms,
     shadow: settings.shadow,
+    concurrency: settings.concurrency,
     reporting: { schedule: settings.report, channel: reportsChannel(settings) },
     slack,
     team,

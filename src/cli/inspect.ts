@@ -3,6 +3,7 @@ import { loadTicket, ticketInThread } from "../store/journal.ts";
 import { loadUsage } from "../store/ledger.ts";
 import { delegationsThisRound, workingMs } from "../ticket/budget.ts";
 import type { SlackThread } from "../ticket/events.ts";
+import { progressOf } from "../ticket/progress.ts";
 import { sourceLabel } from "../ticket/report.ts";
 import { statusOf } from "../ticket/state.ts";
 import { dollars } from "../ticket/usage.ts";
@@ -26,6 +27,10 @@ export async function inspect({ db, blackboard }: Services, thread: SlackThread)
   return {
     ref: refOf(id),
     status: statusOf(ticket),
+    plan: progressOf(ticket).map(({ id, status, dependsOn, reviewOf, parent }) => {
+      const after = reviewOf.length === 0 && dependsOn.length > 0 ? `after ${dependsOn.join(", ")}` : "";
+      return { id, status, note: parent ? `for ${parent}` : after };
+    }),
     facts: board.flatMap(([, claims]) =>
       claims.map((claim) => ({
         value: claim.value,

@@ -62,6 +62,7 @@ command("start", "run the bot in Slack")
 
 command("ask [text...]", "run tickets without Slack, until each is answered or escalated")
   .option("--file <path>", "JSON Lines or CSV, with id and text")
+  .option("--plan <path>", "a plan of tasks, as JSON or YAML, to run in place of triage's")
   .addOption(
     new Option(
       "--mode <name>",
@@ -88,7 +89,7 @@ command("tickets", "list tickets, newest first")
   .option("--json", "print one line of JSON for each ticket")
   .action(async (options) => (await import("./commands/read.ts")).ticketsCommand(options));
 
-command("show <id>", "print one ticket with its events")
+command("show <id>", "print one ticket with its timeline")
   .option("--json", "print one line of JSON")
   .action(async (id, options) => (await import("./commands/read.ts")).showCommand(id, options));
 

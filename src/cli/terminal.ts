@@ -1,6 +1,5 @@
 import { chartLines, type Digest } from "../common/digest.ts";
 import { errorCode } from "../common/errors.ts";
-import type { Recorded } from "../ticket/events.ts";
 import { describeUsage } from "../ticket/usage.ts";
 import type { TicketView } from "../ticket/view.ts";
 import { capitalised, clipped, oneLine } from "../ticket/words.ts";
@@ -73,21 +72,6 @@ export function ticketReport(view: TicketView): string {
   ]
     .filter(Boolean)
     .join("\n\n");
-}
-
-export function eventRow(event: Recorded): string {
-  const details = [
-    "runId" in event && event.runId,
-    "agent" in event && event.agent,
-    "outcome" in event && (event.outcome.kind === "reported" ? event.outcome.report.verdict : event.outcome.kind),
-    "escalationId" in event && event.escalationId,
-    "decision" in event && event.decision.type,
-    "result" in event && event.result.status,
-    "by" in event && (typeof event.by === "string" ? event.by : event.by.name),
-    "post" in event && event.post,
-    "reason" in event && event.reason && oneLine(event.reason, 80),
-  ];
-  return `${formatTime(event.at)}  ${[event.type, ...details].filter(Boolean).join("  ")}`;
 }
 
 export function digestText({ title, verdict, sections, chart, footnote }: Digest): string {

@@ -18,6 +18,7 @@ const CAUSES: Record<Escalation["cause"], string> = {
   needs_person: "needed judgement",
   low_confidence: "had weak evidence",
   failed: "failed",
+  rework: "did not pass review",
   too_long: "too long",
   old_charge: "had an old charge",
   expired: "had an approval expire",

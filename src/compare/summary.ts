@@ -6,7 +6,8 @@ import type { Recorded } from "../ticket/events.ts";
 import { evolve } from "../ticket/evolve.ts";
 import type { Mode } from "../ticket/plan.ts";
 import type { EngineName } from "../ticket/report.ts";
-import { isClosed, metOutage, reportsOf, specialistsOf, statusOf, type Ticket } from "../ticket/state.ts";
+import { metOutage, specialistsOf } from "../ticket/runs.ts";
+import { isClosed, reportsOf, statusOf, type Ticket } from "../ticket/state.ts";
 import { type Call, type Usage, usageOf } from "../ticket/usage.ts";
 import { oneLine, withoutEmails } from "../ticket/words.ts";
 

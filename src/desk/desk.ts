@@ -5,7 +5,7 @@ import { createLibrary } from "../knowledge/library.ts";
 import { openConnectors } from "./connectors.ts";
 import { loadKnowledge } from "./knowledge.ts";
 import { loadSettings, type Settings } from "./settings.ts";
-import { loadSpecialists } from "./specialists.ts";
+import { loadReviewer, loadSpecialists } from "./specialists.ts";
 
 const NOT_ENGLISH =
   "The articles are not mostly English, so the rules engine will answer tickets that it should hand over.";
@@ -35,6 +35,7 @@ export async function loadDesk(dir: string): Promise<Desk> {
       skipsTriage: settings.skipTriage,
       specialists,
       generalist: generalistOf(specialists, settings.models.specialists),
+      reviewer: await loadReviewer(dir, settings.models.specialists),
       library,
       connectors,
       prices,

@@ -8,7 +8,7 @@ import { checked, fromYaml } from "../common/parse.ts";
 import { Schedule } from "../compare/weeks.ts";
 import { Deadlines } from "../ticket/deadlines.ts";
 import { Limits } from "../ticket/limits.ts";
-import { MODES } from "../ticket/plan.ts";
+import { MODES, Policy } from "../ticket/plan.ts";
 
 const DEFAULT_MODEL = "claude-sonnet-5-6";
 
@@ -68,6 +68,8 @@ const Settings = section(
     ),
     report: section(Schedule),
     limits: section(Limits),
+    plans: section(Policy),
+    concurrency: section(z.object({ default: z.int().min(1).default(8) }).catchall(z.int().min(1))),
     connectors: section(
       z.strictObject({ billing: Source.nullish(), logs: Source.nullish(), status: Source.nullish() }),
     ),

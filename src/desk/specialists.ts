@@ -2,13 +2,13 @@ import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { basename, extname, join } from "node:path";
 import { z } from "zod";
-import { Effort, type ModelChoice, type Specialist } from "../agents/team.ts";
+import { Capability, Effort, type ModelChoice, type Reviewer, type Specialist } from "../agents/team.ts";
 import { SetupError } from "../common/errors.ts";
 import { readText } from "../common/files.ts";
 import { PACKAGE_DIR } from "../common/package.ts";
 import { checked, frontMatter } from "../common/parse.ts";
 import type { Connectors } from "../connectors/records.ts";
-import { GENERALIST, TRIAGE } from "../ticket/plan.ts";
+import { GENERALIST, REVIEWER, TRIAGE } from "../ticket/plan.ts";
 import { askHuman } from "../tools/ask-human.ts";
 import type { Tool } from "../tools/tool.ts";
 import { TOOLS } from "../tools/toolbox.ts";
@@ -20,7 +20,10 @@ const Fields = z.strictObject({
   model: z.string().optional(),
   effort: Effort.optional(),
   turns: z.int().min(1).default(8),
+  capabilities: z.array(Capability).default([]),
 });
+
+const ReviewerFields = Fields.pick({ model: true, effort: true, turns: true });
 
 interface Defaults {
   model: ModelChoice;
@@ -31,6 +34,7 @@ interface Defaults {
 export async function loadSpecialists(deskDir: string, defaults: Defaults): Promise<Specialist[]> {
   const packaged = (await filesIn(PACKAGE_DIR)).filter(([name]) => existsSync(join(deskDir, "kb", name)));
   const files = new Map([...packaged, ...(await filesIn(deskDir))]);
+  files.delete(REVIEWER);
   if (files.size === 0) {
     throw new SetupError(
       `${deskDir} is not a desk: it has no kb/billing or kb/tech folder and no specialists folder. ` +
@@ -38,6 +42,17 @@ export async function loadSpecialists(deskDir: string, defaults: Defaults): Prom
     );
   }
   return Promise.all([...files].map(([name, path]) => readSpecialist(name, path, defaults)));
+}
+
+export async function loadReviewer(deskDir: string, fallback: ModelChoice): Promise<Reviewer> {
+  const path = new Map(await filesIn(deskDir)).get(REVIEWER) ?? join(PACKAGE_DIR, "specialists", `${REVIEWER}.md`);
+  const { fields, body } = frontMatter(await readText(path), path);
+  const {
+    model = fallback.model,
+    effort = fallback.effort,
+    turns,
+  } = checked(ReviewerFields, fields, `The front matter of ${path}`);
+  return { prompt: body.trim(), model, effort, turns };
 }
 
 async function filesIn(deskDir: string): Promise<[name: string, path: string][]> {
@@ -70,6 +85,7 @@ async function readSpecialist(name: string, path: string, { model, connectors }:
     model: own.model ?? model.model,
     effort: own.effort ?? model.effort,
     mayAskPeople: own.tools.includes(askHuman.name),
+    capabilities: own.capabilities,
     turns: own.turns,
   };
 }

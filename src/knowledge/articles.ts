@@ -16,10 +16,21 @@ export interface Article {
   question?: string;
   /** Who saved it from a ticket. */
   author?: string;
+  /** What to ask other specialists, by name, before it can be applied. */
+  needs?: Record<string, string> | undefined;
+  /** The actions that its remedy takes, all of them or none. */
+  actions?: string[] | undefined;
 }
 
 const label = z.union([z.string(), z.number()]).transform(String).nullish();
-const Fields = z.object({ id: label, title: label, question: label, savedBy: label });
+const Fields = z.object({
+  id: label,
+  title: label,
+  question: label,
+  savedBy: label,
+  needs: z.record(z.string(), z.string()).optional().catch(undefined),
+  actions: z.array(z.string()).optional().catch(undefined),
+});
 
 const ARTICLE_FILE = /\.(md|markdown)$/i;
 
@@ -52,7 +63,7 @@ export async function loadArticles(dir: string, kb: string): Promise<{ articles:
 
 async function readArticle(path: string, kb: string): Promise<Article> {
   const { fields, body } = frontMatter(await readText(path), path);
-  const { id, title, question, savedBy } = checked(Fields, fields, `The front matter of ${path}`);
+  const { id, title, question, savedBy, needs, actions } = checked(Fields, fields, `The front matter of ${path}`);
   const { heading, passages } = splitMarkdown(body);
   const name = basename(path, extname(path));
   return {
@@ -60,6 +71,8 @@ async function readArticle(path: string, kb: string): Promise<Article> {
     id: id || name,
     title: title || heading || name,
     passages,
+    needs,
+    actions,
     question: question ?? undefined,
     author: savedBy ?? undefined,
   };

@@ -82,7 +82,7 @@ function callOf(row: typeof calls.$inferSelect): Call {
   const { agent, at, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, microUsd, priced, estimated } = row;
   const tokens = inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens;
   const cost = priced ? { microUsd, warmMicroUsd: row.warmMicroUsd } : { microUsd: null, warmMicroUsd: null };
-  return { agent, at: at.toISOString(), tokens, ...cost, estimated };
+  return { runId: row.runId, agent, at: at.toISOString(), tokens, ...cost, estimated };
 }
 
 export async function loadCalls(db: Db, ticketIds: readonly number[]): Promise<Map<number, Call[]>> {

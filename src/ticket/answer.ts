@@ -4,6 +4,8 @@ import { openEscalations } from "./escalation.ts";
 import { formatMoney } from "./money.ts";
 import { GENERALIST } from "./plan.ts";
 import { type Action, describeAction, type Fact, sourceLabel } from "./report.ts";
+import { standingReplies } from "./requests.ts";
+import { childrenOf, upstreamOf } from "./runs.ts";
 import { type ReportedRun, reportsOf, statusOf, type Ticket } from "./state.ts";
 import { capitalised, listed } from "./words.ts";
 
@@ -34,15 +36,31 @@ export function answerOf(ticket: Ticket): Answer {
   const actions = actionsOf(ticket).filter(({ status }) => status !== "withdrawn");
 
   return {
-    findings: reports.map(({ run, report: { recommendation, facts } }) => ({
-      specialist: run.agent,
-      recommendation,
-      facts,
-    })),
+    findings: [...reports.map((reported) => findingOf(ticket, reported, reports)), ...uncitedReplies(ticket, reports)],
     actions,
     notChecked: [...new Set([...(gap ? [gap] : []), ...reports.flatMap(({ report }) => report.notChecked)])],
     draft: draftOf(ticket, reports, actions),
   };
+}
+
+/** A fact that was handed on is shown once, under whoever found it. */
+function findingOf(ticket: Ticket, { run, report }: ReportedRun, all: readonly ReportedRun[]): Finding {
+  const givers = [...upstreamOf(ticket, run), ...childrenOf(ticket, run)];
+  const handedOn = all.flatMap((other) => (givers.includes(other.run) ? other.report.facts.map(({ key }) => key) : []));
+  const facts = report.facts.filter(({ key }) => !handedOn.includes(key));
+  return { specialist: run.agent, recommendation: report.recommendation, facts };
+}
+
+/** What a peer replied that no report cites, as when the reply came after its asker had finished. */
+function uncitedReplies(ticket: Ticket, reports: readonly ReportedRun[]): Finding[] {
+  const cited = new Set(reports.flatMap(({ report }) => report.facts.map(({ key }) => key)));
+  return standingReplies(ticket)
+    .map(({ asker, author, facts }) => ({
+      specialist: author.agent,
+      recommendation: `Found in answer to a question from ${asker.agent}.`,
+      facts: facts.filter(({ key }) => !cited.has(key)),
+    }))
+    .filter(({ facts }) => facts.length > 0);
 }
 
 /** A draft reads as complete, so there is none while anything but an approval is outstanding. */
@@ -51,7 +69,10 @@ function draftOf(ticket: Ticket, reports: readonly ReportedRun[], actions: reado
   const onlyApproval = status === "escalated" && openEscalations(ticket).every(({ kind }) => kind === "approval");
   if (status !== "answered" && !onlyApproval) return null;
 
-  const replies = reports.filter((reported) => replyHolds(ticket, reported)).map(({ report }) => report.reply.trim());
+  // A specialist that delegates writes the reply for its child too.
+  const replies = reports
+    .filter((reported) => !reported.run.parent && replyHolds(ticket, reported))
+    .map(({ report }) => report.reply.trim());
   const done = actions.filter(({ status }) => status === "succeeded").map(({ action }) => toCustomer(action));
   const parts = [...(done.length > 0 ? [`We have ${listed(done)}.`] : []), ...new Set(replies.filter(Boolean))];
   return parts.length > 0 ? ["Thanks for writing in.", ...parts].join("\n\n") : null;

@@ -1,8 +1,9 @@
 import { type EscalationOf, escalationsOfKind, isUnsettled, type Need } from "./escalation.ts";
 import { doubtsAbout } from "./needs.ts";
-import { TRIAGE } from "./plan.ts";
 import { type Action, describeAction } from "./report.ts";
-import { currentRuns, isClosed, type Remedy, type ReportedRun, reportsOf, type Ticket } from "./state.ts";
+import { isReviewed } from "./review.ts";
+import { currentRuns } from "./runs.ts";
+import { isClosed, type Remedy, type ReportedRun, reportsOf, type Ticket } from "./state.ts";
 import { capitalised, listed } from "./words.ts";
 
 export type ActionStatus = "proposed" | "approved" | "rejected" | "withdrawn" | "succeeded" | "failed" | "unknown";
@@ -41,11 +42,21 @@ function actionsIn(proposals: readonly ReportedRun[]): Action[] {
   return distinct.toSorted((a, b) => Number(b.type === "refund") - Number(a.type === "refund"));
 }
 
+/** The reports that raise no doubt, without proposals that have been put already or cannot be now. */
+export function soundReports(ticket: Ticket, now: Date): ReportedRun[] {
+  const unput = new Set(unputProposals(ticket).map(({ run }) => run));
+  return reportsOf(ticket).filter(
+    ({ run, report }) => (report.actions.length === 0 || unput.has(run)) && doubtsAbout(run, ticket, now).length === 0,
+  );
+}
+
 /** One approval for every sound proposal that nobody has been asked about. */
 export function approvalNeeded(ticket: Ticket, now: Date): Need | undefined {
-  const proposals = unputProposals(ticket).filter(({ run }) => doubtsAbout(run, ticket, now).length === 0);
+  const proposals = soundReports(ticket, now).filter(
+    ({ run, report }) => report.actions.length > 0 && isReviewed(ticket, run),
+  );
   // When triage failed on a reply, nobody knows whether the reply changes the proposal.
-  const unread = currentRuns(ticket).some(({ agent, outcome }) => agent === TRIAGE && outcome?.kind === "failed");
+  const unread = currentRuns(ticket).some(({ kind, outcome }) => kind === "triage" && outcome?.kind === "failed");
   if (proposals.length === 0 || unread || ticket.customer?.status !== "found") return undefined;
 
   const actions = actionsIn(proposals);

@@ -1,6 +1,8 @@
 import { answerTo, type Conflict, type Escalation, escalationsOfKind } from "./escalation.ts";
 import { describeAction, type Fact, sourceLabel } from "./report.ts";
-import { type Run, reportsOf, type Ticket } from "./state.ts";
+import { standingReplies } from "./requests.ts";
+import type { Run } from "./runs.ts";
+import { reportsOf, type Ticket } from "./state.ts";
 
 interface Provenance {
   specialist: string;
@@ -19,9 +21,12 @@ export type Board = Map<string, Claim[]>;
 /** Derived, so a specialist's fact lives exactly as long as a run supports it. What a person said stays. */
 export function boardOf(ticket: Ticket): Board {
   const board = personsAnswers(ticket);
-  for (const { run, report } of reportsOf(ticket)) {
-    const provenance = { specialist: run.agent, runId: run.id, at: run.finishedAt ?? ticket.openedAt };
-    for (const fact of report.facts) {
+  const reported = reportsOf(ticket).map(({ run, report: { facts } }) => {
+    return { author: run, facts, at: run.finishedAt ?? ticket.openedAt };
+  });
+  for (const { author: run, facts, at } of [...reported, ...standingReplies(ticket)]) {
+    const provenance = { specialist: run.agent, runId: run.id, at };
+    for (const fact of facts) {
       const claims = board.get(fact.key) ?? [];
       const same = claims.find(({ value }) => value === fact.value);
       if (!same) board.set(fact.key, [...claims, { ...fact, support: [provenance] }]);

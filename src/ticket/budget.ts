@@ -1,11 +1,12 @@
 import type { Denial } from "./escalation.ts";
 import type { Limits, SpendLimit } from "./limits.ts";
-import { isDelegation, type Ticket } from "./state.ts";
+import { isDelegation } from "./runs.ts";
+import type { Ticket } from "./state.ts";
 
 export type Admission<Reason> = { admitted: true } | { admitted: false; reason: Reason };
 
 export function delegationsThisRound({ runs, round }: Ticket): number {
-  return runs.filter((run) => isDelegation(run) && run.round === round).length;
+  return runs.filter((run) => isDelegation(run) && !run.redo && run.round === round).length;
 }
 
 /** A plan is admitted whole or not at all, so `tasks` is its size. */

@@ -1,6 +1,7 @@
 import type { Tier } from "./authority.ts";
 import type { Decision, Person } from "./escalation.ts";
 import type { Feedback, FollowUp, Opening, PostEvent, RemedyEnding, RunResult, StepResult } from "./events.ts";
+import type { Fact } from "./report.ts";
 
 export interface Decide {
   type: "Decide";
@@ -18,6 +19,38 @@ export type RemedyCommand = { escalationId: string } & (
   | { type: "EndRemedy"; attempt: number; ending: RemedyEnding; earlierTicket?: string | undefined }
 );
 
+export interface Delegate {
+  type: "Delegate";
+  callId: string;
+  agent: string;
+  prompt: string;
+}
+
+export interface AskAgent {
+  type: "AskAgent";
+  callId: string;
+  to: string;
+  topic: string;
+  payload: string;
+  /** Null: the asker goes on without waiting. */
+  waitSeconds: number | null;
+}
+
+export interface AnswerAgent {
+  type: "AnswerAgent";
+  requestId: string;
+  facts: Fact[];
+}
+
+/** What a run can ask of the core between two turns. */
+export type MidRun = Delegate | AskAgent | AnswerAgent | { type: "ReceiveMessages"; requestIds: string[] };
+
+export type RunCommand = { runId: string; attempt: number } & (
+  | MidRun
+  | { type: "ReleaseRun"; reason: string }
+  | { type: "FinishRun"; outcome: RunResult }
+);
+
 export type Command =
   | ({ type: "OpenTicket" } & Opening)
   | { type: "EditTicket"; text: string; byApp: boolean }
@@ -26,8 +59,7 @@ export type Command =
   | ({ type: "ChangeFollowUp" } & FollowUp)
   | { type: "CancelTicket"; reason: string }
   | { type: "ClaimRun"; runId: string }
-  | { type: "ReleaseRun"; runId: string; attempt: number; reason: string }
-  | { type: "FinishRun"; runId: string; attempt: number; outcome: RunResult }
+  | RunCommand
   | Decide
   /** Someone pressed a button that is not theirs to press, and got no form. */
   | { type: "RecordRefusal"; escalationId: string; by: Person; tried: Decision["type"]; reason: string }

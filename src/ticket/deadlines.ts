@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Escalation, openEscalations } from "./escalation.ts";
+import { waitDeadlines } from "./requests.ts";
 import type { Ticket } from "./state.ts";
 
 const minutes = z.number().positive();
@@ -44,6 +45,7 @@ export function askedAt(escalation: Escalation): string {
 }
 
 export function nextDeadline(ticket: Ticket): number | undefined {
-  const times = openEscalations(ticket).flatMap((escalation) => deadlinesOf(escalation, ticket).map(({ at }) => at));
+  const forPeople = openEscalations(ticket).flatMap((escalation) => deadlinesOf(escalation, ticket));
+  const times = [...forPeople, ...waitDeadlines(ticket)].map(({ at }) => at);
   return times.length > 0 ? Math.min(...times) : undefined;
 }

@@ -1,18 +1,18 @@
+import { timeOutWaits } from "./asks.ts";
 import type { Command } from "./commands.ts";
 import { deadlinesOf } from "./deadlines.ts";
 import { takeDecision } from "./decisions.ts";
 import { Draft } from "./draft.ts";
 import { findEscalation, openEscalations } from "./escalation.ts";
-import type { Event, Opening, RunResult } from "./events.ts";
+import type { Event, Opening } from "./events.ts";
 import { evolve } from "./evolve.ts";
-import { MAX_CLAIMS, MAX_TICKET_CHARACTERS } from "./limits.ts";
+import { MAX_TICKET_CHARACTERS } from "./limits.ts";
 import { handover, tooLong } from "./needs.ts";
-import { runnable } from "./owed.ts";
-import { TRIAGE } from "./plan.ts";
-import { park, resumeAnswered } from "./questions.ts";
+import { resumeParked } from "./parking.ts";
 import { workOnRemedy } from "./remedy.ts";
-import { advance, startPlan } from "./schedule.ts";
-import { type Run, reportsOf, type Ticket } from "./state.ts";
+import { claimRun, heedRun } from "./run-commands.ts";
+import { TRIAGING } from "./runs.ts";
+import { reportsOf, type Ticket } from "./state.ts";
 import { cancel, changeFollowUp, edit, followUp, storable } from "./thread.ts";
 
 /** All of a ticket's policy. A command that is late, repeated or out of place gives no events. */
@@ -29,7 +29,7 @@ function open(opening: Opening, now: Date): Event[] {
   const opened: Event = { ...opening, type: "TicketOpened", text: storable(opening.text) };
   const draft = new Draft(evolve(undefined, { ...opened, at: now.toISOString() }), now);
   if (opening.text.length > MAX_TICKET_CHARACTERS) draft.escalate(tooLong(opening.text.length));
-  else draft.queue({ agent: TRIAGE, prompt: "" });
+  else draft.queue(TRIAGING);
   return [opened, ...draft.events];
 }
 
@@ -49,16 +49,8 @@ function apply(draft: Draft, command: Exclude<Command, { type: "OpenTicket" }>):
       if (!ticket.replyTs) cancel(draft, command.reason);
       return;
     case "ClaimRun":
-      claim(draft, command.runId);
+      claimRun(draft, command.runId);
       return;
-    case "ReleaseRun":
-      if (heldRun(ticket, command)) draft.add({ type: "RunReleased", runId: command.runId, reason: command.reason });
-      return;
-    case "FinishRun": {
-      const run = heldRun(ticket, command);
-      if (run) finish(draft, run, command.outcome);
-      return;
-    }
     case "Decide":
       // A deadline that has passed counts, even if the sweeper has not yet come by.
       tick(draft);
@@ -82,40 +74,10 @@ function apply(draft: Draft, command: Exclude<Command, { type: "OpenTicket" }>):
       draft.add(command.event);
       return;
     default:
-      workOnRemedy(draft, command);
+      if ("runId" in command) heedRun(draft, command);
+      else workOnRemedy(draft, command);
       return;
   }
-}
-
-function claim(draft: Draft, runId: string): void {
-  const run = runnable(draft.ticket).find(({ id }) => id === runId);
-  if (!run) return;
-  if (run.claims < MAX_CLAIMS) {
-    draft.add({ type: "RunClaimed", runId, attempt: run.attempt + 1 });
-    return;
-  }
-
-  finish(draft, run, {
-    kind: "failed",
-    reason: `${run.setback ?? "its worker stopped"} (tried ${MAX_CLAIMS} times).`,
-    outside: true,
-  });
-}
-
-/** The run, for as long as that attempt is the one that may write to it. */
-export function heldRun({ runs }: Ticket, { runId, attempt }: { runId: string; attempt: number }): Run | undefined {
-  return runs.find((run) => run.id === runId && run.status === "running" && run.attempt === attempt);
-}
-
-function finish(draft: Draft, run: Run, outcome: RunResult): void {
-  if (outcome.kind === "asked") {
-    park(draft, run, outcome.questions);
-    return;
-  }
-
-  draft.add({ type: "RunFinished", runId: run.id, outcome });
-  if (outcome.kind === "planned") startPlan(draft, outcome.plan, outcome.customer);
-  else advance(draft);
 }
 
 /** After downtime only the latest step that is due is taken: nobody needs a reminder of what has expired. */
@@ -125,8 +87,7 @@ function tick(draft: Draft): void {
     const step = deadlinesOf(escalation, draft.ticket).findLast(({ at }) => at <= draft.now.getTime())?.step;
     if (step === "expiry") {
       draft.add({ type: "EscalationExpired", escalationId });
-      if (kind === "question") resumeAnswered(draft);
-      else
+      if (kind === "approval")
         draft.escalate(
           handover(
             "expired",
@@ -137,4 +98,6 @@ function tick(draft: Draft): void {
       draft.add({ type: "EscalationNudged", escalationId, step });
     }
   }
+  timeOutWaits(draft);
+  resumeParked(draft);
 }

@@ -9,12 +9,15 @@ import {
   isUnsettled,
   type Need,
 } from "./escalation.ts";
+import { invalidate } from "./invalidate.ts";
 import { formatMoney } from "./money.ts";
 import { declined, doubtsAbout } from "./needs.ts";
+import { taskFor } from "./plan.ts";
 import { takeAnswer } from "./questions.ts";
 import type { Action } from "./report.ts";
+import { currentRuns } from "./runs.ts";
 import { advance, delegate, LOOKING_AGAIN } from "./schedule.ts";
-import { currentRuns, isClosed, type Ticket, wholeText } from "./state.ts";
+import { isClosed, type Ticket, wholeText } from "./state.ts";
 import { close } from "./thread.ts";
 
 export const DECISIONS: Record<Need["kind"], readonly Decision["type"][]> = {
@@ -161,9 +164,10 @@ function grant(draft: Draft, { cause: limit }: EscalationOf<"budget">, amount: n
 function redirect(draft: Draft, agent: string, hint: string): void {
   const { ticket, now } = draft;
   const doubtful = ticket.runs.filter(
-    (run) => run.outcome?.kind === "planned" || declined(run) || doubtsAbout(run, ticket, now).length > 0,
+    (run) =>
+      run.outcome?.kind === "planned" || (declined(run) && !run.parent) || doubtsAbout(run, ticket, now).length > 0,
   );
-  draft.withdrawRuns(({ id }) => doubtful.some((run) => run.id === id), LOOKING_AGAIN);
+  const undone = invalidate(draft, (run) => doubtful.includes(run), LOOKING_AGAIN);
   draft.add({ type: "RoundStarted" });
-  delegate(draft, [{ agent, prompt: `${wholeText(ticket)}\n\nA colleague's hint: ${hint}` }]);
+  delegate(draft, [taskFor(agent, `${wholeText(ticket)}\n\nA colleague's hint: ${hint}`)], undone);
 }

@@ -1,8 +1,8 @@
 import { type Escalation, type Need, openEscalations } from "./escalation.ts";
 import type { Event } from "./events.ts";
 import { evolve } from "./evolve.ts";
-import type { Task } from "./plan.ts";
-import type { Run, Ticket } from "./state.ts";
+import type { Assignment, Run } from "./runs.ts";
+import type { Ticket } from "./state.ts";
 
 /** The events of one decision. `ticket` is always the state after those added so far, so each rule sees the last one's work. */
 export class Draft {
@@ -20,8 +20,8 @@ export class Draft {
     this.ticket = evolve(this.ticket, { ...event, at: this.now.toISOString() });
   }
 
-  queue(task: Task): void {
-    this.add({ type: "RunQueued", runId: `run-${this.ticket.runs.length + 1}`, ...task });
+  queue(assignment: Assignment): void {
+    this.add({ type: "RunQueued", runId: `run-${this.ticket.runs.length + 1}`, ...assignment });
   }
 
   /** Gives the new escalation's id. */
@@ -40,7 +40,7 @@ export class Draft {
   /** Takes with them the questions that nobody else waits on, and the approvals that rest on them. */
   withdrawRuns(which: (run: Run) => boolean, reason: string): void {
     const runs = this.ticket.runs.filter((run) => run.status !== "withdrawn" && which(run));
-    for (const { id } of runs) this.add({ type: "RunWithdrawn", runId: id });
+    for (const { id } of runs) this.add({ type: "RunWithdrawn", runId: id, reason });
 
     const waiting = this.ticket.runs.flatMap(({ status, waits }) => (status === "parked" ? waits : []));
     this.withdrawEscalations((escalation) => {

@@ -13,6 +13,7 @@ export type HandoverCause =
   | "failed"
   | "needs_person"
   | "low_confidence"
+  | "rework"
   | "old_charge"
   | "expired"
   | "lapsed"

@@ -2,8 +2,10 @@ import type { CustomerMatch } from "./customer.ts";
 import type { Deadlines } from "./deadlines.ts";
 import type { Decision, Denial, Need, Person } from "./escalation.ts";
 import type { Limits, SpendLimit } from "./limits.ts";
-import type { Mode, Plan, Task } from "./plan.ts";
-import type { Action, EngineName, Report } from "./report.ts";
+import type { Mode, Plan, Policy, Task } from "./plan.ts";
+import type { Action, EngineName, Fact, Report } from "./report.ts";
+import type { Asking } from "./requests.ts";
+import type { Assignment } from "./runs.ts";
 
 /** Stored with every event. Raise it when a shape below changes, and upgrade older events as they are read. */
 export const EVENT_VERSION = 1;
@@ -27,6 +29,9 @@ export interface Opening {
   /** The live ticket that this one repeats in another mode, for comparison. A shadow has no Slack, so it cannot post or act. */
   shadowOf: number | null;
   team: string[];
+  /** A plan that a person wrote, which takes the place of triage's. */
+  plan?: Plan | undefined;
+  policy: Policy;
   limits: Limits;
   deadlines: Deadlines;
   escalationsChannel: string | null;
@@ -42,14 +47,23 @@ export interface Question {
   choices: string[];
 }
 
+/** With no objections, the work is accepted. */
+export interface Review {
+  objections: { taskId: string; feedback: string }[];
+}
+
 export type RunOutcome =
   | { kind: "planned"; plan: Plan; customer: CustomerMatch }
   | { kind: "reported"; report: Report }
+  | ({ kind: "reviewed" } & Review)
+  | { kind: "relayed" }
+  /** `uses`: the runs whose failure was the cause. */
+  | { kind: "skipped"; reason: string; uses: string[] }
   /** `outside`: the API or the set-up was at fault, not the work. */
   | { kind: "failed"; reason: string; outside?: true }
   | { kind: "over_budget"; limit: SpendLimit };
 
-/** How a run's job can end: with an outcome, or parked until people have answered. */
+/** How a run's job can end: with an outcome, or parked until people, children and peers have answered. */
 export type RunResult = RunOutcome | { kind: "asked"; questions: Question[] };
 
 export interface FollowUp {
@@ -71,13 +85,25 @@ export type StepResult = { status: "succeeded"; receipt: string } | { status: "f
 export type RemedyEnding = "finished" | "withdrawn" | "lapsed" | "old_charge" | "by_hand" | "repeated";
 
 export type RunEvent =
-  | ({ type: "RunQueued"; runId: string } & Task)
+  | ({ type: "RunQueued"; runId: string } & Assignment)
+  | { type: "RunReady"; runId: string; uses: string[] }
+  | { type: "RunRewired"; runId: string; dependsOn: string[]; reviewOf: string[] }
   | { type: "RunClaimed"; runId: string; attempt: number }
   | { type: "RunReleased"; runId: string; reason: string }
   | { type: "RunParked"; runId: string; waits: { callId: string; escalationId: string }[] }
   | { type: "RunResumed"; runId: string }
   | { type: "RunFinished"; runId: string; outcome: RunOutcome }
-  | { type: "RunWithdrawn"; runId: string };
+  | { type: "RunWithdrawn"; runId: string; reason: string }
+  | { type: "DelegationRefused"; runId: string; callId: string; reason: string };
+
+/** `by` is a run. */
+export type RequestEvent = { requestId: string } & (
+  | ({ type: "AgentAsked" } & Asking)
+  | { type: "QuestionReceived" | "AnswerReceived"; by: string }
+  | { type: "AgentReplied"; by: string; facts: Fact[] }
+  | { type: "RequestTimedOut" }
+  | { type: "RequestUndeliverable"; reason: string }
+);
 
 export type EscalationEvent = { escalationId: string } & (
   | ({ type: "EscalationOpened" } & Need)
@@ -110,6 +136,8 @@ export type Event =
   | { type: "RevisionRaised" }
   | { type: "RoundStarted" }
   | { type: "CustomerIdentified"; customer: CustomerMatch }
+  | { type: "PlanAdopted"; goal: string | undefined; policy: Policy }
+  | ({ type: "ReworkOrdered"; reviewer: string } & Review)
   | { type: "DelegationDenied"; tasks: Task[]; reason: Denial }
   | { type: "LimitRaised"; limit: SpendLimit | "delegations"; to: number }
   | { type: "TicketAnswered" }
@@ -119,6 +147,7 @@ export type Event =
   | ({ type: "FeedbackGiven" } & Feedback)
   | { type: "ArticleSaved"; by: Person; specialist: string; title: string; body: string }
   | RunEvent
+  | RequestEvent
   | EscalationEvent
   | RemedyEvent
   | PostEvent;

@@ -1,11 +1,17 @@
 import { boardOf, countNewFacts } from "./board.ts";
 import type { Recorded, RunEvent, RunOutcome } from "./events.ts";
-import { isDelegation, type Run, type Ticket, wholeText } from "./state.ts";
+import { isDelegation, type Run } from "./runs.ts";
+import { reportsOf, type Ticket, wholeText } from "./state.ts";
 
 export function runChanges(ticket: Ticket, event: Recorded<RunEvent>): Partial<Ticket> {
   if (event.type === "RunQueued") {
-    const run = queuedRun(event, ticket.round);
-    return { runs: [...ticket.runs, run], ...(isDelegation(run) && { denied: null }) };
+    const run = queuedRun(ticket, event);
+    const fromPlan = isDelegation(run) && !run.parent && !run.redo;
+    // A run is given its children's results, so it rests on them as they do on it.
+    const runs = ticket.runs.map((one) =>
+      one.id === run.parent?.runId ? { ...one, uses: [...one.uses, run.id] } : one,
+    );
+    return { runs: [...runs, run], ...(fromPlan && { denied: null }) };
   }
 
   const run = ticket.runs.find(({ id }) => id === event.runId);
@@ -19,6 +25,12 @@ export function runChanges(ticket: Ticket, event: Recorded<RunEvent>): Partial<T
   });
 
   switch (event.type) {
+    case "RunReady":
+      return changed({ status: "queued", uses: [...run.uses, ...event.uses] });
+    case "RunRewired":
+      return changed({ task: { ...run.task, dependsOn: event.dependsOn, reviewOf: event.reviewOf } });
+    case "DelegationRefused":
+      return changed({ refusals: [...run.refusals, { callId: event.callId, reason: event.reason }] });
     case "RunClaimed":
       return changed({ status: "running", attempt: event.attempt, claims: run.claims + 1, claimedAt: event.at });
     case "RunReleased":
@@ -27,25 +39,43 @@ export function runChanges(ticket: Ticket, event: Recorded<RunEvent>): Partial<T
       return stopped({ status: "parked", waits: [...run.waits, ...event.waits] });
     case "RunResumed":
       return changed({ status: "queued", claims: 0, setback: null, outcome: null, finishedAt: null });
-    case "RunFinished":
-      return {
-        ...stopped({ status: "finished", outcome: event.outcome, finishedAt: event.at }),
-        ...learned(ticket, run, event.outcome),
-      };
+    case "RunFinished": {
+      const { outcome, at: finishedAt } = event;
+      const uses = outcome.kind === "skipped" ? [...run.uses, ...outcome.uses] : run.uses;
+      return { ...stopped({ status: "finished", outcome, finishedAt, uses }), ...learned(ticket, run, outcome) };
+    }
     case "RunWithdrawn":
       // Its worker may have died long ago, so the time since its claim is not known to be work.
       return changed({ status: "withdrawn", claimedAt: null });
   }
 }
 
-function queuedRun({ runId: id, agent, prompt, replaces }: RunEvent & { type: "RunQueued" }, round: number): Run {
-  const untouched = { attempt: 0, claims: 0, claimedAt: null, setback: null, outcome: null, finishedAt: null };
-  return { id, agent, prompt, replaces, round, status: "queued", waits: [], overruledOn: [], ...untouched };
+function queuedRun(ticket: Ticket, event: Recorded<RunEvent & { type: "RunQueued" }>): Run {
+  const { type: _, at: __, runId: id, ...assignment } = event;
+  const { agent, dependsOn, replaces } = assignment.task;
+  return {
+    ...assignment,
+    id,
+    agent,
+    round: ticket.round,
+    status: dependsOn.length > 0 ? "blocked" : "queued",
+    // A run that takes over a declined task is given the whole board.
+    uses: replaces ? reportsOf(ticket).flatMap(({ run, report }) => (report.facts.length > 0 ? [run.id] : [])) : [],
+    attempt: 0,
+    claims: 0,
+    claimedAt: null,
+    setback: null,
+    waits: [],
+    refusals: [],
+    overruledOn: [],
+    outcome: null,
+    finishedAt: null,
+  };
 }
 
 function learned(ticket: Ticket, run: Run, outcome: RunOutcome): Partial<Ticket> {
   if (outcome.kind === "planned") return { triaged: wholeText(ticket) };
-  if (!isDelegation(run) || outcome.kind === "over_budget") return {};
+  if (!isDelegation(run) || outcome.kind === "over_budget" || outcome.kind === "skipped") return {};
 
   const progressed = outcome.kind === "reported" && countNewFacts(boardOf(ticket), outcome.report.facts) > 0;
   return { emptyInARow: progressed ? 0 : ticket.emptyInARow + 1 };

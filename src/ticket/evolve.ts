@@ -1,6 +1,7 @@
 import { boardOf } from "./board.ts";
 import type { Escalation } from "./escalation.ts";
 import type { EscalationEvent, Event, PostEvent, Recorded, RemedyEvent } from "./events.ts";
+import { requestChanges } from "./evolve-requests.ts";
 import { runChanges } from "./evolve-runs.ts";
 import type { Remedy, Ticket } from "./state.ts";
 
@@ -11,6 +12,11 @@ const UNSEEN: ReadonlySet<Event["type"]> = new Set([
   "FollowUpChanged",
   "RunClaimed",
   "RunReleased",
+  "DelegationRefused",
+  "AgentAsked",
+  "QuestionReceived",
+  "AnswerReceived",
+  "RequestTimedOut",
   "DecisionRefused",
   "EscalationNudged",
   "RemedyClaimed",
@@ -19,7 +25,12 @@ const UNSEEN: ReadonlySet<Event["type"]> = new Set([
   "PostShown",
   "PostWithheld",
 ]);
-const ON_THE_BOARD: ReadonlySet<Event["type"]> = new Set(["RunFinished", "RunWithdrawn", "EscalationDecided"]);
+const ON_THE_BOARD: ReadonlySet<Event["type"]> = new Set([
+  "RunFinished",
+  "RunWithdrawn",
+  "AgentReplied",
+  "EscalationDecided",
+]);
 
 export function replay(events: readonly Recorded[], from?: Ticket): Ticket | undefined {
   return events.reduce(evolve, from);
@@ -50,7 +61,10 @@ function opened({ type: _, at, ...opening }: Recorded & { type: "TicketOpened" }
     followUps: [],
     triaged: null,
     customer: null,
+    goal: null,
     runs: [],
+    requests: [],
+    reworks: [],
     denied: null,
     emptyInARow: 0,
     worked: [],
@@ -66,6 +80,7 @@ function opened({ type: _, at, ...opening }: Recorded & { type: "TicketOpened" }
 function changes(ticket: Ticket, event: Exclude<Recorded, { type: "TicketOpened" }>): Partial<Ticket> {
   if ("post" in event) return postChanges(ticket, event);
   if ("escalationId" in event) return escalationChanges(ticket, event);
+  if ("requestId" in event) return requestChanges(ticket, event);
   if ("runId" in event) return runChanges(ticket, event);
 
   switch (event.type) {
@@ -85,6 +100,12 @@ function changes(ticket: Ticket, event: Exclude<Recorded, { type: "TicketOpened"
       return { round: ticket.round + 1, emptyInARow: 0 };
     case "CustomerIdentified":
       return { customer: event.customer };
+    case "PlanAdopted":
+      return { goal: event.goal ?? ticket.goal, policy: event.policy };
+    case "ReworkOrdered": {
+      const { reviewer, objections } = event;
+      return { reworks: [...ticket.reworks, { round: ticket.round, reviewer, objections }] };
+    }
     case "DelegationDenied":
       return { denied: { tasks: event.tasks, reason: event.reason } };
     case "LimitRaised":

@@ -7,7 +7,9 @@ const positive = z.number().positive();
 export const Limits = z.strictObject({
   delegations: count.default(4),
   noProgress: count.default(2),
-  runsAtOnce: count.default(8),
+  depth: count.max(2).default(2),
+  runsAtOnce: count.max(8).default(8),
+  peerQuestions: z.int().min(0).default(2),
   calls: count.default(30),
   ticketUsd: positive.default(1),
   dayUsd: positive.default(50),

@@ -2,9 +2,10 @@ import { conflictsOf } from "./board.ts";
 import type { Denial, HandoverCause, Need } from "./escalation.ts";
 import { type Limits, MAX_TICKET_CHARACTERS, type SpendLimit } from "./limits.ts";
 import { formatMoney, money } from "./money.ts";
-import { planFault } from "./plan.ts";
 import type { Action } from "./report.ts";
-import { currentRuns, isDelegation, type Run, specialistsOf, type Ticket } from "./state.ts";
+import { isRejected, reworksThisRound } from "./review.ts";
+import { currentRuns, isDelegation, plannedRuns, type Run, rootOf, specialistsOf } from "./runs.ts";
+import type { Ticket } from "./state.ts";
 import { capitalised, counted, listed } from "./words.ts";
 
 const DAY_MS = 86_400_000;
@@ -64,7 +65,9 @@ export function blocker(ticket: Ticket): Need | undefined {
 
 /** Runs whose task was outside their scope, and which nobody has taken over. */
 export function declinedRuns(ticket: Ticket): Run[] {
-  return currentRuns(ticket).filter((run) => declined(run) && !ticket.runs.some(({ replaces }) => replaces === run.id));
+  return plannedRuns(ticket).filter(
+    (run) => declined(run) && !ticket.runs.some(({ task }) => task.replaces === run.id),
+  );
 }
 
 export function declined({ outcome }: Run): boolean {
@@ -87,20 +90,26 @@ function unanswered(ticket: Ticket): Handover[] {
     return [handover("nobody", `${capitalised(who)} looked and found nothing that covers this.`)];
   }
 
-  const planned = runs.some(({ outcome }) => outcome?.kind === "planned" && !planFault(outcome.plan, ticket));
+  const planned = runs.some(({ outcome }) => outcome?.kind === "planned");
   if (!planned || runs.some(isDelegation)) return [];
   if (ticket.engine === "rules") return [handover("nobody", "No article in the help centre matches this.")];
   return [handover("nobody", `This is outside what ${listed(ticket.team)} can answer.`)];
 }
 
-export function doubtsAbout({ agent, outcome }: Run, ticket: Ticket, now: Date): Handover[] {
-  const name = capitalised(agent);
+export function doubtsAbout(run: Run, ticket: Ticket, now: Date): Handover[] {
+  const { agent, task, outcome } = run;
+  // An unanswered question is for its asker to weigh.
+  if (run.kind === "relay") return [];
+  if (isRejected(ticket, run)) return [stillRejected(ticket, rootOf(ticket, run))];
+
+  const named = task.id.startsWith(agent) || run.automatic;
+  const name = named ? capitalised(agent) : `${capitalised(agent)} (task "${task.id}")`;
   switch (outcome?.kind) {
     case "failed":
       return [handover("failed", `${name} could not finish: ${outcome.reason}`)];
+    case "skipped":
+      return [handover("failed", `${name} was skipped, because ${outcome.reason}`)];
     case "planned": {
-      const fault = planFault(outcome.plan, ticket);
-      if (fault) return [handover("failed", `Triage could not make a plan. ${fault}`)];
       const partly = outcome.plan.unowned !== null && currentRuns(ticket).some(isDelegation);
       return partly ? [handover("unowned", `No specialist covers this part: ${outcome.plan.unowned}`)] : [];
     }
@@ -115,6 +124,17 @@ export function doubtsAbout({ agent, outcome }: Run, ticket: Ticket, now: Date):
     default:
       return [];
   }
+}
+
+function stillRejected(ticket: Ticket, { agent, task }: Run): Handover {
+  const standing = currentRuns(ticket).flatMap(({ outcome }) => (outcome?.kind === "reviewed" ? [outcome] : []));
+  const history = [...reworksThisRound(ticket), ...standing]
+    .flatMap(({ objections }) => objections.filter(({ taskId }) => taskId === task.id))
+    .map(({ feedback }, index) => `${index + 1}. ${feedback}`);
+  return handover(
+    "rework",
+    `The review turned down ${agent}'s answer ${counted(history.length, "time")}: ${history.join(" ")}`,
+  );
 }
 
 export function oldCharges(actions: readonly Action[], { refundDays }: Limits, now: Date): Handover[] {

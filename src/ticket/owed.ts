@@ -1,5 +1,6 @@
 import { postsOwed } from "./posts.ts";
-import { isActive, type Run, type Ticket } from "./state.ts";
+import { isActive, type Run } from "./runs.ts";
+import type { Ticket } from "./state.ts";
 
 export type Effect =
   /** `leg` changes when a run resumes, so that its new job is not taken for the one that parked it. */
@@ -22,5 +23,6 @@ export function owed(ticket: Ticket): Effect[] {
 
 /** Runs past the limit wait for an earlier one to finish. */
 export function runnable({ runs, limits }: Ticket): Run[] {
-  return runs.filter(isActive).slice(0, limits.runsAtOnce);
+  const runningFirst = (a: Run, b: Run): number => Number(b.status === "running") - Number(a.status === "running");
+  return runs.filter(isActive).sort(runningFirst).slice(0, limits.runsAtOnce);
 }

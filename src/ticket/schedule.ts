@@ -1,11 +1,16 @@
-import { approvalNeeded } from "./approval.ts";
+import { approvalNeeded, soundReports } from "./approval.ts";
+import { forwardQuestions } from "./asks.ts";
 import { admitDelegations } from "./budget.ts";
-import type { CustomerMatch } from "./customer.ts";
 import type { Draft } from "./draft.ts";
-import { type Escalation, followsAnApproval, openEscalations } from "./escalation.ts";
-import { blocker, declined, declinedRuns, doubts } from "./needs.ts";
-import { type Plan, planFault, type Task } from "./plan.ts";
-import { currentRuns, isClosed, isDelegation, isUnfinished, type Run, statusOf } from "./state.ts";
+import { type Escalation, followsAnApproval, type Need, openEscalations } from "./escalation.ts";
+import { abandon, applyFailurePolicy, blockedRuns, isReady, release } from "./graph.ts";
+import { invalidate, redo, rewire } from "./invalidate.ts";
+import { blocker, declinedRuns, doubts } from "./needs.ts";
+import { resumeParked } from "./parking.ts";
+import { isReview, type Task, taskFor } from "./plan.ts";
+import { reviewNeeded } from "./review.ts";
+import { assignmentOf, currentRuns, hasFailed, isUnderWay, plannedRuns, type Run, TRIAGING } from "./runs.ts";
+import { isClosed, statusOf } from "./state.ts";
 
 export const LOOKING_AGAIN = "Backline is looking at the ticket again.";
 
@@ -14,19 +19,50 @@ function followsFromFindings(escalation: Escalation): boolean {
   return escalation.kind !== "question" && escalation.kind !== "approval" && !followsAnApproval(escalation);
 }
 
-/** What follows once nothing is under way: delegate, escalate or answer. */
-export function advance(draft: Draft): void {
-  const { ticket, now } = draft;
-  if (isClosed(ticket) || ticket.runs.some(isUnfinished) || statusOf(ticket) === "working") return;
+/** The one scheduler. It starts what can start, and once nothing is under way, escalates or answers. */
+export function advance(draft: Draft, plannerHasSpoken = false): void {
+  if (isClosed(draft.ticket)) return;
+  applyFailurePolicy(draft);
+  release(draft, plannerHasSpoken);
+  forwardQuestions(draft);
+  resumeParked(draft);
+  if (draft.ticket.runs.some(isUnderWay) || statusOf(draft.ticket) === "working") return;
 
-  const blocked = blocker(ticket);
-  const [orphan] = declinedRuns(ticket);
-  const untried = ticket.team.find((name) => !currentRuns(ticket).some(({ agent }) => agent === name));
-  if (!blocked && orphan && untried && ticket.mode === "team") {
-    delegate(draft, [{ agent: untried, prompt: orphan.prompt, replaces: orphan.id }]);
-    return;
+  const blocked = blocker(draft.ticket);
+  if (blocked || !startMoreWork(draft)) conclude(draft, blocked);
+}
+
+/** False when there is nothing more to try. */
+function startMoreWork(draft: Draft): boolean {
+  const { ticket, now } = draft;
+  const [waiting] = blockedRuns(ticket);
+  if (waiting) {
+    const plannerFailed = currentRuns(ticket).some((run) => run.kind === "triage" && hasFailed(run));
+    if (!plannerFailed && ticket.runs.some((run) => isReady(ticket, run))) {
+      draft.queue({ ...TRIAGING, betweenWaves: true });
+    } else {
+      abandon(draft, waiting, "the rest of the plan could not be run.");
+      advance(draft);
+    }
+    return true;
   }
 
+  const [orphan] = declinedRuns(ticket);
+  const untried = ticket.team.find((name) => !currentRuns(ticket).some(({ agent }) => agent === name));
+  if (orphan && untried && ticket.mode === "team") {
+    delegate(draft, [taskFor(untried, orphan.task.prompt, { id: `${untried}-${orphan.id}`, replaces: orphan.id })]);
+    return true;
+  }
+
+  const review = reviewNeeded(ticket, soundReports(ticket, now));
+  if (!review) return false;
+  draft.queue(review);
+  release(draft, true);
+  return true;
+}
+
+function conclude(draft: Draft, blocked: Need | undefined): void {
+  const { ticket, now } = draft;
   if (blocked?.kind === "conflict") draft.withdrawEscalations(({ kind }) => kind === "approval", blocked.reason);
   const approval = blocked ? undefined : approvalNeeded(ticket, now);
   if (approval) {
@@ -44,53 +80,29 @@ export function advance(draft: Draft): void {
   if (statusOf(draft.ticket) === "answered") draft.add({ type: "TicketAnswered" });
 }
 
-/** Each task takes the place of its specialist's earlier work. */
-export function delegate(draft: Draft, tasks: readonly Task[]): void {
-  if (tasks.length > 0) {
-    const admission = admitDelegations(draft.ticket, tasks.length);
-    if (admission.admitted) {
-      draft.withdrawEscalations(followsFromFindings, LOOKING_AGAIN);
-      draft.withdrawRuns((run) => tasks.some(({ agent }) => agent === run.agent), LOOKING_AGAIN);
-      for (const task of tasks) draft.queue(task);
-    } else {
-      draft.add({ type: "DelegationDenied", tasks: [...tasks], reason: admission.reason });
-    }
-  }
-  advance(draft);
-}
+/**
+ * Admits the tasks whole or not at all. Each takes the place of its specialist's earlier work, and whatever had used that
+ * work is done again, as are the tasks in `undone`.
+ */
+export function delegate(draft: Draft, tasks: readonly Task[], undone: readonly Run[] = []): void {
+  const size = tasks.filter((task) => !isReview(task)).length;
+  const admission = admitDelegations(draft.ticket, size);
+  const admitted = admission.admitted || size === 0 ? tasks : [];
+  if (!admission.admitted && size > 0)
+    draft.add({ type: "DelegationDenied", tasks: [...tasks], reason: admission.reason });
 
-export function startPlan(draft: Draft, plan: Plan, found: CustomerMatch): void {
-  const usable = planFault(plan, draft.ticket) === undefined;
-  if (usable) draft.withdrawRuns((run) => isDelegation(run) && plan.dropped.includes(run.agent), LOOKING_AGAIN);
+  const superseded = (run: Run): boolean =>
+    admitted.some(
+      (task) =>
+        task.id === run.task.id ||
+        (task.agent === run.agent && run.kind === "task" && !task.alongside && !isReview(task)),
+    );
+  if (admitted.length > 0) draft.withdrawEscalations(followsFromFindings, LOOKING_AGAIN);
+  const planned = plannedRuns(draft.ticket);
+  const users = invalidate(draft, (run) => planned.includes(run) && superseded(run), LOOKING_AGAIN);
 
-  const planned = usable ? plan.tasks : [];
-  const others = [...identifyCustomer(draft, found), ...(draft.ticket.denied?.tasks ?? [])];
-  const unplanned = others.filter((task, index) => {
-    return ![...planned, ...others.slice(0, index)].some(({ agent }) => agent === task.agent);
-  });
-  delegate(draft, [...planned, ...unplanned]);
-}
-
-/** Records a change of customer, and gives the tasks that were done for another account or none. */
-export function identifyCustomer(
-  draft: Draft,
-  found: CustomerMatch,
-  spare: (run: Run) => boolean = () => false,
-): Task[] {
-  const { customer: known } = draft.ticket;
-  // An account that is already known outlives a failed lookup, and a second match that a person has ruled out.
-  const chosen = draft.ticket.escalations.some(({ kind, decided }) => kind === "question" && decided);
-  const stands =
-    known?.status === "found" &&
-    (found.status === "lookup_failed" ||
-      (found.status === "several" && chosen && found.candidates.some(({ id }) => id === known.customer.id)));
-  if (stands || JSON.stringify(known) === JSON.stringify(found)) return [];
-
-  draft.add({ type: "CustomerIdentified", customer: found });
-  if (known?.status !== "found" && found.status !== "found" && found.status !== "several") return [];
-
-  const stale = currentRuns(draft.ticket).filter((run) => isDelegation(run) && !declined(run) && !spare(run));
-  // Withdrawn now, whatever the budget says next: another account's findings must never stand.
-  draft.withdrawRuns((run) => stale.includes(run), LOOKING_AGAIN);
-  return stale.map(({ agent, prompt }) => ({ agent, prompt }));
+  for (const task of admitted) draft.queue(assignmentOf(task));
+  for (const run of [...undone, ...users]) if (!superseded(run)) redo(draft, run);
+  rewire(draft);
+  advance(draft, true);
 }

@@ -1,30 +1,12 @@
 import type { CustomerMatch } from "./customer.ts";
 import type { Denial, Escalation } from "./escalation.ts";
-import type { Feedback, FollowUp, Opening, RemedyEnding, RunOutcome, StepResult } from "./events.ts";
-import { type Task, TRIAGE } from "./plan.ts";
+import type { Feedback, FollowUp, Opening, RemedyEnding, Review, StepResult } from "./events.ts";
+import type { Task } from "./plan.ts";
 import type { Action, Report } from "./report.ts";
+import type { Request } from "./requests.ts";
+import { currentRuns, isActive, type Run } from "./runs.ts";
 
 export type Status = "working" | "answered" | "escalated" | "resolved" | "cancelled";
-
-export interface Run extends Task {
-  id: string;
-  round: number;
-  /** A withdrawn run, finished or not, supports nothing. */
-  status: "queued" | "running" | "parked" | "finished" | "withdrawn";
-  /** Raised by each claim. Only the latest attempt may write. */
-  attempt: number;
-  /** Claims since it last got anywhere. */
-  claims: number;
-  claimedAt: string | null;
-  /** Why the last attempt went back to the queue. */
-  setback: string | null;
-  /** The questions that it has put to people. */
-  waits: { callId: string; escalationId: string }[];
-  /** Keys of the conflicts in which a person chose the other side. */
-  overruledOn: string[];
-  outcome: RunOutcome | null;
-  finishedAt: string | null;
-}
 
 /** Approved actions, carried out in order. */
 export interface Remedy {
@@ -59,7 +41,11 @@ export interface Ticket extends Opening {
   /** The whole text as triage last read it. */
   triaged: string | null;
   customer: CustomerMatch | null;
+  goal: string | null;
   runs: Run[];
+  requests: Request[];
+  /** Each time that a reviewer sent work back. */
+  reworks: (Review & { round: number; reviewer: string })[];
   /** Tasks that the budget refused, which a person can still let through. */
   denied: { tasks: Task[]; reason: Denial } | null;
   /** Delegations in a row, in the order that they finished, that brought no new fact. */
@@ -94,27 +80,6 @@ export function isClosed({ resolution, cancellation }: Ticket): boolean {
   return resolution !== null || cancellation !== null;
 }
 
-export function isActive({ status }: Run): boolean {
-  return status === "queued" || status === "running";
-}
-
-export function isUnfinished(run: Run): boolean {
-  return isActive(run) || run.status === "parked";
-}
-
-export function currentRuns({ runs }: Ticket): Run[] {
-  return runs.filter(({ status }) => status !== "withdrawn");
-}
-
-export function isDelegation({ agent }: Run): boolean {
-  return agent !== TRIAGE;
-}
-
-/** The specialists that were ever given a task, in that order. */
-export function specialistsOf({ runs }: Ticket): string[] {
-  return [...new Set(runs.filter(isDelegation).map(({ agent }) => agent))];
-}
-
 /** The reports that stand, without what a person has overruled. */
 export function reportsOf(ticket: Ticket): ReportedRun[] {
   return currentRuns(ticket).flatMap((run) => {
@@ -135,9 +100,4 @@ function standing(report: Report, overruledOn: readonly string[]): Report {
 /** The post, and every reply that said something. */
 export function wholeText({ text, followUps }: Ticket): string {
   return [text, ...followUps.flatMap((reply) => (reply.substantive ? [reply.text] : []))].join("\n\n");
-}
-
-/** A run failed for a reason that says nothing of the work: the API or the set-up. */
-export function metOutage({ runs }: Ticket): boolean {
-  return runs.some(({ outcome }) => outcome?.kind === "failed" && outcome.outside);
 }

@@ -1,9 +1,9 @@
 import type { Draft } from "./draft.ts";
 import type { Event, FollowUp } from "./events.ts";
 import { MAX_TICKET_CHARACTERS } from "./limits.ts";
-import { TRIAGE } from "./plan.ts";
 import { withdrawUnstartedRemedies } from "./remedy.ts";
-import { isClosed, isUnfinished } from "./state.ts";
+import { isUnfinished, TRIAGING } from "./runs.ts";
+import { isClosed } from "./state.ts";
 import { clipped, EMAIL, wordsOf } from "./words.ts";
 
 export const DELETED = "The post was deleted.";
@@ -91,8 +91,8 @@ function revise(draft: Draft): void {
   draft.add({ type: "RoundStarted" });
   draft.withdrawEscalations(({ kind }) => kind === "approval", reason);
   withdrawUnstartedRemedies(draft);
-  draft.withdrawRuns(({ agent }) => agent === TRIAGE, reason);
-  draft.queue({ agent: TRIAGE, prompt: "" });
+  draft.withdrawRuns(({ kind }) => kind === "triage", reason);
+  draft.queue(TRIAGING);
 }
 
 /** Ends Backline's part. The findings so far stay on record. */

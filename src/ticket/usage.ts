@@ -31,6 +31,7 @@ export interface Usage {
 
 /** One row of the spend ledger. */
 export interface Call {
+  runId: string;
   agent: string;
   at: string;
   tokens: number;

@@ -5,9 +5,11 @@ import { workingMs } from "./budget.ts";
 import { type Escalation, openEscalations } from "./escalation.ts";
 import type { SlackThread } from "./events.ts";
 import { unitsOf } from "./money.ts";
-import type { Mode } from "./plan.ts";
+import type { Mode, Policy } from "./plan.ts";
+import { progressOf, type TaskProgress } from "./progress.ts";
 import type { Action, EngineName } from "./report.ts";
-import { metOutage, type Status, specialistsOf, statusOf, type Ticket } from "./state.ts";
+import { findRun, metOutage, specialistsOf } from "./runs.ts";
+import { type Status, statusOf, type Ticket } from "./state.ts";
 import { type Call, type Usage, usageByAgent, usageOf } from "./usage.ts";
 
 type EscalationView = Pick<Escalation, "id" | "kind" | "cause" | "reason" | "status" | "openedAt" | "decided">;
@@ -39,6 +41,9 @@ export interface TicketView {
   actions: { type: Action["type"]; status: ActionStatus; target: string; amount?: number; currency?: string }[];
   usage: Usage;
   usageByAgent: Record<string, Usage>;
+  /** Triage, reviews and relays are coordination. */
+  usageByPurpose: { coordination: Usage; work: Usage };
+  plan: { goal: string | null; tasks: TaskProgress[] } & Policy;
   /** Time at work, without time in a queue or waiting on a person. */
   seconds: number;
   /** The model could not be reached, so the result says nothing of the ticket. */
@@ -49,6 +54,7 @@ export function viewOf(ref: string, ticket: Ticket, calls: readonly Call[]): Tic
   const answer = answerOf(ticket);
   const { openedAt, text, revision, slack, engine, sampleRecords, resolution, feedback } = ticket;
   const escalation = openEscalations(ticket)[0] ?? (resolution ? ticket.escalations.at(-1) : undefined);
+  const isWork = ({ runId }: Call): boolean => findRun(ticket, runId)?.kind === "task";
   return {
     id: ticket.name ?? ref,
     ref,
@@ -80,6 +86,11 @@ export function viewOf(ref: string, ticket: Ticket, calls: readonly Call[]): Tic
     })),
     usage: usageOf(calls),
     usageByAgent: usageByAgent(calls),
+    usageByPurpose: {
+      coordination: usageOf(calls.filter((call) => !isWork(call))),
+      work: usageOf(calls.filter(isWork)),
+    },
+    plan: { goal: ticket.goal, ...ticket.policy, tasks: progressOf(ticket) },
     seconds: workingMs(ticket) / 1_000,
     outage: metOutage(ticket),
   };

@@ -6,6 +6,8 @@ import type { Action, Fact } from "../ticket/report.ts";
 /** One citable thing that a tool found. */
 export interface Evidence {
   fact: Fact;
+  /** The colleague who found it, when this run did not. */
+  from?: string;
   /** The most that a specialist may propose on the strength of this. */
   allows?: Action[];
   /** What the tool worked out should be done. */

@@ -1,6 +1,6 @@
 import { loadRecords } from "../store/views.ts";
 import type { Limits } from "../ticket/limits.ts";
-import type { Mode } from "../ticket/plan.ts";
+import type { Mode, Plan } from "../ticket/plan.ts";
 import type { EngineName } from "../ticket/report.ts";
 import { statusOf } from "../ticket/state.ts";
 import type { TicketView } from "../ticket/view.ts";
@@ -13,6 +13,7 @@ export interface Question {
   /** Absent: the desk's own. */
   mode?: Mode;
   limits?: Limits;
+  plan?: Plan;
 }
 
 /** Runs a ticket without Slack until it is answered or escalated. Aborting cancels it, so nothing more is spent. */

@@ -1,21 +1,18 @@
 import type { RunJob } from "../../queues/jobs.ts";
+import type { Link } from "../agents/colleagues.ts";
 import type { Conversation } from "../agents/conversation.ts";
-import { type Role, runAgent } from "../agents/loop.ts";
+import { runAgent } from "../agents/loop.ts";
 import type { Ledger } from "../agents/meter.ts";
-import { specialistRole } from "../agents/specialist.ts";
-import { triageRole } from "../agents/triage.ts";
 import { RetryLater } from "../common/errors.ts";
 import { type Attempt, saveCheckpoint, takeOverCheckpoint } from "../store/checkpoints.ts";
+import { loadTicket } from "../store/journal.ts";
 import { reserveCall, settleCall } from "../store/ledger.ts";
-import { actionsDone } from "../ticket/approval.ts";
-import { answerFact, personsAnswers } from "../ticket/board.ts";
 import { workingMsLeft } from "../ticket/budget.ts";
-import { heldRun } from "../ticket/decide.ts";
-import { findEscalation } from "../ticket/escalation.ts";
 import type { RunResult } from "../ticket/events.ts";
-import { TRIAGE } from "../ticket/plan.ts";
-import { type Run, type Ticket, wholeText } from "../ticket/state.ts";
+import { heldRun, type Run } from "../ticket/runs.ts";
+import type { Ticket } from "../ticket/state.ts";
 import { refOf } from "../ticket/view.ts";
+import { roleFor } from "./roles.ts";
 import type { Services } from "./services.ts";
 
 interface Claim {
@@ -68,7 +65,7 @@ async function investigate(claim: Claim, services: Services, signal: AbortSignal
 
   const msLeft = workingMsLeft(ticket);
   if (msLeft === 0) return outOfTime;
-  const role = await roleFor(claim, { ...services, log });
+  const role = await roleFor(attempt.ticketId, ticket, linkFor(claim, services), { ...services, log });
   if (!role) return { kind: "failed", reason: "it is no longer one of this desk's specialists." };
 
   const deadline = AbortSignal.timeout(msLeft);
@@ -88,33 +85,16 @@ async function investigate(claim: Claim, services: Services, signal: AbortSignal
   });
 }
 
-async function roleFor({ attempt, ticket, run }: Claim, services: Services): Promise<Role | undefined> {
-  const { blackboard, log } = services;
-  const team = await services.team();
-  if (run.agent === TRIAGE) return triageRole(ticket, team, log);
-
-  const specialist = [...team.specialists, team.generalist].find(({ name }) => name === run.agent);
-  if (!specialist) return undefined;
-  const answers = run.waits.map(({ callId, escalationId }) => {
-    const question = findEscalation(ticket, escalationId);
-    return [callId, (question && answerFact(question)) ?? null] as const;
-  });
-  const assignment = {
-    specialist,
-    task: run.prompt,
-    customer: ticket.customer,
-    // Tasks planned together stay independent, however the queues happen to order them.
-    known: run.replaces ? await blackboard.read(attempt.ticketId, ticket) : personsAnswers(ticket),
-    done: actionsDone(ticket),
-    ticketText: [wholeText(ticket), ...hintsOn(ticket)].join("\n"),
-    answers: new Map(answers),
-    now: new Date(),
+function linkFor({ attempt: { ticketId, ...owner }, run }: Claim, { db, tickets }: Services): Link {
+  function stillOurs(ticket: Ticket | undefined): Ticket {
+    if (!ticket || !heldRun(ticket, owner)) throw new Withdrawn();
+    return ticket;
+  }
+  return {
+    run,
+    ticket: async () => stillOurs(await loadTicket(db, ticketId)),
+    submit: async (command) => stillOurs((await tickets.submit(ticketId, { ...command, ...owner }))?.ticket),
   };
-  return specialistRole(assignment, team, log);
-}
-
-function hintsOn({ escalations }: Ticket): string[] {
-  return escalations.flatMap(({ decided }) => (decided?.decision.type === "redirect" ? [decided.decision.hint] : []));
 }
 
 function ledgerFor({ attempt: { ticketId, runId }, ticket, run }: Claim, { db }: Services): Ledger {

@@ -9,8 +9,9 @@ import type { Command } from "../ticket/commands.ts";
 import { nextDeadline } from "../ticket/deadlines.ts";
 import type { Opening } from "../ticket/events.ts";
 import { type Effect, owed } from "../ticket/owed.ts";
-import { GENERALIST, TRIAGE } from "../ticket/plan.ts";
-import { specialistsOf, statusOf, type Ticket } from "../ticket/state.ts";
+import { GENERALIST, REVIEWER, TRIAGE } from "../ticket/plan.ts";
+import { specialistsOf } from "../ticket/runs.ts";
+import { statusOf, type Ticket } from "../ticket/state.ts";
 import { refOf } from "../ticket/view.ts";
 
 /** How often a waiting process reads the journal for what other processes have done. */
@@ -54,7 +55,7 @@ export function createTickets({ db, bus, blackboard, lane, terms, shadow, log }:
     if (effect.type === "remedy") return bus.sendRemedy({ ticketId, escalationId: effect.escalationId });
     if (shadowOf !== null) return bus.sendShadowRun({ ticketId, runId: effect.runId }, effect.leg);
     // A specialist may have been removed since. Its run must still reach a worker, which will fail it.
-    const queue = [...terms.team, GENERALIST].includes(effect.agent) ? effect.agent : TRIAGE;
+    const queue = [...terms.team, GENERALIST, REVIEWER].includes(effect.agent) ? effect.agent : TRIAGE;
     return bus.sendRun(queue, { ticketId, runId: effect.runId }, effect.leg);
   }
 

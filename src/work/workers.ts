@@ -9,7 +9,7 @@ import type { Slack } from "../slack/delivery.ts";
 import { installationId } from "../store/database.ts";
 import { pausedBy } from "../store/pauses.ts";
 import { startReporting } from "../store/reports.ts";
-import { GENERALIST, TRIAGE } from "../ticket/plan.ts";
+import { GENERALIST, REVIEWER, TRIAGE } from "../ticket/plan.ts";
 import { withLearnedArticles } from "./learning.ts";
 import { postsJob } from "./posts-job.ts";
 import { remedyJob } from "./remedy-job.ts";
@@ -26,6 +26,8 @@ export interface WorkersOptions extends Pick<Services, "db" | "lane" | "terms" |
   team: Team;
   shadow: ShadowSettings;
   reporting: Reporting;
+  /** Jobs at once in this process, by queue. */
+  concurrency: { default: number } & Record<string, number>;
   /** Without it, nothing is posted and nothing can be paused. */
   slack?: Slack;
 }
@@ -37,7 +39,7 @@ export interface Workers {
 
 /** A worker for triage, for each specialist, for remedies, shadows, reports and Slack, and the sweeper behind them. */
 export async function startWorkers(options: WorkersOptions): Promise<Workers> {
-  const { db, redis, lane, terms, shadow, reporting, slack, team, engines, log } = options;
+  const { db, redis, lane, terms, shadow, reporting, concurrency, slack, team, engines, log } = options;
   const installation = await installationId(db);
   const prefix = `backline:${installation.slice(0, 8)}`;
   const blackboard = createBlackboard(redis, prefix);
@@ -63,8 +65,8 @@ export async function startWorkers(options: WorkersOptions): Promise<Workers> {
     isPaused: async () => slack !== undefined && (await pausedBy(db)) !== undefined,
   };
 
-  for (const agent of [TRIAGE, GENERALIST, ...terms.team])
-    bus.handleRuns(agent, (job, signal) => runJob(job, services, signal));
+  for (const agent of [TRIAGE, GENERALIST, REVIEWER, ...terms.team])
+    bus.handleRuns(agent, (job, signal) => runJob(job, services, signal), concurrency[agent] ?? concurrency.default);
   bus.handleRemedies((job) => remedyJob(job, services));
   const chores = [every(SWEEP_EVERY_MS, tickets.sweep, log)];
   if (slack) {

@@ -1,9 +1,11 @@
 import { accountChoice } from "../../ticket/customer.ts";
 import { AskHumanInput, askHuman } from "../../tools/ask-human.ts";
+import { answerAgent, submitReview } from "../../tools/coordination.ts";
 import { callsTo } from "../conversation.ts";
 import { type Engine, type Investigating, NO_CHARGE, type Reply, type TurnInput } from "../engine.ts";
 import { investigateByRules } from "./investigate.ts";
 import { replanByRules } from "./plan.ts";
+import { reviewByRules } from "./review.ts";
 
 /** No model. It takes the same turns as Claude would, through the same tools and checks, and spends nothing. */
 export const rulesEngine: Engine = {
@@ -22,11 +24,18 @@ function estimateTokens(sent: object): number {
 function replyTo({ request, situation, observations }: TurnInput): Reply {
   if (situation.role === "triage") return final(replanByRules(situation));
 
+  if (situation.role === "planner") return final({ tasks: situation.remaining });
+  if (situation.role === "reviewer") return call(submitReview.name, reviewByRules(situation));
+
   const report = investigateByRules(situation, observations);
+  if (situation.answers) return call(answerAgent.name, { citations: report.citations, request_id: situation.answers });
   const mayAsk = request.tool_choice?.type !== "none" && callsTo(askHuman.name, request).length === 0;
-  const input = mayAsk && report.verdict !== "out_of_scope" && whichAccount(situation);
-  if (!input) return final(report);
-  return { stopReason: "tool_use", content: [{ type: "tool_use", id: "which_account", name: askHuman.name, input }] };
+  const question = mayAsk && report.verdict !== "out_of_scope" && whichAccount(situation);
+  return question ? call(askHuman.name, question) : final(report);
+}
+
+function call(name: string, input: object): Reply {
+  return { stopReason: "tool_use", content: [{ type: "tool_use", id: `rules_${name}`, name, input }] };
 }
 
 /** The one question that needs no judgement to ask. */

@@ -33,7 +33,10 @@ export function investigateByRules(
   if (answers.length === 0) return OUT_OF_SCOPE;
 
   // Search has already left out the runners-up that were not close.
-  const articles = [...new Set([...answers, ...observations.filter(({ fact }) => fact.article)])].slice(0, most);
+  const articles = [...new Set([...answers, ...observations.filter(({ fact, from }) => fact.article && !from)])].slice(
+    0,
+    most,
+  );
   const titles = answers.map(({ fact }) => fact.title).join("\n");
   // Money moves only when the task, the article and the account all point to it.
   const remedies = recordsAbout(titles, recordsAbout(task, observations)).filter(({ remedy }) => remedy);
@@ -42,7 +45,9 @@ export function investigateByRules(
     ({ allows }) => remedies.length === 0 || !allows,
   );
   const domains = new Set(topics.map(({ best }) => best.article.kb)).size;
-  const report = reportOf(answers, articles, [...remedies, ...others.slice(0, MAX_RECORDS * domains)], remedies);
+  const handedOn = observations.filter(({ fact, from }) => from && !fact.article);
+  const records = [...remedies, ...handedOn, ...others.slice(0, MAX_RECORDS * domains)];
+  const report = reportOf(answers, articles, records, remedies);
 
   // A specialist leaves other people's questions to triage. The generalist has nobody to leave them to.
   const unanswered = specialist.name === GENERALIST ? unansweredQuestions(task, topics) : [];
@@ -62,7 +67,9 @@ function recordsAbout(subject: string, observations: readonly Observation[]): Ob
 function recommendationFrom(records: readonly Observation[], remedied: boolean): string {
   if (remedied) return "The account's records bear this out.";
   if (records.some(({ absence }) => absence)) return "The account's records do not bear this out.";
-  return "A help-centre article matches.";
+  return records.some(({ from }) => from)
+    ? "A help-centre article says what follows from that."
+    : "A help-centre article matches.";
 }
 
 function reportOf(

@@ -1,7 +1,7 @@
 import { clipped } from "../../ticket/words.ts";
 import type { Sorting } from "../engine.ts";
 import type { ChangesOutput, PlanOutput } from "../plan-output.ts";
-import type { Team } from "../team.ts";
+import type { Specialist, Team } from "../team.ts";
 import { findTopics, type Topic, touchedBy, unansweredQuestions } from "./topics.ts";
 
 /** After a reply or an edit: new tasks for only the specialists whose articles the change touches. */
@@ -40,5 +40,27 @@ export function planByRules(ticket: string, { specialists, library }: Team): Pla
     const rest = theirs.reduce((text, topic) => text.replace(topic.text, ""), ticket).trim();
     return { prompt: concernsMe(rest) ? rest : ticket, agent: name };
   });
-  return { tasks, unowned: tasks.length > 0 ? unansweredQuestions(ticket, topics).join(" ") : "" };
+  return {
+    tasks: withPrerequisites(tasks, topics, specialists),
+    unowned: tasks.length > 0 ? unansweredQuestions(ticket, topics).join(" ") : "",
+  };
+}
+
+/** An article can say that it needs another specialist's finding. That specialist is then asked first. */
+function withPrerequisites(
+  plain: PlanOutput["tasks"],
+  topics: readonly Topic[],
+  team: readonly Specialist[],
+): PlanOutput["tasks"] {
+  const tasks = new Map(plain.map((task) => [task.agent, task]));
+  for (const { text, best } of topics) {
+    const owner = team.find(({ kbs }) => kbs.includes(best.article.kb))?.name ?? "";
+    for (const [agent, question] of Object.entries(best.article.needs ?? {})) {
+      const [task, first] = [tasks.get(owner), tasks.get(agent)];
+      if (!task || agent === owner || first?.depends_on || !team.some(({ name }) => name === agent)) continue;
+      tasks.set(agent, { prompt: first ? `${question}\n\n${first.prompt}` : `${question}\n\n${text}`, agent });
+      tasks.set(owner, { ...task, depends_on: [...(task.depends_on ?? []), agent] });
+    }
+  }
+  return [...tasks.values()].sort((a, b) => Number("depends_on" in a) - Number("depends_on" in b));
 }

@@ -2,20 +2,31 @@ import { pMapIterable } from "p-map";
 import { SetupError } from "../../common/errors.ts";
 import type { Mode } from "../../ticket/plan.ts";
 import { type AskingOptions, TICKETS_AT_ONCE, withAsking } from "../asking.ts";
+import { checkPlan, readPlanFile } from "../plan-file.ts";
 import { print, printJson, ticketReport } from "../terminal.ts";
 import { readTicketFile, type TicketRow } from "../ticket-file.ts";
 
 export async function askCommand(
   words: string[],
-  options: AskingOptions & { file?: string; mode?: Mode; json?: boolean },
+  options: AskingOptions & { file?: string; mode?: Mode; plan?: string; json?: boolean },
 ): Promise<void> {
-  const { file, mode, json } = options;
-  const rows = await rowsToAsk(words.join(" ").trim(), file);
+  const { file, plan: planFile, json } = options;
+  if (planFile && options.mode && options.mode !== "team")
+    throw new SetupError("A plan is for the team, so leave out --mode.");
+  const plan = planFile ? await readPlanFile(planFile) : undefined;
+  const mode = plan ? "team" : options.mode;
+  const planned = file === undefined && plan && (plan.goal ?? plan.tasks.map(({ prompt }) => prompt).join("\n"));
+  const rows = await rowsToAsk(words.join(" ").trim() || planned || "", file);
 
-  await withAsking(options, rows.length, async ({ ask }) => {
+  await withAsking(options, rows.length, async ({ ask, desk }) => {
+    if (plan && planFile) checkPlan(plan, planFile, desk);
     // Results come out in the file's order, and one slow ticket does not hold up the work on the rest.
     const pace = { concurrency: TICKETS_AT_ONCE, backpressure: Infinity };
-    for await (const view of pMapIterable(rows, (row) => ask({ ...row, ...(mode && { mode }) }), pace)) {
+    for await (const view of pMapIterable(
+      rows,
+      (row) => ask({ ...row, ...(mode && { mode }), ...(plan && { plan }) }),
+      pace,
+    )) {
       if (json) printJson(view);
       else print(`${ticketReport(view)}\n`);
     }

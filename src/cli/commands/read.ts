@@ -2,16 +2,8 @@ import { SetupError } from "../../common/errors.ts";
 import type { TicketPage } from "../../store/views.ts";
 import { type Environment, readEnvironment } from "../environment.ts";
 import { withRecords } from "../storage.ts";
-import {
-  eventRow,
-  note,
-  outputClosed,
-  print,
-  printJson,
-  TICKETS_HEADING,
-  ticketReport,
-  ticketRow,
-} from "../terminal.ts";
+import { note, outputClosed, print, printJson, TICKETS_HEADING, ticketReport, ticketRow } from "../terminal.ts";
+import { timeline } from "../timeline.ts";
 
 interface ReadOptions {
   desk: string;
@@ -46,6 +38,6 @@ export async function showCommand(id: string, { desk, json }: ReadOptions): Prom
 
     const { view, events } = record;
     if (json) printJson({ ...view, events });
-    else print(`${ticketReport(view)}\n\nEvents (UTC):\n${events.map(eventRow).join("\n")}`);
+    else print(`${ticketReport(view)}\n\n${timeline(view, events)}`);
   });
 }

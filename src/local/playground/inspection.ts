@@ -2,6 +2,7 @@
 export type Inspection = {
   ref: string;
   status: string;
+  plan: { id: string; note: string; status: string }[];
   facts: { value: string; source: string; foundBy: string[]; disputed: boolean }[];
   budget: { label: string; used: number; limit: number; text: string }[];
 };

@@ -3,7 +3,9 @@ import { answerOf } from "../../ticket/answer.ts";
 import { boardOf } from "../../ticket/board.ts";
 import { escalationsOfKind, openEscalations } from "../../ticket/escalation.ts";
 import { hasOwnMessage } from "../../ticket/posts.ts";
-import { isActive, isDelegation, reportsOf, statusOf, type Ticket } from "../../ticket/state.ts";
+import { isCoordinated, progressOf, type TaskProgress } from "../../ticket/progress.ts";
+import { isActive, isDelegation } from "../../ticket/runs.ts";
+import { isClosed, reportsOf, statusOf, type Ticket } from "../../ticket/state.ts";
 import { describeUsage } from "../../ticket/usage.ts";
 import { refOf } from "../../ticket/view.ts";
 import { listed } from "../../ticket/words.ts";
@@ -28,7 +30,12 @@ export function drawCard(scene: Scene): Drawing {
   return {
     text: `${ref}: ${words}`,
     heading: `${icon} *${words}*${customerSuffix(ticket)}`,
-    blocks: [...body, ...historyOf(scene), context([ref, ...notesOn(scene), ...shortened].join(" · "))],
+    blocks: [
+      ...body,
+      ...planOf(ticket),
+      ...historyOf(scene),
+      context([ref, ...notesOn(scene), ...shortened].join(" · ")),
+    ],
   };
 }
 
@@ -37,6 +44,8 @@ export function headline({ ticket, paused }: Pick<Scene, "ticket" | "paused">): 
     case "working": {
       if (paused) return { icon: ":double_vertical_bar:", words: "Waiting until Backline is resumed" };
       if (!ticket.runs.some(isActive)) return { icon: ":hourglass:", words: "Carrying out what was approved" };
+      if (ticket.runs.filter(isActive).every(({ kind }) => kind === "review"))
+        return { icon: ":mag:", words: "Checking the answer" };
       const busy = [
         ...new Set(ticket.runs.filter((run) => isActive(run) && isDelegation(run)).map(({ agent }) => agent)),
       ];
@@ -99,6 +108,29 @@ function buttonsOf({ ticketId, ticket }: Scene, isAnswer: boolean): KnownBlock[]
     ...(isAnswer ? [button(CARD_BUTTONS.helped, "Helped", value), button(CARD_BUTTONS.wrong, "Wrong…", value)] : []),
     ...(boardOf(ticket).size > 0 ? [button(CARD_BUTTONS.evidence, "Evidence", value)] : []),
   ]);
+}
+
+const TASK_ICONS: Record<TaskProgress["status"], string> = {
+  waiting: ":white_circle:",
+  working: ":mag:",
+  done: ":white_check_mark:",
+  rejected: ":x:",
+  failed: ":x:",
+  skipped: ":no_entry_sign:",
+};
+
+/** Independent tasks need no diagram: the heading names them. */
+function planOf(ticket: Ticket): KnownBlock[] {
+  if (isClosed(ticket) || !(isCoordinated(ticket) || ticket.reworks.length > 0)) return [];
+  const tasks = progressOf(ticket).map(({ id, status, dependsOn, reviewOf, parent, attempts }) => {
+    const notes = [
+      reviewOf.length === 0 && dependsOn.length > 0 && `after ${listed(dependsOn)}`,
+      parent && `for ${parent}`,
+      attempts > 1 && `attempt ${attempts}`,
+    ].filter(Boolean);
+    return `${TASK_ICONS[status]} ${escaped(notes.length > 0 ? `${id} (${notes.join(", ")})` : id)}`;
+  });
+  return tasks.length > 0 ? [context(`Plan: ${tasks.join(" · ")}`, HISTORY_LENGTH)] : [];
 }
 
 /** The latest decisions and feedback. A resolution has its own place above. */

@@ -1,0 +1,39 @@
+import { PLACEHOLDER } from "../ticket/plan.ts";
+import type { Fact } from "../ticket/report.ts";
+import { observeFrom } from "./colleagues.ts";
+import type { Conversation } from "./conversation.ts";
+
+/** What a task that this one waited on has found. Its conclusions are left out. */
+export interface Upstream {
+  taskId: string;
+  agent: string;
+  /** Null when it failed, and the plan goes on regardless. */
+  facts: Fact[] | null;
+}
+
+/** The task as something to search by. */
+export function withoutPlaceholders(task: string): string {
+  return task.replace(PLACEHOLDER, "");
+}
+
+/** Makes upstream facts citable. Each task's go where the prompt asks for them, or else into `rest`. */
+export function placeUpstream(
+  start: Conversation,
+  task: string,
+  upstream: readonly Upstream[],
+): { conversation: Conversation; task: string; rest: string[] } {
+  let conversation = start;
+  const texts = new Map<string, string>();
+  for (const { taskId, agent, facts } of upstream) {
+    const seen = facts && observeFrom(conversation, agent, facts);
+    conversation = seen?.conversation ?? conversation;
+    texts.set(taskId, seen?.text ?? `not checked: the task "${taskId}" did not finish.`);
+  }
+
+  const placed = new Set(Array.from(task.matchAll(PLACEHOLDER), ([, id]) => id));
+  return {
+    conversation,
+    task: task.replace(PLACEHOLDER, (written, id: string) => (texts.has(id) ? `\n${texts.get(id)}\n` : written)),
+    rest: [...texts].flatMap(([id, text]) => (placed.has(id) ? [] : [`From the task "${id}":\n${text}`])),
+  };
+}

@@ -1,0 +1,76 @@
+import type { CustomerMatch } from "./customer.ts";
+import type { Draft } from "./draft.ts";
+import { blockedRuns } from "./graph.ts";
+import { invalidate } from "./invalidate.ts";
+import { declined } from "./needs.ts";
+import type { Plan, Task } from "./plan.ts";
+import { isDelegation, plannedRuns, type Run } from "./runs.ts";
+import { delegate, LOOKING_AGAIN } from "./schedule.ts";
+
+/** Work to do again. `tasks` are new delegations, and `undone` had only used their results. */
+export interface Redoing {
+  tasks: Task[];
+  undone: Run[];
+}
+
+export function startPlan(draft: Draft, plan: Plan, found: CustomerMatch): void {
+  const { goal, policy } = plan;
+  if (goal !== undefined || policy !== undefined)
+    draft.add({ type: "PlanAdopted", goal, policy: { ...draft.ticket.policy, ...policy } });
+
+  const dropped = (run: Run): boolean => isDelegation(run) && !run.parent && plan.dropped.includes(run.agent);
+  const undone = invalidate(draft, dropped, LOOKING_AGAIN);
+  const stale = identifyCustomer(draft, found);
+  const others = [...stale.tasks, ...(draft.ticket.denied?.tasks ?? [])];
+  const unplanned = others.filter(({ id, agent }, index) => {
+    const planned = plan.tasks.some((task) => task.agent === agent || task.id === id);
+    return !planned && !others.slice(0, index).some((task) => task.id === id);
+  });
+  delegate(draft, [...plan.tasks, ...unplanned], [...undone, ...stale.undone]);
+}
+
+/** Between waves, the plan lists the tasks that are left. One that has already run is never run again. */
+export function continuePlan(draft: Draft, { tasks }: Plan): void {
+  const waiting = blockedRuns(draft.ticket);
+  const begun = plannedRuns(draft.ticket).filter((run) => !waiting.includes(run));
+  const wording = ({ id, agent, prompt, dependsOn, reviewOf }: Task): string =>
+    JSON.stringify([id, agent, prompt, dependsOn.toSorted(), reviewOf.toSorted()]);
+  const kept = waiting.filter((run) => tasks.some((task) => wording(task) === wording(run.task)));
+
+  draft.withdrawRuns(
+    (run) => waiting.includes(run) && !kept.includes(run),
+    "The planner changed the rest of the plan.",
+  );
+  const changed = tasks.filter(({ id }) => ![...begun, ...kept].some(({ task }) => task.id === id));
+  delegate(
+    draft,
+    changed.map((task) => ({ ...task, alongside: true })),
+  );
+}
+
+/** Records a change of customer, and gives the work that was done for another account or none. */
+export function identifyCustomer(
+  draft: Draft,
+  found: CustomerMatch,
+  spare: (run: Run) => boolean = () => false,
+): Redoing {
+  const nothing = { tasks: [], undone: [] };
+  const { customer: known } = draft.ticket;
+  // An account that is already known outlives a failed lookup, and a second match that a person has ruled out.
+  const chosen = draft.ticket.escalations.some(({ kind, decided }) => kind === "question" && decided);
+  const stands =
+    known?.status === "found" &&
+    (found.status === "lookup_failed" ||
+      (found.status === "several" && chosen && found.candidates.some(({ id }) => id === known.customer.id)));
+  if (stands || JSON.stringify(known) === JSON.stringify(found)) return nothing;
+
+  draft.add({ type: "CustomerIdentified", customer: found });
+  if (known?.status !== "found" && found.status !== "found" && found.status !== "several") return nothing;
+
+  const stale = plannedRuns(draft.ticket).filter(
+    (run) => isDelegation(run) && run.status !== "blocked" && !declined(run) && !spare(run),
+  );
+  // Withdrawn now, whatever the budget says next: another account's findings must never stand.
+  const undone = invalidate(draft, (run) => stale.includes(run), LOOKING_AGAIN);
+  return { tasks: stale.map(({ task }) => ({ ...task, alongside: true })), undone };
+}

@@ -1,0 +1,75 @@
+import { answerAgent, askAgent, receive } from "./asks.ts";
+import type { RunCommand } from "./commands.ts";
+import { delegateFrom } from "./delegation.ts";
+import type { Draft } from "./draft.ts";
+import type { RunResult } from "./events.ts";
+import { stopChildren } from "./graph.ts";
+import { MAX_CLAIMS } from "./limits.ts";
+import { runnable } from "./owed.ts";
+import { park } from "./parking.ts";
+import { planFault } from "./plan.ts";
+import { continuePlan, startPlan } from "./planning.ts";
+import { orderRework } from "./review.ts";
+import { heldRun, type Run, taskIdsOf } from "./runs.ts";
+import { advance } from "./schedule.ts";
+
+export function claimRun(draft: Draft, runId: string): void {
+  const run = runnable(draft.ticket).find(({ id }) => id === runId);
+  if (!run) return;
+  if (run.claims < MAX_CLAIMS) {
+    draft.add({ type: "RunClaimed", runId, attempt: run.attempt + 1 });
+    return;
+  }
+
+  const reason = `${run.setback ?? "its worker stopped"} (tried ${MAX_CLAIMS} times).`;
+  finish(draft, run, { kind: "failed", reason, outside: true });
+}
+
+/** What a run asks for as it works. Only its latest attempt is heard. */
+export function heedRun(draft: Draft, command: RunCommand): void {
+  const run = heldRun(draft.ticket, command);
+  if (!run) return;
+
+  switch (command.type) {
+    case "ReleaseRun":
+      draft.add({ type: "RunReleased", runId: run.id, reason: command.reason });
+      return;
+    case "FinishRun":
+      finish(draft, run, command.outcome);
+      return;
+    case "ReceiveMessages":
+      receive(draft, run, command.requestIds);
+      return;
+    case "Delegate":
+      delegateFrom(draft, run, command);
+      break;
+    case "AskAgent":
+      askAgent(draft, run, command);
+      break;
+    case "AnswerAgent":
+      answerAgent(draft, run, command);
+      break;
+  }
+  advance(draft);
+}
+
+function finish(draft: Draft, run: Run, result: RunResult): void {
+  if (result.kind === "asked") {
+    park(draft, run, result.questions);
+    advance(draft);
+    return;
+  }
+
+  const fault = result.kind === "planned" && planFault(result.plan, draft.ticket, taskIdsOf(draft.ticket));
+  const outcome = fault ? ({ kind: "failed", reason: `its plan was refused. ${fault}` } as const) : result;
+  draft.add({ type: "RunFinished", runId: run.id, outcome });
+  if (outcome.kind === "planned") {
+    if (run.betweenWaves) continuePlan(draft, outcome.plan);
+    else startPlan(draft, outcome.plan, outcome.customer);
+    return;
+  }
+
+  if (outcome.kind === "failed") stopChildren(draft, run);
+  if (outcome.kind === "reviewed") orderRework(draft, run, outcome);
+  advance(draft);
+}

@@ -1,0 +1,120 @@
+import type { RunOutcome } from "./events.ts";
+import { isReview, type Task, TRIAGE, taskFor } from "./plan.ts";
+import type { Ticket } from "./state.ts";
+
+/** What a run is asked to do. Triage, a specialist's task, a review and a relay are all runs. */
+export interface Assignment {
+  kind: "triage" | "task" | "review" | "relay";
+  task: Task;
+  /** For triage: it is asked between two waves, about the tasks that are left. */
+  betweenWaves?: true | undefined;
+  /** The call to `delegate` that started it. */
+  parent?: { runId: string; callId: string } | undefined;
+  /** For a relay: the question that it is to answer. */
+  answers?: string | undefined;
+  /** For a review: the desk's policy asked for it, and no plan. */
+  automatic?: true | undefined;
+  /** It repeats a task whose result was set aside, with what reviewers have said of that. It is no new delegation. */
+  redo?: { feedback: string[] } | undefined;
+}
+
+export interface Run extends Assignment {
+  id: string;
+  agent: string;
+  round: number;
+  /** A blocked run waits for upstream tasks. A withdrawn run, finished or not, supports nothing. */
+  status: "blocked" | "queued" | "running" | "parked" | "finished" | "withdrawn";
+  /** The runs whose results it was given. It falls with any of them. */
+  uses: string[];
+  /** Raised by each claim. Only the latest attempt may write. */
+  attempt: number;
+  /** Claims since it last got anywhere. */
+  claims: number;
+  claimedAt: string | null;
+  /** Why the last attempt went back to the queue. */
+  setback: string | null;
+  /** The questions that it has put to people. */
+  waits: { callId: string; escalationId: string }[];
+  /** Its calls to `delegate` that were turned down. */
+  refusals: { callId: string; reason: string }[];
+  /** Keys of the conflicts in which a person chose the other side. */
+  overruledOn: string[];
+  outcome: RunOutcome | null;
+  finishedAt: string | null;
+}
+
+export const TRIAGING: Assignment = { kind: "triage", task: taskFor(TRIAGE, "") };
+
+export function assignmentOf(task: Task): Assignment {
+  return { kind: isReview(task) ? "review" : "task", task };
+}
+
+export function isActive({ status }: Run): boolean {
+  return status === "queued" || status === "running";
+}
+
+export function isUnderWay(run: Run): boolean {
+  return isActive(run) || run.status === "parked";
+}
+
+export function isUnfinished(run: Run): boolean {
+  return isUnderWay(run) || run.status === "blocked";
+}
+
+export function isDelegation({ kind }: Run): boolean {
+  return kind === "task";
+}
+
+export function hasFailed({ outcome }: Run): boolean {
+  return outcome?.kind === "failed" || outcome?.kind === "skipped";
+}
+
+export function currentRuns({ runs }: Ticket): Run[] {
+  return runs.filter(({ status }) => status !== "withdrawn");
+}
+
+export function findRun({ runs }: Ticket, runId: string | undefined): Run | undefined {
+  return runs.find(({ id }) => id === runId);
+}
+
+/** The graph as it stands: one run for each task that a plan or the desk's policy gave. */
+export function plannedRuns(ticket: Ticket): Run[] {
+  return currentRuns(ticket).filter(({ kind, parent }) => (kind === "task" || kind === "review") && !parent);
+}
+
+export function taskIdsOf(ticket: Ticket): string[] {
+  return plannedRuns(ticket).map(({ task }) => task.id);
+}
+
+export function upstreamOf(ticket: Ticket, { task }: Run): Run[] {
+  return plannedRuns(ticket).filter((other) => task.dependsOn.includes(other.task.id));
+}
+
+export function childrenOf(ticket: Ticket, { id }: Run): Run[] {
+  return currentRuns(ticket).filter(({ parent }) => parent?.runId === id);
+}
+
+/** The run itself, then its parent, and so on up to the planned task. */
+export function lineageOf(ticket: Ticket, run: Run): Run[] {
+  const parent = findRun(ticket, run.parent?.runId);
+  return parent ? [run, ...lineageOf(ticket, parent)] : [run];
+}
+
+export function rootOf(ticket: Ticket, run: Run): Run {
+  return lineageOf(ticket, run).at(-1) ?? run;
+}
+
+/** The run, for as long as that attempt is the one that may write to it. */
+export function heldRun({ runs }: Ticket, { runId, attempt }: { runId: string; attempt: number }): Run | undefined {
+  return runs.find((run) => run.id === runId && run.status === "running" && run.attempt === attempt);
+}
+
+/** A run failed for a reason that says nothing of the work: the API or the set-up. */
+export function metOutage({ runs }: Ticket): boolean {
+  return runs.some(({ outcome }) => outcome?.kind === "failed" && outcome.outside);
+}
+
+/** The specialists that were ever given a task, in that order. */
+export function specialistsOf({ runs }: Ticket): string[] {
+  return [...new Set(runs.filter(isDelegation).map(({ agent }) => agent))];
+}
