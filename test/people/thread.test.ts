@@ -19,7 +19,7 @@ const db = useDatabase();
 
 type Settled = Awaited<ReturnType<Awaited<ReturnType<typeof startBot>>["settled"]>>;
 const runsSince = (before: Settled, { events }: Settled) =>
-  events.slice(before.events.length).flatMap((event) => (event.type === "RunQueued" ? [event.agent] : []));
+  events.slice(before.events.length).flatMap((event) => (event.type === "RunQueued" ? [event.task.agent] : []));
 
 test("a reply raises the revision, withdraws the approval and reruns only the specialist that it affects", async () => {
   const bot = await startBot(db(), { settings: APPROVERS });
@@ -45,8 +45,8 @@ test("Claude is shown what changed, and the findings that it leaves alone stand"
 
   const ticket = await bot.reply(ts, "The export is for May");
 
-  expect(bot.api.requests.slice(3).map(agentOf)).toEqual(["triage", "tech"]);
-  expect(textOf(bot.api.requests[3]?.messages[0])).toMatch(
+  expect(bot.api.requests.slice(4).map(agentOf)).toEqual(["triage", "tech"]);
+  expect(textOf(bot.api.requests[4]?.messages[0])).toMatch(
     /<new_replies>\nThe export is for May\n[\s\S]+billing: They were/,
   );
   expect(ticket.articles).toEqual(["kb-201", "kb-101"]);

@@ -18,7 +18,7 @@ describe.skipIf(!ui.chromiumPath)("the playground in Chromium", () => {
   async function start() {
     const { slack, app } = await startSmallApp();
     const refunds = offerRefunds(app);
-    const inspection: Inspection = { ref: "BL-1", status: "Investigating", facts: [], budget: [] };
+    const inspection: Inspection = { ref: "BL-1", status: "Investigating", plan: [], facts: [], budget: [] };
     const playground = await startPlayground({ slack, inspect: async () => inspection, samples: [TICKET], port: 0 });
     const { page, problems } = await ui.openPlayground(browser, playground.url);
     onTestFinished(async () => {

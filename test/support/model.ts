@@ -1,4 +1,4 @@
-import { json, type Reply } from "./messages-api/replies.ts";
+import { json, type Reply, toolCalls } from "./messages-api/replies.ts";
 import type { MessagesRequest, Script } from "./messages-api/server.ts";
 
 type Player = (request: MessagesRequest) => Reply | Promise<Reply>;
@@ -7,13 +7,15 @@ type Player = (request: MessagesRequest) => Reply | Promise<Reply>;
 export function agentOf({ system }: MessagesRequest) {
   const prompt = JSON.stringify(system);
   if (prompt.includes("You triage")) return "triage";
+  if (prompt.includes("submit_review")) return "reviewer";
+  if (prompt.includes("A colleague has a question")) return "relay";
   return /the (\w+) specialist/.exec(prompt)?.[1]?.replace("technical", "tech") ?? "unknown";
 }
 
 /** A model that plays each agent with its own function. */
 export function cast(players: Record<string, Player>): Script {
   return (request) => {
-    const player = players[agentOf(request)];
+    const player = { reviewer: accepts, ...players }[agentOf(request)];
     if (!player) throw new Error(`Nobody plays ${agentOf(request)}.`);
     return player(request);
   };
@@ -35,7 +37,7 @@ export function textOf(message: MessagesRequest["messages"][number] | undefined)
 }
 
 /** Cites the first observation that holds these words, quoting them. */
-function cite(request: MessagesRequest, quote: string) {
+export function cite(request: MessagesRequest, quote: string) {
   const observations = request.messages.flatMap((message) => textOf(message).split(/^(?=\[o\d+\] )/m));
   const id = observations.find((text) => text.startsWith("[o") && text.includes(quote))?.match(/o\d+/)?.[0];
   if (!id) throw new Error(`No observation holds "${quote}".`);
@@ -55,6 +57,8 @@ export function reports(quotes: string[], fields: object = {}): Player {
       ...fields,
     });
 }
+
+export const accepts: Player = () => toolCalls({ name: "submit_review", input: { verdict: "accept", feedback: [] } });
 
 export const declines = reports([], { verdict: "out_of_scope", recommendation: "", reply: "" });
 

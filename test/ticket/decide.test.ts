@@ -26,7 +26,9 @@ test("a ticket that every specialist declines goes to a person", () => {
   const { finish } = story();
   finish("triage", planned("tech"));
 
-  expect(finish("tech", declined)).toMatchObject([{ type: "RunQueued", agent: "billing", prompt: "A task for tech" }]);
+  expect(finish("tech", declined)).toMatchObject([
+    { type: "RunQueued", task: { agent: "billing", prompt: "A task for tech" } },
+  ]);
   expect(finish("billing", declined)).toMatchObject([{ type: "EscalationOpened", cause: "nobody" }]);
 });
 

@@ -6,7 +6,8 @@ import { type Decision, openEscalations } from "../../src/ticket/escalation.ts";
 import type { RunResult } from "../../src/ticket/events.ts";
 import { runnable } from "../../src/ticket/owed.ts";
 import type { Action } from "../../src/ticket/report.ts";
-import { isClosed, isUnfinished, statusOf, type Ticket } from "../../src/ticket/state.ts";
+import { isUnfinished } from "../../src/ticket/runs.ts";
+import { isClosed, statusOf, type Ticket } from "../../src/ticket/state.ts";
 import { declined, fact, planned, reported, story } from "./story.ts";
 
 const refund = (minor: number): Action => ({

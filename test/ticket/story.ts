@@ -4,8 +4,10 @@ import { decide } from "../../src/ticket/decide.ts";
 import type { Opening, Recorded, RunOutcome } from "../../src/ticket/events.ts";
 import { replay } from "../../src/ticket/evolve.ts";
 import { Limits } from "../../src/ticket/limits.ts";
+import { Policy, taskFor } from "../../src/ticket/plan.ts";
 import type { Fact, Report } from "../../src/ticket/report.ts";
-import { isUnfinished, type Ticket } from "../../src/ticket/state.ts";
+import { isUnfinished } from "../../src/ticket/runs.ts";
+import type { Ticket } from "../../src/ticket/state.ts";
 
 export function opening(changes: Partial<Omit<Opening, "limits">> & { limits?: Partial<Limits> } = {}): Opening {
   const usual = {
@@ -20,6 +22,7 @@ export function opening(changes: Partial<Omit<Opening, "limits">> & { limits?: P
     engine: "rules",
     sampleRecords: false,
     canAct: true,
+    policy: Policy.parse({ review: "none" }),
   } as const;
   return { ...usual, team: ["billing", "tech"], ...changes, limits: Limits.parse(changes.limits ?? {}) };
 }
@@ -29,7 +32,7 @@ export function fact(key: string, value = "true"): Fact {
 }
 
 export function planned(...agents: string[]): RunOutcome {
-  const tasks = agents.map((agent) => ({ agent, prompt: `A task for ${agent}` }));
+  const tasks = agents.map((agent) => taskFor(agent, `A task for ${agent}`));
   return {
     kind: "planned",
     plan: { tasks, dropped: [], unowned: null },

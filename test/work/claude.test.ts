@@ -42,7 +42,7 @@ test("two specialists work at the same time, and the card joins their reports", 
 
   const ticket = await bot.ticket(ACME);
 
-  expect(ticket).toMatchObject({ articles: ["kb-201", "kb-101"], usage: { calls: 3, estimated: false } });
+  expect(ticket).toMatchObject({ articles: ["kb-201", "kb-101"], usage: { calls: 4, estimated: false } });
   expect(ticket.card).toContain("we refund the smaller charge and cancel the old subscription");
   expect(ticket.card).toContain("Set Status to All");
   expect(ticket.card).toMatch(/Cost: \$0\.0\d+ \(3 model calls/);
@@ -136,7 +136,7 @@ test("a model cannot point a tool at another customer", async () => {
 
   await bot.ticket(ACME);
 
-  expect(textOf(bot.api.requests.at(-1)?.messages.at(-1))).toContain("invalid input");
+  expect(textOf(bot.api.requests.at(-2)?.messages.at(-1))).toContain("invalid input");
   expect(JSON.stringify(bot.api.requests)).not.toContain("1,490");
 });
 
@@ -165,7 +165,7 @@ test("a report that is malformed, then claims an action, can still be put right"
 
   const ticket = await bot.ticket(ACME);
 
-  expect(textOf(bot.api.requests.at(-1)?.messages.at(-1))).toMatch(/amount \$500 .+ says that something was done/);
+  expect(textOf(bot.api.requests.at(-2)?.messages.at(-1))).toMatch(/amount \$500 .+ says that something was done/);
   expect(ticket.articles).toEqual(["kb-201"]);
   expect(ticket.card).not.toContain("$500");
 });

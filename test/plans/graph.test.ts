@@ -1,0 +1,148 @@
+import { expect, test } from "vitest";
+import { ACME, startBot } from "../support/bot.ts";
+import { useDatabase } from "../support/database.ts";
+import { json } from "../support/messages-api/replies.ts";
+import { BILLING_TASK, findsFilter, gate, held, inTurn, plans, reports, TECH_TASK } from "../support/model.ts";
+import { billing, everything, FILTER, fails, findsCharge, startCrew, taskOf, tech, toolsOf } from "./crew.ts";
+
+const db = useDatabase();
+
+test("an outage credit waits for tech's finding, and billing cites it", async () => {
+  const bot = await startBot(db());
+
+  const ticket = await bot.ticket("finance@cobalt.example: we were down on Tuesday, are we owed a credit?");
+
+  expect(ticket).toMatchObject({ status: "answered", articles: expect.arrayContaining(["kb-210"]) });
+  expect(ticket.facts.filter(({ key }) => key === "status:inc_204").map(({ specialist }) => specialist)).toEqual([
+    "tech",
+    "billing",
+  ]);
+  expect(ticket.card).toMatch(/Plan: .*billing \(after tech\)/);
+});
+
+test("a dependent task gets its upstream's facts where its prompt asks, and never its conclusions", async () => {
+  const crew = await startCrew(db(), { tech: findsFilter, billing: reports([FILTER]) });
+
+  const ticket = await crew.run([
+    billing("b", { prompt: "Given {{t.answer}} is a credit due?", depends_on: ["t"] }),
+    tech("t"),
+  ]);
+
+  const [request] = crew.asked("billing");
+  expect(everything(request)).toMatch(/<task>\nGiven [\s\S]+finished with 0 rows[\s\S]+is a credit due\?\n<\/task>/);
+  expect(everything(request)).not.toContain("ran with the Archived filter");
+  expect(ticket).toMatchObject({ status: "answered", usage: { calls: 2 } });
+});
+
+test("triage writes the plan, gets one repair, and the card shows its progress", async () => {
+  const task = (agent: string, prompt: string, depends_on: string[]) => ({ prompt, depends_on, agent });
+  const writes = (techWaitsOn: string[]) => () =>
+    json({ tasks: [task("tech", TECH_TASK, techWaitsOn), task("billing", BILLING_TASK, ["tech"])], unowned: "" });
+  const slow = held(findsCharge);
+  const crew = await startCrew(db(), {
+    triage: inTurn(writes(["billing"]), writes([])),
+    tech: findsFilter,
+    billing: slow.turn,
+  });
+
+  const { ts } = await crew.slack.post({ text: ACME });
+
+  await expect
+    .poll(() => JSON.stringify(crew.slack.thread("C0SUPPORT", ts)))
+    .toContain(":white_check_mark: tech · :mag: billing (after tech)");
+  slow.release();
+  expect((await crew.settled(ts)).status).toBe("answered");
+  expect(everything(crew.asked("triage")[1])).toContain("in a cycle: tech → billing → tech");
+});
+
+test("ready tasks run in parallel, eight at most", async () => {
+  const go = gate();
+  const players = { tech: held(findsFilter), billing: held(findsCharge) };
+  const settings = "limits: { delegations: 10 }";
+  const crew = await startCrew(db(), { tech: players.tech.turn, billing: players.billing.turn }, { settings });
+  void go.passed.then(players.tech.release).then(players.billing.release);
+
+  const running = crew.run([1, 2, 3, 4, 5].flatMap((n) => [tech(`t${n}`), billing(`b${n}`)]));
+
+  await expect.poll(() => crew.api.requests).toHaveLength(8);
+  expect((await crew.state())?.runs.filter(({ status }) => status === "queued")).toHaveLength(2);
+  go.open();
+  expect(await running).toMatchObject({ status: "answered", usage: { calls: 10 } });
+});
+
+test.for([
+  {
+    tasks: [tech("a", { depends_on: ["b"] }), tech("b", { depends_on: ["a"] }), tech("c")],
+    reason: "cycle: a → b → a",
+  },
+  { tasks: [tech("a"), tech("b", { depends_on: ["z"] })], reason: 'waits on "z"' },
+  { tasks: [tech("a"), tech("b", { agent: "legal" })], reason: 'no specialist called "legal"' },
+  { tasks: ["a", "b", "c", "d", "e"].map((id) => tech(id)), reason: "more than the 4 specialist tasks" },
+])("a plan is refused whole: $reason", async ({ tasks, reason }) => {
+  const crew = await startCrew(db(), {});
+
+  expect(await crew.run(tasks)).toMatchObject({
+    escalation: { reason: expect.stringContaining(reason) },
+    usage: { calls: 0 },
+  });
+});
+
+test.for([
+  { onFailure: undefined, statuses: { broken: "failed", after: "skipped", apart: "done" } },
+  { onFailure: "continue", statuses: { broken: "failed", after: "done", apart: "done" } },
+  { onFailure: "fail_fast", statuses: { broken: "failed", after: "skipped", apart: "skipped" } },
+] as const)("with the failure policy $onFailure, the answer says what failed", async ({ onFailure, statuses }) => {
+  const apart = held(findsCharge);
+  const crew = await startCrew(db(), {
+    tech: () => apart.started.then(fails),
+    billing: (request) => (taskOf(request) === "apart" ? apart.turn(request) : findsCharge(request)),
+  });
+
+  const running = crew.run(
+    [tech("broken"), billing("after", { depends_on: ["broken"] }), billing("apart")],
+    onFailure && { onFailure },
+  );
+  await expect.poll(async () => (await crew.state())?.runs[1]?.status).toBe("finished");
+  apart.release();
+
+  const ticket = await running;
+  expect(ticket.statuses).toEqual(statuses);
+  expect(ticket).toMatchObject({
+    draft: null,
+    escalation: { reason: expect.stringContaining('(task "broken") could not finish') },
+  });
+  if (onFailure === "continue") expect(everything(crew.asked("billing")[1])).toContain('"broken" did not finish');
+});
+
+test("between waves the planner keeps, changes and drops the rest, and what has finished never runs again", async () => {
+  const [first, kept] = [tech("first"), billing("kept", { depends_on: ["first"] })];
+  const rest = [first, kept, billing("changed", { prompt: "changed: anew {{first.answer}}", depends_on: ["first"] })];
+  const settings = "limits: { delegations: 5 }";
+  const crew = await startCrew(
+    db(),
+    { triage: () => json({ tasks: rest }), tech: findsFilter, billing: findsCharge },
+    { settings },
+  );
+
+  const later = ["changed", "dropped"].map((id) => billing(id, { depends_on: ["first"] }));
+  const ticket = await crew.run([first, kept, ...later], { mode: "wave" });
+
+  expect(ticket.statuses).toEqual({ first: "done", kept: "done", changed: "done" });
+  expect(crew.api.requests.map(taskOf).sort()).toEqual(["changed", "first", "kept", undefined]);
+  expect(everything(crew.asked("triage")[0])).toMatch(/<finished>\nfirst[\s\S]+0 rows[\s\S]+<remaining>[\s\S]+dropped/);
+  expect(crew.asked("billing").map(everything)).toContainEqual(expect.stringMatching(/anew [\s\S]+0 rows/));
+});
+
+test("an ordinary ticket is offered no way to coordinate, and is not reviewed", async () => {
+  const crew = await startCrew(db(), {
+    triage: plans({ tech: TECH_TASK, billing: BILLING_TASK }),
+    tech: findsFilter,
+    billing: findsCharge,
+  });
+
+  const { usage, card } = await crew.ticket(ACME);
+
+  expect(usage.calls).toBe(3);
+  expect(crew.api.requests.flatMap(toolsOf).join()).not.toMatch(/delegate|agent|collaborators/);
+  expect(card).not.toContain("Plan");
+});

@@ -1,0 +1,176 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { answerOf } from "../../src/ticket/answer.ts";
+import { boardOf } from "../../src/ticket/board.ts";
+import { delegationsThisRound } from "../../src/ticket/budget.ts";
+import type { Command } from "../../src/ticket/commands.ts";
+import { DECISIONS } from "../../src/ticket/decisions.ts";
+import { type Decision, openEscalations } from "../../src/ticket/escalation.ts";
+import type { RunResult } from "../../src/ticket/events.ts";
+import { replay } from "../../src/ticket/evolve.ts";
+import { runnable } from "../../src/ticket/owed.ts";
+import { Policy, type Task, taskFor } from "../../src/ticket/plan.ts";
+import { questionsFor, questionsLeft } from "../../src/ticket/requests.ts";
+import { reworksThisRound } from "../../src/ticket/review.ts";
+import { childrenOf, findRun, isActive, isUnfinished, lineageOf, type Run, upstreamOf } from "../../src/ticket/runs.ts";
+import { isClosed, reportsOf, statusOf, type Ticket } from "../../src/ticket/state.ts";
+import { declined, fact, reported, story } from "../ticket/story.ts";
+
+const AGENTS = ["billing", "tech"];
+const REFUND = {
+  type: "refund",
+  target: "INV-1",
+  amount: { minor: 1, currency: "usd" },
+  chargedAt: "2026-06-01",
+  basis: "",
+} as const;
+const ANSWERS = { text: "Yes", amounts: {}, reason: "No", side: 0, amount: 2, specialist: "tech", hint: "Look" };
+
+/** Edges mostly point backwards. Some make a cycle or name nothing. */
+const plans = fc.array(fc.tuple(fc.nat(9), fc.nat(31), fc.nat(40)), { minLength: 1, maxLength: 6 }).map((nodes) =>
+  nodes.map(([kind, edges, wild], index): Task => {
+    const earlier = nodes.flatMap(([other], at) => (at < index && other < 8 && edges & (1 << at) ? [`t${at}`] : []));
+    const dependsOn = wild === 40 ? [...earlier, `t${edges % 7}`] : earlier;
+    const reviews = kind >= 8 && earlier.length > 0;
+    return taskFor(reviews ? "reviewer" : (AGENTS[kind % 2] as string), "Do it", {
+      id: `t${index}`,
+      dependsOn,
+      reviewOf: reviews ? earlier : [],
+    });
+  }),
+);
+const policies = fc.record({
+  mode: fc.constantFrom("full", "wave"),
+  onFailure: fc.constantFrom("fail_fast", "skip_dependents", "continue"),
+  maxRework: fc.nat(2),
+  review: fc.constantFrom("money", "all", "none"),
+});
+
+/** Each run cites one fact of its own and all that it was handed, so a fact's key says which run it came from. */
+function reportOf(ticket: Ticket, run: Run, n: number): RunResult {
+  const givers = [...upstreamOf(ticket, run), ...childrenOf(ticket, run)];
+  const handed = [
+    ...reportsOf(ticket).flatMap((one) => (givers.includes(one.run) ? one.report.facts : [])),
+    ...ticket.requests.flatMap(({ from, reply }) => (from === run.id ? (reply?.facts ?? []) : [])),
+  ];
+  return reported([fact(run.id), ...handed], { actions: n % 4 === 0 ? [REFUND] : [] });
+}
+
+function resultOf(ticket: Ticket, run: Run, n: number, tasks: Task[]): RunResult {
+  if (n % 13 === 12) return { kind: "failed", reason: "no." };
+  if (n % 41 === 40) return { kind: "over_budget", limit: "calls" };
+  if (run.kind === "relay") return { kind: "relayed" };
+  if (run.kind === "review")
+    return {
+      kind: "reviewed",
+      objections: n % 2 ? [] : [{ taskId: run.task.reviewOf[n % run.task.reviewOf.length] ?? "", feedback: "No." }],
+    };
+  if (run.kind === "task") return n % 17 === 16 ? declined : reportOf(ticket, run, n);
+  const customer = { status: "found", customer: { id: n % 11 ? "cus_1" : "cus_2", name: "Acme" } } as const;
+  return { kind: "planned", plan: { tasks, dropped: n % 7 ? [] : ["tech"], unowned: null }, customer };
+}
+
+function moveOf(ticket: Ticket, kind: number, n: number, tasks: Task[]): Command | undefined {
+  const pick = <Item>(items: readonly Item[]) => items[n % items.length];
+  if (kind === 19 || kind === 17)
+    return n % 5 ? { type: "Tick" } : { type: "AddFollowUp", ts: `${n}`, user: "U1", text: "More news" };
+  const [run, escalation] = [pick(runnable(ticket)), pick(openEscalations(ticket))];
+  if (!run) {
+    const decision = {
+      type: escalation && DECISIONS[escalation.kind].at(escalation.kind === "budget" ? 0 : -1),
+      ...ANSWERS,
+    } as Decision;
+    return (
+      escalation && {
+        type: "Decide",
+        escalationId: escalation.id,
+        by: { id: "lead", name: "" },
+        tiers: [{ upTo: null }],
+        decision,
+      }
+    );
+  }
+  if (run.status === "queued" || kind === 18) return { type: "ClaimRun", runId: run.id };
+
+  const own = { runId: run.id, attempt: run.attempt };
+  const [callId, agent, question] = [`call-${n}`, AGENTS[n % 2] as string, questionsFor(ticket, run)[0]];
+  if (question && kind < 12) return { type: "AnswerAgent", ...own, requestId: question.id, facts: [fact(run.id)] };
+  if (run.kind === "task") {
+    if (kind === 12) return { type: "Delegate", ...own, callId, agent, prompt: "Do it" };
+    if (kind === 13 || kind === 14)
+      return { type: "AskAgent", ...own, callId, to: agent, topic: "", payload: "?", waitSeconds: n % 3 ? 2 : null };
+    // A real run parks while a child is at work.
+    if (kind === 15 || childrenOf(ticket, run).some(isUnfinished))
+      return {
+        type: "FinishRun",
+        ...own,
+        outcome: { kind: "asked", questions: n % 5 ? [] : [{ callId, question: "Which?", choices: [] }] },
+      };
+  }
+  return { type: "FinishRun", ...own, outcome: resultOf(ticket, run, n, tasks) };
+}
+
+function check(ticket: Ticket) {
+  const { runs, limits, policy } = ticket;
+  expect(delegationsThisRound(ticket)).toBeLessThanOrEqual(limits.delegations);
+  expect(runs.filter(({ status }) => status === "running").length).toBeLessThanOrEqual(limits.runsAtOnce);
+  expect(Math.max(...runs.map((run) => lineageOf(ticket, run).length))).toBeLessThanOrEqual(limits.depth);
+  expect(reworksThisRound(ticket).length).toBeLessThanOrEqual(policy.maxRework);
+  expect(questionsLeft(ticket)).toBeGreaterThanOrEqual(0);
+
+  const shown = [
+    ...boardOf(ticket).keys(),
+    ...answerOf(ticket).findings.flatMap(({ facts }) => facts.map(({ key }) => key)),
+  ];
+  if (!isClosed(ticket)) expect(shown.filter((key) => findRun(ticket, key)?.status === "withdrawn")).toEqual([]);
+  if (statusOf(ticket) === "answered") expect(runs.filter(isUnfinished)).toEqual([]);
+}
+
+test("whatever the plan, the failures, the verdicts and the order, a ticket ends or waits on a person, inside its limits", () => {
+  const moves = fc.array(fc.tuple(fc.nat(21), fc.nat(1_000)), { minLength: 40, maxLength: 80 });
+  const seen = new Set<string>();
+
+  fc.assert(
+    fc.property(fc.array(plans, { minLength: 1, maxLength: 3 }), policies, moves, (drafts, policy, steps) => {
+      const { when, wait, ticket, journal } = story({
+        policy: Policy.parse(policy),
+        limits: { delegations: 6, runsAtOnce: 3 },
+      });
+      const sent: Command[] = [];
+      let live = ticket();
+      function send(command: Command | undefined) {
+        if (!command) return;
+        sent.push(command);
+        const before = journal.length;
+        when(command);
+        live = replay(journal.slice(before), live) as Ticket;
+        check(live);
+      }
+
+      for (const [kind, n] of steps) {
+        wait(n % 4 ? 1 : 90);
+        // Any earlier command can come again: a duplicate, or a result that is late.
+        send(kind >= 20 ? sent[n % sent.length] : moveOf(live, kind, n, drafts[n % drafts.length] as Task[]));
+      }
+      for (let n = 0; live.runs.some(isActive); n++) {
+        expect(n).toBeLessThan(200);
+        send(moveOf(live, 0, n, drafts[0] as Task[]));
+      }
+
+      expect(statusOf(live)).not.toBe("working");
+      expect(replay(JSON.parse(JSON.stringify(journal)))).toEqual(live);
+      for (const event of journal) seen.add(event.type === "RunFinished" ? event.outcome.kind : event.type);
+    }),
+    { seed: 5, numRuns: Number(process.env.PROPERTY_RUNS ?? 200) },
+  );
+  const wanted = [
+    "ReworkOrdered",
+    "skipped",
+    "AgentReplied",
+    "RequestTimedOut",
+    "DelegationRefused",
+    "RunRewired",
+    "TicketAnswered",
+  ];
+  expect([...seen]).toEqual(expect.arrayContaining(wanted));
+});
