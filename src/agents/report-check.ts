@@ -62,6 +62,7 @@ export function checkReport(
   if (faults.length > 0) return { fault: [...new Set(faults)].join(" ") };
 
   const gaps = notChecked.map((subject) => `Could not check ${subject}: the lookup failed.`);
+  gaps.push(...new Set(observations.flatMap(({ gap }) => gap ?? [])));
   const report: Report = { ...empty, facts, recommendation, reply, actions, notChecked: gaps };
   return { outcome: { kind: "reported", report } };
 }

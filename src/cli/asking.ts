@@ -8,7 +8,7 @@ import { ask, type Question } from "../work/ask.ts";
 import { assembleTeam, openDesk } from "./assemble.ts";
 import { interruption, withCleanup } from "./cleanup.ts";
 import type { Control, Owner } from "./control.ts";
-import { chooseEngine, readEnvironment } from "./environment.ts";
+import { chooseEngine, readEnvironment, readingAccess } from "./environment.ts";
 import { openStorage } from "./storage.ts";
 import { note, outputClosed } from "./terminal.ts";
 
@@ -34,7 +34,7 @@ export async function withAsking<Result>(
 ): Promise<Result> {
   const env = await readEnvironment(options.desk);
   const engine = chooseEngine(env, options.engine);
-  const desk = await openDesk(env.deskDir, engine);
+  const desk = await openDesk(env.deskDir, engine, readingAccess(env));
   const log = createLog(env.LOG_LEVEL ?? "warn");
   const signal = AbortSignal.any([interruption(), outputClosed]);
   setMaxListeners(0, signal);

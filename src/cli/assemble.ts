@@ -2,8 +2,10 @@ import Anthropic from "@anthropic-ai/sdk";
 import { claudeEngine } from "../agents/claude.ts";
 import { rulesEngine } from "../agents/rules/engine.ts";
 import type { Team } from "../agents/team.ts";
+import { SetupError } from "../common/errors.ts";
 import type { Log } from "../common/log.ts";
 import { withLedger } from "../connectors/sample-ledger.ts";
+import { type ConnectorAccess, NO_STRIPE_KEY } from "../desk/connectors.ts";
 import { type Desk, loadDesk } from "../desk/desk.ts";
 import { reportsChannel } from "../desk/settings.ts";
 import { connectSlack, listenToSlack, type SlackConnection } from "../slack/app.ts";
@@ -29,8 +31,9 @@ export interface Parts {
 }
 
 /** Loads the desk, and tells the operator what is amiss in it. */
-export async function openDesk(dir: string, engine: EngineName): Promise<Desk> {
-  const desk = await loadDesk(dir);
+export async function openDesk(dir: string, engine: EngineName, access: ConnectorAccess): Promise<Desk> {
+  const desk = await loadDesk(dir, access);
+  if (desk.settings.connectors.billing === "stripe" && !access.stripe?.readKey) throw new SetupError(NO_STRIPE_KEY);
   const { triage, specialists, prices } = desk.team;
   const models = new Set(engine === "claude" ? [triage, ...specialists].map(({ model }) => model) : []);
   const unpriced = [...models]

@@ -7,12 +7,21 @@ import { z } from "zod";
 import { SetupError } from "../common/errors.ts";
 import { readText } from "../common/files.ts";
 import { checked } from "../common/parse.ts";
+import type { ConnectorAccess } from "../desk/connectors.ts";
 import type { SlackAccess, SlackConnection } from "../slack/app.ts";
 import type { EngineName } from "../ticket/report.ts";
 
 const text = z.string().optional();
 const url = (protocol: RegExp, example: string) =>
   z.url({ protocol, error: `expected a URL such as ${example}` }).optional();
+
+const token = z
+  .string()
+  .trim()
+  .regex(/^[!-~]+$/, "expected it as it was issued, with no spaces or accents");
+const stripeKey = token
+  .refine((key) => !key.startsWith("pk_"), "expected a restricted or secret key, not a publishable one")
+  .optional();
 
 function isDecodable(value = ""): boolean {
   try {
@@ -32,6 +41,14 @@ const Variables = z.object({
   HOST: text,
   ANTHROPIC_API_KEY: text,
   ANTHROPIC_BASE_URL: url(/^https?$/, "https://api.anthropic.com"),
+  STRIPE_API_KEY: stripeKey,
+  STRIPE_WRITE_KEY: stripeKey,
+  STRIPE_API_URL: url(/^https?$/, "https://api.stripe.com").refine(
+    (value) => value === undefined || /^\w+:\/\/[^/@?#]+\/?$/.test(value),
+    "expected only a host and port, with no path",
+  ),
+  LOKI_USER: text,
+  LOKI_TOKEN: token.optional(),
   REDIS_URL: url(/^rediss?$/, "redis://localhost:6379").refine(isDecodable, "write each % in it as %25"),
   DATABASE_URL: z
     .string()
@@ -58,9 +75,9 @@ export function readEnvironment(desk: string): Promise<Environment> {
   return readVariables(desk, () => true);
 }
 
-/** The demo brings its own Slack and storage, so whatever is set for those is neither used nor checked. */
+/** The demo brings its own Slack, storage and approvers, so whatever is set for those is neither used nor checked. */
 export function readDemoEnvironment(desk: string): Promise<Environment> {
-  return readVariables(desk, (name) => !/^(SLACK_.*|PORT|HOST|REDIS_URL|DATABASE_URL)$/.test(name));
+  return readVariables(desk, (name) => !/^(SLACK_.*|PORT|HOST|REDIS_URL|DATABASE_URL|STRIPE_WRITE_KEY)$/.test(name));
 }
 
 async function readVariables(desk: string, isUsed: (name: string) => boolean): Promise<Environment> {
@@ -91,6 +108,20 @@ export function chooseEngine({ ANTHROPIC_API_KEY: key }: Environment, asked: Eng
   if (asked === "claude" && !key)
     throw new SetupError("The claude engine needs ANTHROPIC_API_KEY. Set it, or use --engine rules.");
   return asked ?? (key ? "claude" : "rules");
+}
+
+/** Without the write key, so nothing opened with this can move money. */
+export function readingAccess(env: Environment): ConnectorAccess {
+  return {
+    stripe: { readKey: env.STRIPE_API_KEY, apiUrl: env.STRIPE_API_URL },
+    loki: { user: env.LOKI_USER, token: env.LOKI_TOKEN },
+  };
+}
+
+/** Only for a bot whose approvers are real people. */
+export function actingAccess(env: Environment): ConnectorAccess {
+  const access = readingAccess(env);
+  return { ...access, stripe: { ...access.stripe, writeKey: env.STRIPE_WRITE_KEY } };
 }
 
 const SLACK_HELP = "See docs/slack.md, or try `backline demo`, which needs no Slack.";

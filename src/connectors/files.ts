@@ -1,30 +1,13 @@
 import { z } from "zod";
 import { readText } from "../common/files.ts";
-import { checked, fromJson, fromJsonLines } from "../common/parse.ts";
+import { checked, fromJson } from "../common/parse.ts";
 import { money } from "../ticket/money.ts";
-import type { BillingConnector, LogsConnector, StatusConnector } from "./records.ts";
+import { type Bounds, newest } from "./bounds.ts";
+import type { BillingConnector, StatusConnector } from "./records.ts";
+import { Time } from "./times.ts";
 
 // Each lookup reads its file again, so an export that is replaced every night needs no restart.
 
-const UNIT_MS: Record<string, number> = { minute: 60_000, hour: 3_600_000, day: 86_400_000 };
-const RELATIVE = /^(?:(\d+) (minute|hour|day)s? ago|in (\d+) (minute|hour|day)s?)$/i;
-const IsoTime = z.union([z.iso.datetime({ offset: true }), z.iso.date()]);
-
-/** Relative times count from the top of the hour, so that two lookups for one ticket agree. */
-function timeOf(text: string): Date | undefined {
-  const match = RELATIVE.exec(text);
-  if (!match) return IsoTime.safeParse(text).success ? new Date(text) : undefined;
-
-  const [, ago, agoUnit, ahead, aheadUnit] = match;
-  const units = ago === undefined ? Number(ahead) : -Number(ago);
-  const thisHour = new Date().setUTCMinutes(0, 0, 0);
-  return new Date(thisHour + units * (UNIT_MS[(agoUnit ?? aheadUnit ?? "").toLowerCase()] ?? 0));
-}
-
-const Time = z
-  .string()
-  .transform(timeOf)
-  .pipe(z.date('expected a time such as 2026-03-31, 2026-03-31T09:00:00Z or "3 days ago"'));
 const Currency = z
   .string()
   .regex(/^[a-z]{3}$/i, "expected a currency code such as usd")
@@ -72,14 +55,6 @@ const Accounts = z.array(
   }),
 );
 
-const LogLine = z.object({
-  time: Time,
-  customer: z.string(),
-  level: oneOf("info", "warn", "error"),
-  service: z.string(),
-  message: z.string(),
-});
-
 const Status = z.object({
   components: z.array(z.object({ name: z.string(), status: z.string().toLowerCase() })),
   incidents: z.array(
@@ -99,11 +74,13 @@ async function readJson<Schema extends z.ZodType>(schema: Schema, path: string):
 }
 
 /** Each opener reads its file once straight away, so that a bad file stops start-up and not a ticket. */
-export async function openBillingFile(path: string): Promise<BillingConnector> {
-  await readJson(Accounts, path);
+export async function openBillingFile(path: string, { maxRecords }: Bounds): Promise<BillingConnector> {
+  const check = async (): Promise<void> => void (await readJson(Accounts, path));
+  await check();
   const account = async (id: string) => (await readJson(Accounts, path)).find((candidate) => candidate.id === id);
 
   return {
+    check,
     async findCustomers({ emails, ids }) {
       const clues = new Set([...emails, ...ids.map((id) => id.toLowerCase())]);
       return (await readJson(Accounts, path))
@@ -112,21 +89,14 @@ export async function openBillingFile(path: string): Promise<BillingConnector> {
         })
         .map(({ id, name }) => ({ id, name }));
     },
-    subscriptions: async (customerId) => (await account(customerId))?.subscriptions ?? [],
-    invoices: async (customerId) => (await account(customerId))?.invoices ?? [],
-  };
-}
-
-export async function openLogsFile(path: string): Promise<LogsConnector> {
-  const read = async () =>
-    fromJsonLines(await readText(path), path).map(({ value, where }) => checked(LogLine, value, where));
-  await read();
-  return {
-    lines: async (id, since) => (await read()).filter(({ customer, time }) => customer === id && time >= since),
+    subscriptions: async (customerId) =>
+      newest((await account(customerId))?.subscriptions ?? [], maxRecords, ({ started }) => started),
+    invoices: async (customerId) => newest((await account(customerId))?.invoices ?? [], maxRecords, ({ date }) => date),
   };
 }
 
 export async function openStatusFile(path: string): Promise<StatusConnector> {
-  await readJson(Status, path);
-  return { status: () => readJson(Status, path) };
+  const check = async (): Promise<void> => void (await readJson(Status, path));
+  await check();
+  return { check, status: () => readJson(Status, path) };
 }

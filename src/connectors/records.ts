@@ -5,24 +5,50 @@ import type { Action } from "../ticket/report.ts";
 export interface Subscription {
   id: string;
   plan: string;
-  status: "active" | "trialing" | "past_due" | "canceled";
-  price: Money;
-  interval: "month" | "year";
+  /** Such as `active`, `trialing`, `past_due` or `canceled`. A billing system may have others. */
+  status: string;
+  /** Absent when it depends on usage or tiers. */
+  price?: Money;
+  interval: string;
+  /** How many intervals one payment covers, when more than one. */
+  intervals?: number;
   started: Date;
   renews?: Date;
+  /** When a cancellation that is already booked takes effect. */
+  ends?: Date;
   ended?: Date;
+  url?: string;
+}
+
+export function hasEnded({ status }: Subscription): boolean {
+  return status === "canceled" || status === "incomplete_expired";
 }
 
 export interface Invoice {
+  /** What the customer knows it by. */
   id: string;
+  /** The billing system's other ids for it. */
+  aliases?: string[];
   subscription?: string;
   description: string;
   total: Money;
   refunded: Money;
-  status: "paid" | "open" | "void";
+  /** The part of `refunded` that has not gone through yet. */
+  refundPending?: Money;
+  /** Such as `paid`, `open` or `void`. A billing system may have others. */
+  status: string;
   date: Date;
   /** Why the payment failed, on an open invoice. */
   failure?: string;
+  /** Why only a person can refund it. */
+  unrefundable?: string;
+  url?: string;
+}
+
+/** Newest first. With `cutOff`, there may be more than these, so they cannot show that something is absent. */
+export interface Listing<Item> {
+  records: Item[];
+  cutOff: boolean;
 }
 
 export interface LogLine {
@@ -39,11 +65,13 @@ export interface Incident {
   started: Date;
   resolved?: Date;
   summary: string;
+  url?: string;
 }
 
 export interface SystemStatus {
   components: { name: string; status: string }[];
   incidents: Incident[];
+  url?: string;
 }
 
 /** What in a ticket might name a customer. Emails are lower case. */
@@ -52,31 +80,51 @@ export interface Clues {
   ids: string[];
 }
 
-export interface BillingConnector {
+export interface Connector {
+  /** Cheap, and changes nothing. Throws a `SetupError` that says what to mend. */
+  check(): Promise<void>;
+}
+
+export interface BillingConnector extends Connector {
   /** Every customer with one of these emails, customer ids or invoice ids. */
   findCustomers(clues: Clues): Promise<Customer[]>;
-  subscriptions(customerId: string): Promise<Subscription[]>;
-  invoices(customerId: string): Promise<Invoice[]>;
+  subscriptions(customerId: string): Promise<Listing<Subscription>>;
+  invoices(customerId: string): Promise<Listing<Invoice>>;
+  accountUrl?(customerId: string): string;
   /** Absent when the connector can only read. No tool ever reaches it: only an approved remedy does. */
   writer?: BillingWriter;
 }
 
 export interface BillingWriter {
   /**
-   * Gives a receipt. The same key never acts twice. Throws `ActionRefused` when it certainly did nothing, and
-   * anything else when that is not known.
+   * Gives a receipt. The same key never acts twice. Throws `ActionRefused` when it certainly did nothing,
+   * `ActionPending` when the billing system has yet to finish it, and anything else when neither is known.
    */
   perform(customerId: string, action: Action, key: string): Promise<string>;
-  receiptFor(key: string): Promise<string | undefined>;
+  /** What `perform` would have given or thrown for an earlier attempt, or nothing if none arrived. */
+  receiptFor(key: string, customerId: string, action: Action): Promise<string | undefined>;
 }
 
 export class ActionRefused extends Error {}
 
-export interface LogsConnector {
-  lines(customerId: string, since: Date): Promise<LogLine[]>;
+/** It may still happen without Backline, so it must be neither tried again nor called done. */
+export class ActionPending extends Error {}
+
+export interface LogQuery {
+  customerId: string;
+  since: Date;
+  until: Date;
+  /** Runs here and not in the log store, so that a model's words never become part of a query. */
+  matches(line: LogLine): boolean;
+  most: number;
 }
 
-export interface StatusConnector {
+export interface LogsConnector extends Connector {
+  /** The newest lines that match. `cutOff` says that part of the window went unsearched. */
+  lines(query: LogQuery): Promise<Listing<LogLine>>;
+}
+
+export interface StatusConnector extends Connector {
   status(): Promise<SystemStatus>;
 }
 

@@ -1,5 +1,5 @@
 import type { Action } from "../ticket/report.ts";
-import { ActionRefused, type BillingConnector, type Invoice, type Subscription } from "./records.ts";
+import { ActionRefused, type BillingConnector, type Invoice, type Listing, type Subscription } from "./records.ts";
 
 interface LedgerEntry {
   action: Action;
@@ -16,9 +16,10 @@ export interface LedgerStore {
 
 /** The sample's records as a billing system that can act: its files, with everything in the ledger applied. */
 export function withLedger(files: BillingConnector, ledger: LedgerStore): BillingConnector {
-  async function invoices(customerId: string): Promise<Invoice[]> {
+  async function invoices(customerId: string): Promise<Listing<Invoice>> {
     const entries = await ledger.entriesFor(customerId);
-    return (await files.invoices(customerId)).map((invoice) => {
+    const listing = await files.invoices(customerId);
+    const records = listing.records.map((invoice) => {
       const minor = entries.reduce(
         (total, { action }) =>
           total + (action.type === "refund" && action.target === invoice.id ? action.amount.minor : 0),
@@ -26,28 +27,33 @@ export function withLedger(files: BillingConnector, ledger: LedgerStore): Billin
       );
       return { ...invoice, refunded: { ...invoice.refunded, minor } };
     });
+    return { ...listing, records };
   }
 
-  async function subscriptions(customerId: string): Promise<Subscription[]> {
+  async function subscriptions(customerId: string): Promise<Listing<Subscription>> {
     const entries = await ledger.entriesFor(customerId);
-    return (await files.subscriptions(customerId)).map((subscription) => {
+    const listing = await files.subscriptions(customerId);
+    const records = listing.records.map((subscription) => {
       const ended = entries.find(({ action }) => action.target === subscription.id)?.at;
       return ended ? { ...subscription, status: "canceled", renews: undefined, ended } : subscription;
     });
+    return { ...listing, records };
   }
 
   async function refusal(customerId: string, action: Action): Promise<string | undefined> {
     if (action.type === "cancel_subscription") {
-      const subscription = (await subscriptions(customerId)).find(({ id }) => id === action.target);
+      const subscription = (await subscriptions(customerId)).records.find(({ id }) => id === action.target);
       return subscription && subscription.status !== "canceled" ? undefined : "the subscription is not active";
     }
-    const invoice = (await invoices(customerId)).find(({ id, status }) => id === action.target && status === "paid");
+    const invoice = (await invoices(customerId)).records.find(
+      ({ id, status }) => id === action.target && status === "paid",
+    );
     const left = invoice ? invoice.total.minor - invoice.refunded.minor : 0;
     return action.amount.minor <= left ? undefined : "that is more than is left to refund";
   }
 
   return {
-    findCustomers: files.findCustomers,
+    ...files,
     invoices,
     subscriptions,
     writer: {

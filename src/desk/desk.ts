@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { LIST_PRICES } from "../agents/prices.ts";
 import { generalistOf, type Team } from "../agents/team.ts";
 import { createLibrary } from "../knowledge/library.ts";
-import { openConnectors } from "./connectors.ts";
+import { type ConnectorAccess, openConnectors } from "./connectors.ts";
 import { loadKnowledge } from "./knowledge.ts";
 import { loadSettings, type Settings } from "./settings.ts";
 import { loadSpecialists } from "./specialists.ts";
@@ -19,9 +19,9 @@ export interface Desk {
   warnings: string[];
 }
 
-export async function loadDesk(dir: string): Promise<Desk> {
+export async function loadDesk(dir: string, access: ConnectorAccess = {}): Promise<Desk> {
   const settings = await loadSettings(dir);
-  const connectors = await openConnectors(dir, settings.connectors);
+  const connectors = await openConnectors(dir, settings.connectors, access);
   const specialists = await loadSpecialists(dir, { model: settings.models.specialists, connectors });
   const { articles, warnings } = await loadKnowledge(join(dir, "kb"), specialists);
   const library = createLibrary(articles);

@@ -9,14 +9,11 @@ import { Schedule } from "../compare/weeks.ts";
 import { Deadlines } from "../ticket/deadlines.ts";
 import { Limits } from "../ticket/limits.ts";
 import { MODES } from "../ticket/plan.ts";
+import { ConnectorSettings } from "./connector-settings.ts";
 
 const DEFAULT_MODEL = "claude-sonnet-5-6";
 
 const ChannelId = z.string().regex(/^[CG][A-Z0-9]+$/, "expected a channel id such as C0123ABCD, not its name");
-const Source = z.union([z.literal("sample"), z.strictObject({ file: z.string() })], {
-  error: 'expected "sample" or { file: PATH }',
-});
-export type Source = z.infer<typeof Source>;
 
 /** A heading with everything under it commented out is null in YAML, and means the same as no heading. */
 function section<Schema extends z.ZodType>(schema: Schema) {
@@ -68,9 +65,7 @@ const Settings = section(
     ),
     report: section(Schedule),
     limits: section(Limits),
-    connectors: section(
-      z.strictObject({ billing: Source.nullish(), logs: Source.nullish(), status: Source.nullish() }),
-    ),
+    connectors: section(ConnectorSettings),
     models: section(z.strictObject({ triage: modelChoice("low"), specialists: modelChoice("medium") })),
     prices: section(z.record(z.string(), Rates)),
   }),

@@ -4,12 +4,27 @@ export interface Money {
   currency: string;
 }
 
+// Not taken from Intl, whose digits differ from a payment's and change between Node releases, under stored amounts.
+const NO_DECIMALS = new Set("bif clp djf gnf isk jpy kmf krw mga pyg rwf ugx vnd vuv xaf xof xpf".split(" "));
+const THREE_DECIMALS = new Set("bhd iqd jod kwd lyd omr tnd".split(" "));
+
+function decimalsOf(currency: string): number {
+  const code = currency.toLowerCase();
+  return NO_DECIMALS.has(code) ? 0 : THREE_DECIMALS.has(code) ? 3 : 2;
+}
+
 function formatOf(currency: string): Intl.NumberFormat {
-  return new Intl.NumberFormat("en-US", { style: "currency", currency });
+  const digits = decimalsOf(currency);
+  return new Intl.NumberFormat("en-US", {
+    style: "currency",
+    currency,
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits,
+  });
 }
 
 function minorPerUnit(currency: string): number {
-  return 10 ** (formatOf(currency).resolvedOptions().maximumFractionDigits ?? 2);
+  return 10 ** decimalsOf(currency);
 }
 
 export function money(units: number, currency: string): Money {

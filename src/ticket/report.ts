@@ -12,6 +12,8 @@ export interface Fact {
   title: string;
   /** The article's id, when the fact is a passage of one. */
   article?: string;
+  /** Where a person can open the source. Only an https address is shown as a link. */
+  url?: string;
 }
 
 export type Action = {

@@ -1,12 +1,15 @@
 import { z } from "zod";
-import type { BillingConnector, Invoice, Subscription } from "../connectors/records.ts";
+import { type BillingConnector, hasEnded, type Invoice, type Subscription } from "../connectors/records.ts";
 import { formatMoney, type Money } from "../ticket/money.ts";
-import type { Action } from "../ticket/report.ts";
-import { counted } from "../ticket/words.ts";
+import type { Action, Fact } from "../ticket/report.ts";
+import { counted, oneLine } from "../ticket/words.ts";
 import { type Duplicate, findDuplicates } from "./duplicates.ts";
 import { type Evidence, formatDay, given, type Tool } from "./tool.ts";
 
 const INVOICES_SHOWN = 6;
+const SUBSCRIPTIONS_SHOWN = 10;
+const DUPLICATES_SHOWN = 10;
+const WORDS_LENGTH = 200;
 const DUPLICATE_WORDS = ["charge", "bill", "paid", "payment", "invoice"].flatMap((money) => {
   return ["twice", "double", "duplicate", "two", "extra"].map((again) => `${money} ${again}`);
 });
@@ -20,10 +23,23 @@ export const getSubscription: Tool = {
   needsCustomer: true,
   proposes: true,
   prefetch: () => [{}],
-  async run(_, { connectors, customerId }) {
-    const subscriptions = await given(connectors.billing).subscriptions(given(customerId));
-    if (subscriptions.length > 0) return subscriptions.map(subscriptionEvidence);
-    return [absenceEvidence(given(customerId), "subscriptions", "The account has no subscription.", ["subscription"])];
+  async run(_, { connectors, customerId, task }) {
+    const [billing, id] = [given(connectors.billing), given(customerId)];
+    const { records, cutOff } = await billing.subscriptions(id);
+    if (records.length === 0) {
+      const fact = accountFact(billing, id, "subscriptions", "The account has no subscription.");
+      return [{ fact, about: ["subscription"], absence: true }];
+    }
+    const shown = records
+      .toSorted((a, b) => Number(hasEnded(a)) - Number(hasEnded(b)))
+      .filter((subscription, index) => index < SUBSCRIPTIONS_SHOWN || names(task, [subscription.id]))
+      .toSorted((a, b) => a.started.getTime() - b.started.getTime());
+    const gap = `Only ${shown.length} of the account's subscriptions were checked.`;
+    const isPartial = cutOff || shown.length < records.length;
+    return [
+      ...shown.map(subscriptionEvidence),
+      ...(isPartial ? [{ fact: accountFact(billing, id, "more-subscriptions", gap), gap }] : []),
+    ];
   },
 };
 
@@ -40,21 +56,45 @@ export const getInvoices: Tool = {
     const [billing, id] = [given(connectors.billing), given(customerId)];
     const [invoices, subscriptions] = await Promise.all([billing.invoices(id), billing.subscriptions(id)]);
 
-    const duplicates = findDuplicates(invoices, subscriptions).map(duplicateEvidence);
-    const noDuplicate = `No duplicate charge in the account's ${counted(invoices.length, "invoice")}, apart from any with a refund.`;
-    const shown = invoices
-      .toSorted((a, b) => b.date.getTime() - a.date.getTime())
-      .filter((invoice, index) => index < INVOICES_SHOWN || task.toLowerCase().includes(invoice.id.toLowerCase()));
+    const duplicates = findDuplicates(invoices.records, subscriptions.records);
+    const read = `${invoices.cutOff ? "latest " : ""}${counted(invoices.records.length, "invoice")}`;
+    const noDuplicate = `No duplicate charge in the account's ${read}, apart from any with a refund.`;
+    const absence: Evidence = {
+      fact: accountFact(billing, id, "duplicates", noDuplicate),
+      about: DUPLICATE_WORDS,
+      absence: true,
+    };
+    const shown = invoices.records.filter(
+      (invoice, index) => index < INVOICES_SHOWN || names(task, [invoice.id, ...(invoice.aliases ?? [])]),
+    );
+    const gap = [
+      invoices.cutOff && `Only the account's ${read} could be checked.`,
+      duplicates.length > DUPLICATES_SHOWN &&
+        `Only ${DUPLICATES_SHOWN} of ${duplicates.length} duplicate charges were looked at.`,
+    ]
+      .filter(Boolean)
+      .join(" ");
     return [
-      ...(duplicates.length > 0 ? duplicates : [absenceEvidence(id, "duplicates", noDuplicate, DUPLICATE_WORDS)]),
+      ...(duplicates.length > 0 ? duplicates.slice(0, DUPLICATES_SHOWN).map(duplicateEvidence) : [absence]),
       ...shown.map((invoice, index) => invoiceEvidence(invoice, index === 0)),
+      ...(gap ? [{ fact: accountFact(billing, id, "more-invoices", gap), gap }] : []),
     ];
   },
 };
 
-function absenceEvidence(customerId: string, aspect: string, value: string, about: string[]): Evidence {
+function names(task: string, ids: readonly string[]): boolean {
+  return ids.some((id) => task.toLowerCase().includes(id.toLowerCase()));
+}
+
+function accountFact(billing: BillingConnector, customerId: string, aspect: string, value: string): Fact {
   const source = `customer:${customerId}`;
-  return { fact: { key: `${source}#${aspect}`, value, source, title: `Account ${customerId}` }, about, absence: true };
+  return {
+    key: `${source}#${aspect}`,
+    value,
+    source,
+    title: `Account ${customerId}`,
+    url: billing.accountUrl?.(customerId),
+  };
 }
 
 /** Whether the records are still as they were when these actions were proposed. */
@@ -63,7 +103,7 @@ export async function stillAllowed(
   billing: BillingConnector,
   customerId: string,
 ): Promise<boolean> {
-  const [invoices, subscriptions] = await Promise.all([
+  const [{ records: invoices }, { records: subscriptions }] = await Promise.all([
     billing.invoices(customerId),
     billing.subscriptions(customerId),
   ]);
@@ -79,8 +119,12 @@ export async function stillAllowed(
 
 function basisOf(...records: readonly (Invoice | Subscription)[]): string {
   const amounts = (record: Invoice | Subscription): string =>
-    "total" in record ? `${formatMoney(record.total)} less ${formatMoney(record.refunded)}` : formatMoney(record.price);
+    "total" in record ? `${formatMoney(record.total)} less ${formatMoney(record.refunded)}` : priceOf(record);
   return records.map((record) => `${record.id} ${record.status} ${amounts(record)}`).join("; ");
+}
+
+function priceOf({ price }: Subscription): string {
+  return price ? formatMoney(price) : "a varying price";
 }
 
 function cancellationOf(subscription: Subscription, basis = basisOf(subscription)): Action {
@@ -102,36 +146,53 @@ function refundOf(invoice: Invoice, basis = basisOf(invoice)): Action {
 }
 
 function subscriptionEvidence(subscription: Subscription): Evidence {
-  const { id, plan, status, price, interval, started, renews, ended } = subscription;
+  const { id, plan, status, interval, intervals = 1, started, renews, ends, ended, url } = subscription;
+  const period = intervals === 1 ? `a ${interval}` : `every ${counted(intervals, interval)}`;
   const details = [
-    `${plan} plan (${id}) at ${formatMoney(price)} a ${interval}: ${status.replace("_", " ")}`,
+    `${oneLine(plan, WORDS_LENGTH)} plan (${id}) at ${priceOf(subscription)} ${period}: ${status.replace("_", " ")}`,
     `started ${formatDay(started)}`,
     renews && `renews ${formatDay(renews)}`,
+    ends && `ends ${formatDay(ends)}`,
     ended && `ended ${formatDay(ended)}`,
   ];
   const source = `subscription:${id}`;
   return {
-    fact: { key: source, value: `${details.filter(Boolean).join(", ")}.`, source, title: `Subscription ${id}` },
-    allows: status === "canceled" ? [] : [cancellationOf(subscription)],
-    about: [id, ...(status === "canceled" ? [] : ["subscription", "plan", "trial", "renewal"])],
+    fact: { key: source, value: `${details.filter(Boolean).join(", ")}.`, source, title: `Subscription ${id}`, url },
+    allows: hasEnded(subscription) ? [] : [cancellationOf(subscription)],
+    about: [id, ...(hasEnded(subscription) ? [] : ["subscription", "plan", "trial", "renewal"])],
   };
 }
 
 function invoiceEvidence(invoice: Invoice, latest: boolean): Evidence {
-  const { id, description, total, refunded, status, date, failure } = invoice;
+  const {
+    id,
+    aliases = [],
+    description,
+    total,
+    refunded,
+    refundPending,
+    status,
+    date,
+    failure,
+    unrefundable,
+    url,
+  } = invoice;
   const left = unrefunded(invoice);
   const details = [
-    `${id} of ${formatDay(date)} for ${formatMoney(total)} (${description}): ${status}`,
+    `${id} of ${formatDay(date)} for ${formatMoney(total)} (${oneLine(description, WORDS_LENGTH)}): ${status}`,
     refunded.minor > 0 && `${formatMoney(refunded)} refunded`,
+    refundPending && `of which ${formatMoney(refundPending)} is still pending`,
     refunded.minor > 0 && left.minor > 0 && `${formatMoney(left)} left`,
-    failure && `payment failed (${failure})`,
+    failure && `payment failed (${oneLine(failure, WORDS_LENGTH)})`,
+    unrefundable && `only a person can refund it (${unrefundable})`,
   ];
   const source = `invoice:${id}`;
   return {
-    fact: { key: source, value: `${details.filter(Boolean).join(", ")}.`, source, title: `Invoice ${id}` },
-    allows: status === "paid" && left.minor > 0 ? [refundOf(invoice)] : [],
+    fact: { key: source, value: `${details.filter(Boolean).join(", ")}.`, source, title: `Invoice ${id}`, url },
+    allows: status === "paid" && left.minor > 0 && !unrefundable ? [refundOf(invoice)] : [],
     about: [
       id,
+      ...aliases,
       ...(latest ? ["invoice", "receipt", "refund"] : []),
       ...(refunded.minor > 0 ? ["refund", ...DUPLICATE_WORDS] : []),
       ...(failure ? ["payment", "card"] : []),
@@ -144,14 +205,14 @@ function duplicateEvidence({ extra, kept, leftover }: Duplicate): Evidence {
   const value = [
     `Duplicate charge: ${charge(extra)} was paid as well as ${charge(kept)}.`,
     ...(leftover ? [`The old ${leftover.plan} subscription ${leftover.id} is still active.`] : []),
+    ...(extra.unrefundable ? [`Only a person can refund ${extra.id}: ${extra.unrefundable}.`] : []),
   ].join(" ");
   const basis = basisOf(extra, kept, ...(leftover ? [leftover] : []));
   const remedy = [refundOf(extra, basis), ...(leftover ? [cancellationOf(leftover, basis)] : [])];
   const source = `invoice:${extra.id}`;
   return {
-    fact: { key: `${source}#duplicate`, value, source, title: `Invoice ${extra.id}` },
-    allows: remedy,
-    remedy,
+    fact: { key: `${source}#duplicate`, value, source, title: `Invoice ${extra.id}`, url: extra.url },
+    ...(!extra.unrefundable && { allows: remedy, remedy }),
     about: DUPLICATE_WORDS,
   };
 }

@@ -1,8 +1,9 @@
-import type { Invoice, Subscription } from "../connectors/records.ts";
+import { hasEnded, type Invoice, type Subscription } from "../connectors/records.ts";
 
 const HOUR_MS = 3_600_000;
 const UPGRADE_WINDOW_MS = 7 * 24 * HOUR_MS;
 const REPEAT_WINDOW_MS = 24 * HOUR_MS;
+const IN_A_YEAR: Record<string, number> = { day: 365, week: 52, month: 12, year: 1 };
 
 export interface Duplicate {
   extra: Invoice;
@@ -48,9 +49,9 @@ function billedForBothPlans(
   const [old, current] = subscriptions
     .filter(({ id }) => id === earlier.subscription || id === later.subscription)
     .toSorted((a, b) => a.started.getTime() - b.started.getTime());
-  if (!old || !current || old.status !== "active" || current.status === "canceled") return undefined;
+  if (!old || !current || old.status !== "active" || hasEnded(current)) return undefined;
   // A cheaper subscription bought later is an add-on, and cancelling the older one would end the customer's plan.
-  if (yearlyMinor(current) <= yearlyMinor(old)) return undefined;
+  if (!isDearer(current, old)) return undefined;
 
   const [ofOld, ofCurrent] = earlier.subscription === old.id ? [earlier, later] : [later, earlier];
   if (within(UPGRADE_WINDOW_MS, earlier, later)) {
@@ -61,6 +62,13 @@ function billedForBothPlans(
   return ofOld === later ? { extra: ofOld, kept: ofCurrent, leftover: old } : undefined;
 }
 
-function yearlyMinor({ price, interval }: Subscription): number {
-  return price.minor * (interval === "month" ? 12 : 1);
+/** False when the prices cannot be compared, as with one that depends on usage. */
+function isDearer(current: Subscription, old: Subscription): boolean {
+  const [now, before] = [yearlyMinor(current), yearlyMinor(old)];
+  return now !== undefined && before !== undefined && current.price?.currency === old.price?.currency && now > before;
+}
+
+function yearlyMinor({ price, interval, intervals = 1 }: Subscription): number | undefined {
+  const times = IN_A_YEAR[interval];
+  return price && times && (price.minor * times) / intervals;
 }

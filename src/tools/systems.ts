@@ -1,9 +1,12 @@
 import { z } from "zod";
 import type { Incident, LogLine, SystemStatus } from "../connectors/records.ts";
-import { clipped, listed } from "../ticket/words.ts";
+import type { Fact } from "../ticket/report.ts";
+import { clipped, listed, oneLine } from "../ticket/words.ts";
 import { daysBefore, type Evidence, formatMinute, given, type Tool } from "./tool.ts";
 
 const INCIDENT_DAYS = 14;
+const INCIDENTS_SHOWN = 10;
+const STATUS_LENGTH = 600;
 const LOG_DAYS = 7;
 const LOG_LINES_SHOWN = 8;
 const LOG_LINE_LENGTH = 400;
@@ -17,9 +20,15 @@ export const checkSystem: Tool = {
   connector: "status",
   prefetch: () => [{}],
   async run(_, { connectors, now }) {
-    const { components, incidents } = await given(connectors.status).status();
-    const recent = incidents.filter(({ resolved }) => !resolved || resolved >= daysBefore(now, INCIDENT_DAYS));
-    return [componentsEvidence(components), ...recent.map(incidentEvidence)];
+    const status = await given(connectors.status).status();
+    const recent = status.incidents
+      .filter(({ resolved }) => !resolved || resolved >= daysBefore(now, INCIDENT_DAYS))
+      .toSorted((a, b) => Number(!b.resolved) - Number(!a.resolved) || b.started.getTime() - a.started.getTime());
+    const gap = `Only ${INCIDENTS_SHOWN} of ${recent.length} recent incidents were checked.`;
+    return [
+      { ...componentsEvidence(status), ...(recent.length > INCIDENTS_SHOWN && { gap }) },
+      ...recent.slice(0, INCIDENTS_SHOWN).map(incidentEvidence),
+    ];
   },
 };
 
@@ -34,33 +43,46 @@ export const readLogs: Tool = {
   async run({ containing }, { connectors, customerId, now }) {
     const id = given(customerId);
     const wanted = String(containing).trim().toLowerCase();
-    const lines = (await given(connectors.logs).lines(id, daysBefore(now, LOG_DAYS)))
-      .filter(({ level, service, message }) => {
-        return wanted === "" ? level !== "info" : `${service} ${message}`.toLowerCase().includes(wanted);
-      })
-      .toSorted((a, b) => b.time.getTime() - a.time.getTime())
-      .slice(0, LOG_LINES_SHOWN);
+    const { records, cutOff } = await given(connectors.logs).lines({
+      customerId: id,
+      since: daysBefore(now, LOG_DAYS),
+      // Lines arrive while the ticket is worked on, and clocks differ.
+      until: daysBefore(now, -1),
+      most: LOG_LINES_SHOWN,
+      matches: ({ level, service, message }) =>
+        wanted === "" ? level !== "info" : `${service} ${message}`.toLowerCase().includes(wanted),
+    });
+    const about = (aspect: string, value: string): Fact => {
+      return { key: `logs:${id}#${aspect}`, value, source: `logs:${id}`, title: `Logs for ${id}` };
+    };
+    const found = records.map((line) => logEvidence(id, line));
+    const gap = `Only part of the last ${LOG_DAYS} days' logs could be checked.`;
+    if (cutOff) return [...found, { fact: about("partial", gap), gap }];
     // An empty search is no evidence: its wording would be the model's, and so could pass for a new fact.
-    if (lines.length > 0 || wanted !== "") return lines.map((line) => logEvidence(id, line));
-
-    const value = `No warnings or errors in the last ${LOG_DAYS} days.`;
-    return [{ fact: { key: `logs:${id}#quiet`, value, source: `logs:${id}`, title: `Logs for ${id}` } }];
+    if (found.length > 0 || wanted !== "") return found;
+    return [{ fact: about("quiet", `No warnings or errors in the last ${LOG_DAYS} days.`) }];
   },
 };
 
-function componentsEvidence(components: SystemStatus["components"]): Evidence {
+function componentsEvidence({ components, url }: SystemStatus): Evidence {
   const troubled = components
     .filter(({ status }) => status !== "operational")
     .map(({ name, status }) => `${name} (${status.replaceAll("_", " ")})`);
-  const value = `Every component is operational${troubled.length > 0 ? ` except ${listed(troubled)}` : ""}.`;
-  return { fact: { key: "status:now", value, source: "status:now", title: "Status page" }, about: OUTAGE_WORDS };
+  const value = `Every component is operational${troubled.length > 0 ? ` except ${oneLine(listed(troubled), STATUS_LENGTH)}` : ""}.`;
+  return { fact: { key: "status:now", value, source: "status:now", title: "Status page", url }, about: OUTAGE_WORDS };
 }
 
-function incidentEvidence({ id, title, components, started, resolved, summary }: Incident): Evidence {
+function incidentEvidence({ id, title, components, started, resolved, summary, url }: Incident): Evidence {
   const when = `${formatMinute(started)} ${resolved ? `to ${formatMinute(resolved)}` : "and ongoing"}`;
   const source = `status:${id}`;
   return {
-    fact: { key: source, value: `${title}, from ${when}. ${summary}`, source, title: `Incident ${id}` },
+    fact: {
+      key: source,
+      value: oneLine(`${title}, from ${when}. ${summary}`, STATUS_LENGTH).trim(),
+      source,
+      title: `Incident ${id}`,
+      url,
+    },
     about: [...OUTAGE_WORDS, ...(resolved ? [] : components)],
   };
 }

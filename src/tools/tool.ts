@@ -14,6 +14,8 @@ export interface Evidence {
   about?: string[];
   /** It says that the account lacks what `about` names. */
   absence?: true;
+  /** What the lookup left out, as a sentence. The card shows it whether or not this is cited. */
+  gap?: string;
 }
 
 /** Set by code for each run. No tool takes a customer or a knowledge base from a model. */

@@ -1,12 +1,11 @@
 import type { RemedyJob } from "../../queues/jobs.ts";
 import { RetryLater } from "../common/errors.ts";
-import { ActionRefused, type BillingConnector, type BillingWriter } from "../connectors/records.ts";
+import { ActionPending, ActionRefused, type BillingConnector } from "../connectors/records.ts";
 import { holdAccount, orderByHand } from "../store/holds.ts";
 import { remedyOf } from "../ticket/approval.ts";
 import type { RemedyCommand } from "../ticket/commands.ts";
 import type { RemedyEnding, StepResult } from "../ticket/events.ts";
 import { oldCharges } from "../ticket/needs.ts";
-import type { Action } from "../ticket/report.ts";
 import type { Remedy, Ticket } from "../ticket/state.ts";
 import { refOf } from "../ticket/view.ts";
 import { stillAllowed } from "../tools/billing.ts";
@@ -26,7 +25,8 @@ export async function remedyJob({ ticketId, escalationId }: RemedyJob, services:
     throw new RetryLater("Another approval is at work on this account.");
   }
   const { billing } = (await services.team()).connectors;
-  const writer = billing?.writer;
+  // An approver who was told that a person would do it may already have. A ticket from `ask` has no approver.
+  const writer = claim.ticket.canAct && claim.ticket.slack ? billing?.writer : undefined;
   const accepted = async (command: RemedyCommand): Promise<boolean> =>
     Boolean((await tickets.submit(ticketId, command))?.events.length);
 
@@ -35,11 +35,14 @@ export async function remedyJob({ ticketId, escalationId }: RemedyJob, services:
     const key = `backline-${installation}-${ticketId}-${escalationId}-${step}`;
     const obstacle = step === 0 ? await obstacleTo(remedy, claim.ticket, billing) : undefined;
     // Looked up after the check, since an earlier attempt's own refund makes the records look changed.
-    const receipt = started ? await writer?.receiptFor(key) : undefined;
+    const found = started && writer ? await resultOf(writer.receiptFor(key, customerId, action)) : undefined;
 
     let result: StepResult;
-    if (receipt) {
-      result = { status: "succeeded", receipt };
+    if (found) {
+      result = found;
+    } else if (!writer && (started || step > 0)) {
+      // Telling a person to do the whole remedy would repeat what has been done.
+      result = { status: started ? "unknown" : "failed", reason: "Backline can no longer write to your billing" };
     } else if (obstacle) {
       await accepted({ type: "EndRemedy", escalationId, attempt, ending: obstacle });
       return;
@@ -56,7 +59,7 @@ export async function remedyJob({ ticketId, escalationId }: RemedyJob, services:
       return;
     } else {
       if (!(await accepted({ type: "StartAction", escalationId, attempt, step }))) return;
-      result = await perform(writer, customerId, action, key);
+      result = await resultOf(writer.perform(customerId, action, key));
     }
     const recorded = await accepted({ type: "EndAction", escalationId, attempt, step, result });
     if (!recorded || result.status !== "succeeded") return;
@@ -73,11 +76,16 @@ async function obstacleTo(
   return oldCharges(actions, limits, new Date()).length > 0 ? "old_charge" : undefined;
 }
 
-async function perform(writer: BillingWriter, customerId: string, action: Action, key: string): Promise<StepResult> {
+async function resultOf(attempt: Promise<string>): Promise<StepResult>;
+async function resultOf(attempt: Promise<string | undefined>): Promise<StepResult | undefined>;
+async function resultOf(attempt: Promise<string | undefined>): Promise<StepResult | undefined> {
   try {
-    return { status: "succeeded", receipt: await writer.perform(customerId, action, key) };
+    const receipt = await attempt;
+    return receipt === undefined ? undefined : { status: "succeeded", receipt };
   } catch (cause) {
     if (cause instanceof ActionRefused) return { status: "failed", reason: cause.message };
+    // Like any unknown result, this keeps other approvals off the account until a person has looked.
+    if (cause instanceof ActionPending) return { status: "unknown", reason: cause.message };
     throw new RetryLater("The billing system gave no result, so it will be looked up.", { cause });
   }
 }

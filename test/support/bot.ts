@@ -5,6 +5,7 @@ import { assembleBot } from "../../src/cli/assemble.ts";
 import { readEnvironment } from "../../src/cli/environment.ts";
 import { createLog } from "../../src/common/log.ts";
 import { PACKAGE_DIR } from "../../src/common/package.ts";
+import type { ConnectorAccess } from "../../src/desk/connectors.ts";
 import { type Desk, loadDesk } from "../../src/desk/desk.ts";
 import { type LocalSlack, startLocalSlack } from "../../src/local/slack/local-slack.ts";
 import { renderMessage } from "../../src/local/slack/render.ts";
@@ -28,6 +29,7 @@ export interface BotOptions {
   files?: Record<string, string>;
   /** Plays Claude. Without it the rules engine runs. */
   model?: Script;
+  access?: ConnectorAccess;
   extraModels?: string[];
   http?: boolean;
   /** The Slack of an earlier bot, for a restart. */
@@ -68,7 +70,7 @@ export async function startBot(db: Db, options: BotOptions = {}) {
   const { services, port } = await assembleBot(
     {
       env: { ...(await readEnvironment(dir)), ANTHROPIC_API_KEY: api.apiKey, ANTHROPIC_BASE_URL: api.url },
-      desk: plainly(await loadDesk(dir), options),
+      desk: plainly(await loadDesk(dir, options.access), options),
       engine: options.model ? "claude" : "rules",
       db,
       log: createLog("debug", { write: (line) => logs.push(line) }),

@@ -7,14 +7,14 @@ import type { Services } from "../../work/services.ts";
 import { assembleBot, openDesk } from "../assemble.ts";
 import { interruption, withCleanup } from "../cleanup.ts";
 import type { Owner } from "../control.ts";
-import { chooseEngine, readEnvironment, slackConnection } from "../environment.ts";
+import { actingAccess, chooseEngine, readEnvironment, slackConnection } from "../environment.ts";
 import { openStorage } from "../storage.ts";
 
 export async function startCommand(options: { desk: string; engine?: EngineName }): Promise<void> {
   const env = await readEnvironment(options.desk);
   const connection = slackConnection(env);
   const engine = chooseEngine(env, options.engine);
-  const desk = await openDesk(env.deskDir, engine);
+  const desk = await openDesk(env.deskDir, engine, actingAccess(env));
   const log = createLog(env.LOG_LEVEL ?? "info");
   const signal = interruption();
 

@@ -1,14 +1,14 @@
 import type { KnownBlock, ModalView } from "@slack/types";
 import type { Board, Claim } from "../../ticket/board.ts";
-import { sourceLabel } from "../../ticket/report.ts";
 import { refOf } from "../../ticket/view.ts";
 import { counted, listed } from "../../ticket/words.ts";
 import { escaped } from "../mrkdwn.ts";
 import { context, notice, section } from "./blocks.ts";
+import { linkedSource } from "./sources.ts";
 
 /** Two blocks each, in a modal of at most 100. */
 const MAX_CLAIMS_SHOWN = 45;
-const VALUE_LENGTH = 1_500;
+const VALUE_LENGTH = 2_000;
 
 /** The blackboard: each fact, where it came from, who found it and when. */
 export function evidenceView(ticketId: number, board: Board): ModalView {
@@ -38,7 +38,7 @@ function claimBlocks(claim: Claim, disputed: boolean): KnownBlock[] {
   const when = `<!date^${Math.floor(Date.parse(at) / 1_000)}^{date_short_pretty} at {time}|${at.slice(0, 16).replace("T", " ")} UTC>`;
   const how = claim.source.startsWith("person:") ? `Told to ${finders}` : `Found by ${finders}`;
   return [
-    section(`*${escaped(sourceLabel(claim))}*\n${escaped(claim.value)}`, VALUE_LENGTH),
+    section(`*${linkedSource(claim)}*\n${escaped(claim.value)}`, VALUE_LENGTH),
     context([disputed && ":warning: Disputed", how, when].filter(Boolean).join(" · ")),
   ];
 }

@@ -1,10 +1,11 @@
 import type { KnownBlock } from "@slack/types";
 import { type Answer, describeTracked, type Finding } from "../../ticket/answer.ts";
 import type { TrackedAction } from "../../ticket/approval.ts";
-import { type Fact, sourceLabel } from "../../ticket/report.ts";
+import type { Fact } from "../../ticket/report.ts";
 import { capitalised } from "../../ticket/words.ts";
 import { escaped } from "../mrkdwn.ts";
 import { blockquote, bullets, context, inline, section } from "./blocks.ts";
+import { sourcesLine } from "./sources.ts";
 
 // Slack refuses a message near 13,000 characters or 50 blocks, so each part has a share.
 const LENGTH = { findings: 3_600, actions: 600, notChecked: 500 };
@@ -36,8 +37,9 @@ export function factsBlocks(
   facts: readonly Fact[],
   { length, quotes }: { length: number; quotes(passage: string): boolean },
 ): KnownBlock[] {
-  const sources = `Sources: ${[...new Set(facts.map(sourceLabel))].map(escaped).join(" · ")}`;
-  const sourcesLength = Math.min(sources.length, Math.floor(length / 3));
+  const room = Math.floor(length / 3);
+  const sources = sourcesLine(facts, room);
+  const sourcesLength = Math.min(sources.length, room);
   const records = facts.filter(({ article }) => !article).map(({ value }) => value);
   const passage = facts.find(({ article }) => article)?.value;
   const quote = passage && quotes(passage) ? [blockquote(passage)] : [];

@@ -1,0 +1,50 @@
+import pTimeout from "p-timeout";
+import { SetupError } from "../common/errors.ts";
+import type { BillingConnector, Connector, Connectors, Listing } from "./records.ts";
+
+export interface Bounds {
+  /** For a whole lookup, with its pages and retries. */
+  timeoutSeconds: number;
+  /** Of one kind, for one customer. */
+  maxRecords: number;
+}
+
+export function newest<Item>(records: readonly Item[], most: number, timeOf: (record: Item) => Date): Listing<Item> {
+  const sorted = records.toSorted((a, b) => timeOf(b).getTime() - timeOf(a).getTime());
+  return { records: sorted.slice(0, most), cutOff: sorted.length > most };
+}
+
+export function deadlineOf({ timeoutSeconds }: Bounds): AbortSignal {
+  return AbortSignal.timeout(Math.ceil(timeoutSeconds * 1_000));
+}
+
+export function tooSlow(name: string, { timeoutSeconds }: Bounds): SetupError {
+  return new SetupError(
+    `${name} gave no answer in ${timeoutSeconds} seconds. If it is only slow, raise connectors.timeoutSeconds.`,
+  );
+}
+
+/** A writer is left out, as a write that was given up on could still be sent. Each of its requests has the timeout. */
+export function withTimeouts({ billing, logs, status }: Connectors, bounds: Bounds): Connectors {
+  function timed<Args extends unknown[], Result>(
+    kind: keyof Connectors,
+    lookup: (...args: Args) => Promise<Result>,
+  ): (...args: Args) => Promise<Result> {
+    const milliseconds = bounds.timeoutSeconds * 1_000;
+    return (...args) => pTimeout(lookup(...args), { milliseconds, message: tooSlow(`The ${kind} connector`, bounds) });
+  }
+  const checking = (kind: keyof Connectors, { check }: Connector): Connector => ({ check: timed(kind, check) });
+  const timedBilling = (untimed: BillingConnector): BillingConnector => ({
+    ...untimed,
+    ...checking("billing", untimed),
+    findCustomers: timed("billing", untimed.findCustomers),
+    subscriptions: timed("billing", untimed.subscriptions),
+    invoices: timed("billing", untimed.invoices),
+  });
+
+  return {
+    ...(billing && { billing: timedBilling(billing) }),
+    ...(logs && { logs: { ...checking("logs", logs), lines: timed("logs", logs.lines) } }),
+    ...(status && { status: { ...checking("status", status), status: timed("status", status.status) } }),
+  };
+}

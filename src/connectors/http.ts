@@ -1,0 +1,103 @@
+import { setTimeout } from "node:timers/promises";
+import pRetry from "p-retry";
+import type { z } from "zod";
+import { errorCode, SetupError } from "../common/errors.ts";
+import { type Bounds, deadlineOf, tooSlow } from "./bounds.ts";
+
+const MAX_RESPONSE_MB = 10;
+const READ_RETRIES = 2;
+const FIRST_PAUSE_MS = 250;
+const PASSING_STATUSES = new Set([429, 500, 502, 503, 504]);
+
+class Unreachable extends SetupError {}
+
+/** Thrown only so that the request is tried again. */
+class Busy extends Error {
+  readonly response: Response;
+
+  constructor(response: Response) {
+    super(`HTTP ${response.status}`);
+    this.response = response;
+  }
+}
+
+/** A `fetch` that ends on time and reads only so much. It repeats reads, and never a write, which may have landed. */
+export function boundedFetch(service: string, bounds: Bounds): typeof fetch {
+  return async (url, init = {}) => {
+    const signal = deadlineOf(bounds);
+    const retries = (init.method ?? "GET") === "GET" ? READ_RETRIES : 0;
+
+    async function attempt(): Promise<Response> {
+      const response = await fetch(url, { ...init, signal })
+        .then((streaming) => buffered(streaming, service))
+        .catch((cause: unknown) => {
+          if (cause instanceof SetupError) throw cause;
+          const why = errorCode(cause) ?? "no connection";
+          throw new Unreachable(`Cannot reach ${service} (${why}). Check its URL and the network.`, { cause });
+        });
+      if (PASSING_STATUSES.has(response.status)) throw new Busy(response);
+      return response;
+    }
+
+    try {
+      return await pRetry(attempt, {
+        retries,
+        signal,
+        minTimeout: FIRST_PAUSE_MS,
+        randomize: true,
+        shouldRetry: ({ error }) =>
+          error instanceof Busy ? waitAsAsked(error, signal, bounds) : error instanceof Unreachable,
+      });
+    } catch (error) {
+      if (error instanceof Busy) return error.response;
+      throw signal.aborted ? tooSlow(service, bounds) : error;
+    }
+  };
+}
+
+/** False when the service asks for a longer wait than a lookup has. */
+async function waitAsAsked({ response }: Busy, signal: AbortSignal, { timeoutSeconds }: Bounds): Promise<boolean> {
+  const seconds = Number(response.headers.get("retry-after"));
+  if (seconds >= timeoutSeconds) return false;
+  if (seconds > 0) await setTimeout(seconds * 1_000, undefined, { signal });
+  return true;
+}
+
+/** Counts bytes once they are decompressed, which Content-Length does not. */
+async function buffered(response: Response, service: string): Promise<Response> {
+  if (!response.body) return response;
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of response.body) {
+    bytes += chunk.length;
+    if (bytes > MAX_RESPONSE_MB * 2 ** 20)
+      throw new SetupError(`${service} sent more than ${MAX_RESPONSE_MB} MB at once.`);
+    chunks.push(chunk);
+  }
+  return new Response(Buffer.concat(chunks), { status: response.status, headers: response.headers });
+}
+
+export interface Service {
+  name: string;
+  bounds: Bounds;
+  headers?: Record<string, string>;
+  /** What to mend, given the status of an answer that was of no use. */
+  advice(status: number): string;
+}
+
+/** Errors are logged, so they never quote the query or the answer, either of which can name a customer. */
+export async function getJson<Schema extends z.ZodType>(
+  url: URL,
+  schema: Schema,
+  { name, bounds, headers, advice }: Service,
+): Promise<z.infer<Schema>> {
+  const response = await boundedFetch(name, bounds)(url, { headers: { accept: "application/json", ...headers } });
+  const { status } = response;
+  if (status === 429) throw new SetupError(`${name} is limiting requests (HTTP 429). Try again later.`);
+  if (status >= 500) throw new SetupError(`${name} is failing (HTTP ${status}). Try again later.`);
+  if (!response.ok) throw new SetupError(`${name} answered HTTP ${status}. ${advice(status)}`);
+
+  const answer = schema.safeParse(await response.json().catch(() => undefined));
+  if (!answer.success) throw new SetupError(`${name} answered with something other than its API. ${advice(status)}`);
+  return answer.data;
+}
