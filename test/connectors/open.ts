@@ -1,0 +1,39 @@
+import { expect } from "vitest";
+import type { Connectors } from "../../src/connectors/records.ts";
+import { ConnectorSettings } from "../../src/desk/connector-settings.ts";
+import { type ConnectorAccess, openConnectors } from "../../src/desk/connectors.ts";
+import { createLibrary } from "../../src/knowledge/library.ts";
+import { callTool } from "../../src/tools/toolbox.ts";
+import type { AccountFile } from "../support/stripe/objects.ts";
+import { startStripe } from "../support/stripe/server.ts";
+
+/** Connectors as a desk with these settings would have them. */
+export function open(settings: object, access: ConnectorAccess = {}, dir = ".") {
+  return openConnectors(dir, ConnectorSettings.parse(settings), access);
+}
+
+export async function onStripe(accounts?: AccountFile[], settings: object = {}) {
+  const stripe = await startStripe(accounts);
+  const { billing = expect.unreachable() } = await open({ billing: "stripe", ...settings }, { stripe: stripe.access });
+  return { stripe, billing, writer: billing.writer ?? expect.unreachable() };
+}
+
+/** What a specialist would be shown. Throws when the lookup fails. */
+export async function evidenceFrom(
+  name: string,
+  connectors: Connectors,
+  { customerId = "cus_1", task = "", input = {} } = {},
+) {
+  const context = { library: createLibrary([]), kbs: [], connectors, customerId, task, now: new Date() };
+  const result = await callTool({ name, input }, [name], context);
+  if (result.status === "found") return result.evidence;
+  throw result.status === "failed" ? result.error : new Error(result.reason);
+}
+
+export function paid(id: string, changes: object = {}) {
+  return { id, description: "Starter", amount: 49, currency: "usd", status: "paid", date: "2 days ago", ...changes };
+}
+
+export function account(changes: Partial<AccountFile>): AccountFile[] {
+  return [{ id: "cus_1", name: "One", emails: ["one@one.example"], ...changes }];
+}
