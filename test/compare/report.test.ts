@@ -59,7 +59,7 @@ test("shadows post nothing and act on nothing, and the report tells the week's s
     escalations: { approval: 1, nobody: 1 },
     comparison: { all: { n: 3 }, oneDomain: { n: 1 }, twoDomain: { n: 1 }, estimated: true },
     secondSpecialist: { tickets: 1, addedFact: 1 },
-    shadowSpend: { calls: 3 },
+    shadowSpend: { calls: 4 },
   });
   const shown = renderMessage(bot.slack.ephemerals.at(-1) ?? {});
   for (const words of [

@@ -45,7 +45,7 @@ test("two specialists work at the same time, and the card joins their reports", 
   expect(ticket).toMatchObject({ articles: ["kb-201", "kb-101"], usage: { calls: 4, estimated: false } });
   expect(ticket.card).toContain("we refund the smaller charge and cancel the old subscription");
   expect(ticket.card).toContain("Set Status to All");
-  expect(ticket.card).toMatch(/Cost: \$0\.0\d+ \(3 model calls/);
+  expect(ticket.card).toMatch(/Cost: \$0\.0\d+ \(4 model calls/);
   expect(ticket.card).not.toContain("No model wrote this");
 });
 
