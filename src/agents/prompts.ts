@@ -23,7 +23,8 @@ export function quoted(tag: string, text: string): string {
 
 export function describeObservation({ id, fact, remedy }: Observation): string {
   // An article's id can be long, and the label is what gets cited.
-  const heading = fact.article ? `Article "${fact.title}": ` : "";
+  const caution = fact.internal ? " (internal: cite it, but keep what it says out of the reply)" : "";
+  const heading = fact.article ? `Article "${fact.title}"${caution}: ` : "";
   const suggestion = remedy ? ` Remedy: ${remedy.map(describeAction).join("; ")}.` : "";
   return `[${id}] ${heading}${fact.value}${suggestion}`.toWellFormed();
 }

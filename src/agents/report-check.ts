@@ -6,6 +6,7 @@ import { wordsOf } from "../ticket/words.ts";
 import { unsupportedClaims } from "./claims.ts";
 import type { Conversation, Observation } from "./conversation.ts";
 import { unsupportedFigures } from "./figures.ts";
+import { internalLeaks } from "./internal.ts";
 import type { Verdict } from "./loop.ts";
 
 // Items end with a short field, because a list may stop early when its items end in free text.
@@ -54,6 +55,7 @@ export function checkReport(
     ...badActions,
     ...omissions(parsed.data, cited, maxArticles),
     ...remedyFaults(actions, cited, observations),
+    ...internalLeaks(reply, [...observations.map(({ fact }) => fact), ...support.facts]),
     ...[recommendation, reply].flatMap((text) => [
       ...unsupportedFigures(text, support),
       ...unsupportedClaims(text, support),

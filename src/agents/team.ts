@@ -36,6 +36,8 @@ export interface Team {
   specialists: Specialist[];
   generalist: Specialist;
   library: Library;
+  /** The articles as they are on disk now. The same library until a file changes. */
+  reloadLibrary(): Promise<{ library: Library; warnings: string[] }>;
   connectors: Connectors;
   prices: Prices;
 }

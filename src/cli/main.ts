@@ -96,7 +96,12 @@ command("audit", "print every decision and action as CSV").action(async (options
   (await import("./commands/audit.ts")).auditCommand(options),
 );
 
-const kb = program.command("kb").description("the articles that approvers have saved from resolved tickets");
+const kb = program.command("kb").description("search the articles, and manage those saved from resolved tickets");
+
+command("search <query...>", "show the passages that each specialist would find", kb)
+  .option("--specialist <name>", "only this specialist")
+  .option("--json", "print one line of JSON for each passage")
+  .action(async (words, options) => (await import("./commands/kb.ts")).searchCommand(words, options));
 
 command("list", "list the saved articles", kb)
   .option("--json", "print one line of JSON for each article")

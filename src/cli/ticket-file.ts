@@ -1,4 +1,4 @@
-import { CsvError, parse as parseCsv } from "csv-parse/sync";
+import { readTable } from "../common/csv.ts";
 import { SetupError } from "../common/errors.ts";
 import { readText } from "../common/files.ts";
 import { fromJson, fromJsonLines } from "../common/parse.ts";
@@ -7,10 +7,6 @@ export interface TicketRow {
   name: string | null;
   text: string;
 }
-
-const DELIMITERS = [",", ";", "\t", "|"];
-/** A title or a note may sit above the header, but not a whole table. */
-const HEADER_WITHIN_ROWS = 10;
 
 /** A row's fields by lower-case name, and where it is in its file. */
 interface RawRow {
@@ -45,47 +41,17 @@ function jsonRows(content: string, path: string): RawRow[] {
 
 function csvRows(content: string, path: string): RawRow[] {
   if (content.trim() === "") return [];
-  const table = DELIMITERS.flatMap((delimiter) => headerWith(delimiter, content) ?? []).toSorted(
-    (a, b) => b.columns.length - a.columns.length,
-  )[0];
+  const table = readTable(content, path, (cells) => cells.map(fieldName).includes("text"));
   // JSON under a comment or a code fence is better refused by its first bad line than for lacking a column.
   if (!table && /^\s*\{/m.test(content)) return jsonRows(content, path);
   if (!table) throw new SetupError(`${path} has no "text" column. Give JSON Lines or CSV with "id" and "text".`);
 
-  const { delimiter, columns, row } = table;
+  const columns = table.headings.map(fieldName);
   if (columns.filter((column) => column === "text").length > 1) throw new SetupError(`${path} has two "text" columns.`);
-  return cells(content, delimiter, path)
-    .map((record, index) => ({ record, where: `${path}, row ${index + 1}` }))
-    .slice(row + 1)
-    .filter(({ record }) => record.some((cell) => cell.trim() !== ""))
-    .map(({ record, where }) => {
-      if (record.slice(columns.length).some((cell) => cell.trim() !== "")) {
-        throw new SetupError(
-          `${where} has more cells than the header. Put quotes around text that holds "${delimiter}".`,
-        );
-      }
-      return { fields: new Map(columns.map((column) => [column, record[columns.indexOf(column)]])), where };
-    });
-}
-
-const CSV = { relax_column_count: true, relax_quotes: true, record_delimiter: ["\r\n", "\n", "\r"] };
-
-function headerWith(
-  delimiter: string,
-  content: string,
-): { delimiter: string; columns: string[]; row: number } | undefined {
-  const top = parseCsv(content, { ...CSV, delimiter, to: HEADER_WITHIN_ROWS, skip_records_with_error: true });
-  const row = top.findIndex((record) => record.map(fieldName).includes("text"));
-  return row < 0 ? undefined : { delimiter, row, columns: top[row]?.map(fieldName) ?? [] };
-}
-
-function cells(content: string, delimiter: string, path: string): string[][] {
-  try {
-    return parseCsv(content, { ...CSV, delimiter });
-  } catch (cause) {
-    if (cause instanceof CsvError) throw new SetupError(`${path} is not valid CSV: ${cause.message}`, { cause });
-    throw cause;
-  }
+  return table.rows.map(({ cells, where, fault }) => {
+    if (fault) throw new SetupError(fault);
+    return { fields: new Map(columns.map((column) => [column, cells[columns.indexOf(column)]])), where };
+  });
 }
 
 function fieldName(heading: string): string {

@@ -2,6 +2,8 @@ import { parse as parseYaml } from "yaml";
 import type { z } from "zod";
 import { SetupError } from "./errors.ts";
 
+type YamlSchema = "core" | "failsafe";
+
 /** `where` names the file, and the line when there is one. */
 export function checked<Schema extends z.ZodType>(schema: Schema, value: unknown, where: string): z.infer<Schema> {
   const result = schema.safeParse(value);
@@ -20,8 +22,9 @@ function parsed(text: string, where: string, format: string, parse: (text: strin
   }
 }
 
-export function fromYaml(text: string, where: string): unknown {
-  return parsed(text, where, "YAML", parseYaml);
+/** With the failsafe schema every value is text, so an id such as 007 stays as it was written. */
+export function fromYaml(text: string, where: string, schema: YamlSchema = "core"): unknown {
+  return parsed(text, where, "YAML", (yaml) => parseYaml(yaml, { schema }));
 }
 
 export function fromJson(text: string, where: string): unknown {
@@ -36,8 +39,11 @@ export function fromJsonLines(text: string, file: string): { value: unknown; whe
 }
 
 /** Splits a Markdown file into its YAML front matter, which may be absent, and its body. */
-export function frontMatter(text: string, file: string): { fields: unknown; body: string } {
+export function frontMatter(text: string, file: string, schema?: YamlSchema): { fields: unknown; body: string } {
   const match = /^\s*---[ \t]*\r?\n(?:([\s\S]*?)\r?\n)??---[ \t]*(?:\r?\n|$)/.exec(text);
   if (!match) return { fields: {}, body: text };
-  return { fields: fromYaml(match[1] ?? "", `The front matter of ${file}`) ?? {}, body: text.slice(match[0].length) };
+  return {
+    fields: fromYaml(match[1] ?? "", `The front matter of ${file}`, schema) ?? {},
+    body: text.slice(match[0].length),
+  };
 }

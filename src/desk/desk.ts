@@ -1,7 +1,5 @@
-import { join } from "node:path";
 import { LIST_PRICES } from "../agents/prices.ts";
 import { generalistOf, type Team } from "../agents/team.ts";
-import { createLibrary } from "../knowledge/library.ts";
 import { openConnectors } from "./connectors.ts";
 import { loadKnowledge } from "./knowledge.ts";
 import { loadSettings, type Settings } from "./settings.ts";
@@ -23,8 +21,7 @@ export async function loadDesk(dir: string): Promise<Desk> {
   const settings = await loadSettings(dir);
   const connectors = await openConnectors(dir, settings.connectors);
   const specialists = await loadSpecialists(dir, { model: settings.models.specialists, connectors });
-  const { articles, warnings } = await loadKnowledge(join(dir, "kb"), specialists);
-  const library = createLibrary(articles);
+  const { library, warnings, reloadLibrary } = await loadKnowledge(dir, specialists);
   const prices = new Map([...LIST_PRICES, ...Object.entries(settings.prices)]);
 
   return {
@@ -36,6 +33,7 @@ export async function loadDesk(dir: string): Promise<Desk> {
       specialists,
       generalist: generalistOf(specialists, settings.models.specialists),
       library,
+      reloadLibrary,
       connectors,
       prices,
     },

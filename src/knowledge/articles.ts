@@ -1,10 +1,19 @@
-import { readdir } from "node:fs/promises";
-import { basename, extname, join, sep } from "node:path";
-import { z } from "zod";
 import { SetupError } from "../common/errors.ts";
-import { readText } from "../common/files.ts";
-import { checked, frontMatter } from "../common/parse.ts";
-import { splitMarkdown } from "./passages.ts";
+import { oneLine, wordsOf } from "../ticket/words.ts";
+import { withoutCode } from "./code-spans.ts";
+import { looksLikeMdx, withoutDirectives, withoutJsx } from "./components.ts";
+import { dateOf, idOf, isDraft, isInternal, NAMES, textOf, urlOf } from "./fields.ts";
+import { htmlBlocks } from "./html.ts";
+import { type Template, withoutTemplates } from "./liquid.ts";
+import { markdownBlocks } from "./markdown.ts";
+import { type Block, passagesOf, textBlocks, withoutHeading } from "./passages.ts";
+import type { Markup, Source } from "./sources.ts";
+
+/** Some 80,000 words. The Markdown reader slows sharply on much more. */
+const MAX_CHARACTERS = 500_000;
+const MAX_TITLE = 300;
+/** A picture stored in the page itself can be most of its size. */
+const INLINE_IMAGE = /data:[\w/+.-]+;base64,[\w+/=]+/g;
 
 export interface Article {
   /** The knowledge base that holds it: its folder under `kb`. */
@@ -12,55 +21,72 @@ export interface Article {
   id: string;
   title: string;
   passages: string[];
-  /** A question that it answers. It is searched, and never quoted. */
+  url?: string;
+  /** A day, as in 2026-03-05. */
+  updatedAt?: string;
+  /** It may inform the findings, but never the draft for the customer. */
+  internal?: true;
+  /** A question that it answers, or its summary. It is searched, and never quoted. */
   question?: string;
   /** Who saved it from a ticket. */
   author?: string;
 }
 
-const label = z.union([z.string(), z.number()]).transform(String).nullish();
-const Fields = z.object({ id: label, title: label, question: label, savedBy: label });
-
-const ARTICLE_FILE = /\.(md|markdown)$/i;
-
-/** A file that cannot be read is named in `problems`, and the rest still load. */
-export async function loadArticles(dir: string, kb: string): Promise<{ articles: Article[]; problems: string[] }> {
-  const files = (await readdir(dir, { recursive: true }))
-    .filter((file) => ARTICLE_FILE.test(file) && !file.split(sep).some((part) => part.startsWith(".")))
-    .sort();
-
-  const loaded: { file: string; article: Article }[] = [];
-  const problems: string[] = [];
-  for (const file of files) {
-    try {
-      loaded.push({ file, article: await readArticle(join(dir, file), kb) });
-    } catch (error) {
-      if (!(error instanceof SetupError)) throw error;
-      problems.push(error.message);
-    }
+/** No article for a draft or a table of contents. A `problem` did not stop it loading. */
+export async function articleFrom(
+  source: Source,
+  kb: string,
+  lookUp: Template["lookUp"],
+): Promise<{ article?: Article; problem?: string }> {
+  const { fields, markup, where, fallback } = source;
+  if (isDraft(fields, where)) return {};
+  const body = source.body.replace(INLINE_IMAGE, "");
+  if (body.length > MAX_CHARACTERS) {
+    throw new SetupError(`${where} is over ${MAX_CHARACTERS.toLocaleString("en-US")} characters. Split it up.`);
   }
 
-  const uses = new Map<string, number>();
-  for (const { article } of loaded) uses.set(article.id, (uses.get(article.id) ?? 0) + 1);
-  const articles = loaded.map(({ file, article }) => {
-    return uses.get(article.id) === 1
-      ? article
-      : { ...article, id: file.replace(ARTICLE_FILE, "").replaceAll(sep, "/") };
-  });
-  return { articles, problems };
+  const versions = fields.get("versions");
+  const template = {
+    lookUp,
+    version: versions instanceof Object && !Array.isArray(versions) ? Object.keys(versions)[0] : undefined,
+  };
+  const field = async (names: readonly string[]): Promise<string> =>
+    (await withoutTemplates(textOf(fields, names) ?? "", template)).trim();
+
+  const blocks = await blocksOf(body, markup, template);
+  const { heading, rest } = withoutHeading(blocks);
+  if (rest.length === 0) {
+    if (fields.has("children") || /^_?index$/i.test(fallback?.id ?? "")) return {};
+    throw new SetupError(`${where} has no text.`);
+  }
+  // In a file, `name` and `question` mean other things.
+  const given = await field(fallback ? ["title"] : NAMES.title);
+  const title = oneLine(given || heading || fallback?.title || "", MAX_TITLE);
+  if (!title) throw new SetupError(`${where} has no title.`);
+
+  // An export's body has no title in it, so a heading at its top is the first section's.
+  const content = fallback || heading === title ? rest : blocks;
+  const intro = await blocksOf(textOf(fields, ["intro"]) ?? "", "markdown", template);
+  const { updatedAt, problem } = dateOf(fields, where);
+  const article: Article = {
+    kb,
+    id: idOf(fields, where) ?? fallback?.id ?? (wordsOf(title).join("-").slice(0, 80) || title),
+    title,
+    passages: passagesOf([...intro, ...content]),
+    url: urlOf(fields),
+    updatedAt,
+    internal: isInternal(fields, `${title}\n${heading ?? ""}`, where) || undefined,
+    question: (await field(["question", "description"])) || undefined,
+    author: textOf(fields, ["savedby"]),
+  };
+  return { article, problem };
 }
 
-async function readArticle(path: string, kb: string): Promise<Article> {
-  const { fields, body } = frontMatter(await readText(path), path);
-  const { id, title, question, savedBy } = checked(Fields, fields, `The front matter of ${path}`);
-  const { heading, passages } = splitMarkdown(body);
-  const name = basename(path, extname(path));
-  return {
-    kb,
-    id: id || name,
-    title: title || heading || name,
-    passages,
-    question: question ?? undefined,
-    author: savedBy ?? undefined,
-  };
+async function blocksOf(body: string, markup: Markup, template: Template): Promise<Block[]> {
+  if (body === "") return [];
+  // JSX goes first, because its `style={{ … }}` would pass for a template's value.
+  const isMdx = markup === "mdx" || (markup === "markdown" && looksLikeMdx(withoutCode(body)));
+  const text = await withoutTemplates(isMdx ? withoutJsx(body) : body, template);
+  if (markup === "html") return htmlBlocks(text);
+  return markup === "text" ? textBlocks(text) : markdownBlocks(withoutDirectives(text));
 }

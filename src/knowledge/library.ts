@@ -1,7 +1,8 @@
-import MiniSearch from "minisearch";
 import type { Article } from "./articles.ts";
 import { convictionIn, isEnglish } from "./conviction.ts";
-import { termsOf } from "./terms.ts";
+import { createPostings } from "./postings.ts";
+import { termsInBulk, termsOf } from "./terms.ts";
+import { rarityOf, vocabularyOf, type Wording } from "./vocabulary.ts";
 
 /** An article's best passage for a query. */
 export interface Hit {
@@ -32,73 +33,107 @@ const OPENING_TERMS = 40;
 /** The weight of a match that repeats another: in the opening, or of two words together. */
 const SUPPORTING = 0.5;
 
+interface Entry extends Wording {
+  article: Article;
+  /** Where each passage starts in `text`. */
+  starts: number[];
+}
+
+/** Kept for as long as its article is, so that a change to one file does not mean reading every word again. */
+const ENTRIES = new WeakMap<Article, Entry>();
+
 /** One index for every knowledge base, so that scores compare across them. */
 export function createLibrary(articles: readonly Article[]): Library {
-  const entries = articles.map((article) => ({
-    article,
-    title: termsOf(article.title),
-    passages: article.passages.map(termsOf),
-    text: termsOf([article.question ?? "", ...article.passages].join("\n")),
-  }));
-  const index = new MiniSearch<{ id: number; title: string; opening: string; text: string }>({
-    fields: ["title", "opening", "text"],
-    tokenize: (terms) => terms.split(" "),
-    searchOptions: {
-      boost: { opening: SUPPORTING },
-      boostTerm: (term) => (term.includes("+") ? SUPPORTING : 1),
-      // With `d`, any mention of a word earns a bonus, which favours long articles.
-      bm25: { k: 1.2, b: 0.7, d: 0 },
-    },
+  const entries = entriesOf(articles);
+  const { vocabulary, numbered } = vocabularyOf(entries);
+  const field = (weight: number, documents: Int32Array[]) => ({
+    weight,
+    postings: createPostings(documents, vocabulary.terms.size),
   });
-  index.addAll(
-    entries.map(({ title, text }, id) => ({
-      id,
-      title: withPairs(title),
-      opening: withPairs(text.slice(0, OPENING_TERMS)),
-      text: withPairs(text),
-    })),
-  );
+  const fields = [
+    field(
+      1,
+      numbered.map(({ title }) => title),
+    ),
+    field(
+      SUPPORTING,
+      numbered.map(({ text }) => text.subarray(0, OPENING_TERMS)),
+    ),
+    field(
+      1,
+      numbered.map(({ text }) => text),
+    ),
+  ];
+  const convictionOf = convictionIn(vocabulary);
 
-  const weigh = rarityIn(entries.map(({ title, text }) => [...title, ...text]));
-  const convictionOf = convictionIn(entries);
+  /** Neighbouring words also count as one term, so "credit card" ranks above "credit" and "card" apart. */
+  function scoresFor(sequence: readonly string[]): Float64Array {
+    const ids = sequence.map((term) => vocabulary.terms.get(term)?.id);
+    const scores = new Float64Array(entries.length);
+    const counted = new Set<string>();
+    function count(share: number, term: number, next?: number): void {
+      if (counted.has(`${term}+${next}`)) return;
+      counted.add(`${term}+${next}`);
+      for (const { weight, postings } of fields) postings.score(scores, share * weight, term, next);
+    }
+    for (const [index, term] of ids.entries()) {
+      if (term === undefined) continue;
+      count(1, term);
+      if (ids[index + 1] !== undefined) count(SUPPORTING, term, ids[index + 1]);
+    }
+    return scores;
+  }
+
+  function hitFor(entry: Entry, score: number, terms: ReadonlySet<string>): Hit {
+    const { article, title, text, starts } = entry;
+    const asked = (words: readonly string[]): string[] => words.filter((term) => terms.has(term));
+    const passages = starts.map((start, index) => asked(text.slice(start, starts[index + 1])));
+    const shared = { title: asked(title), text: asked(text.slice(0, starts[0])).concat(...passages) };
+    const held = new Set([...shared.title, ...shared.text]);
+    const matched = [...terms].filter((term) => held.has(term));
+
+    const rarities = matched.map((term) => rarityOf(term, vocabulary));
+    const weights = passages.map((passage) =>
+      matched.reduce((total, term, index) => total + (passage.includes(term) ? (rarities[index] ?? 0) : 0), 0),
+    );
+    const passage = weights.indexOf(Math.max(...weights));
+    return { article, passage, score, matched, conviction: convictionOf([...terms], entry, shared) };
+  }
 
   function search(query: string, kb?: string): Hit[] {
     const sequence = termsOf(query).slice(0, MAX_QUERY_TERMS);
-    const terms = [...new Set(sequence)];
-    const results = index.search([...new Set(withPairs(sequence).split(" "))].join(" "), {
-      filter: ({ id }) => kb === undefined || entries[id]?.article.kb === kb,
+    const scores = scoresFor(sequence);
+    const best: { entry: Entry; score: number }[] = [];
+    entries.forEach((entry, index) => {
+      const score = scores[index] ?? 0;
+      if (score <= (best[MAX_HITS - 1]?.score ?? 0)) return;
+      if (entry.starts.length === 0 || (kb !== undefined && entry.article.kb !== kb)) return;
+      best.splice(best.findLastIndex((hit) => hit.score >= score) + 1, 0, { entry, score });
+      best.splice(MAX_HITS);
     });
-
-    // MiniSearch multiplies BM25 by the number of terms matched, which favours long articles that mention everything.
-    const ranked = results
-      .map(({ id, score, match, queryTerms }) => ({ id, match, score: score / queryTerms.length }))
-      .sort((a, b) => b.score - a.score);
-
-    return ranked.slice(0, MAX_HITS).flatMap(({ id, score, match }): Hit[] => {
-      const entry = entries[id];
-      if (!entry || entry.passages.length === 0) return [];
-
-      const matched = terms.filter((term) => Object.hasOwn(match, term));
-      const weights = entry.passages.map((passage) => weigh(matched.filter((term) => passage.includes(term))));
-      const passage = weights.indexOf(Math.max(...weights));
-      return [{ article: entry.article, passage, score, matched, conviction: convictionOf(terms, id) }];
-    });
+    const terms = new Set(sequence);
+    return best.map(({ entry, score }) => hitFor(entry, score, terms));
   }
 
-  return { articles, english: isEnglish(entries), search };
+  return { articles, english: isEnglish(vocabulary), search };
 }
 
-/** Neighbouring words also count as one term, so "credit card" ranks above "credit" and "card" apart. */
-function withPairs(terms: readonly string[]): string {
-  return [...terms, ...terms.slice(1).map((term, index) => `${terms[index]}+${term}`)].join(" ");
-}
+function entriesOf(articles: readonly Article[]): Entry[] {
+  const termsIn = termsInBulk();
+  return articles.map((article) => {
+    const known = ENTRIES.get(article);
+    if (known) return known;
 
-/** Sums the rarity of terms. Each weighs up to 1, as does a term that no document holds. */
-function rarityIn(documents: readonly string[][]): (terms: readonly string[]) => number {
-  const holders = new Map<string, number>();
-  for (const term of documents.flatMap((terms) => [...new Set(terms)])) holders.set(term, (holders.get(term) ?? 0) + 1);
-
-  const rarity = (term: string): number =>
-    Math.log(1 + documents.length / (holders.get(term) ?? 1)) / Math.log(1 + documents.length);
-  return (terms) => terms.reduce((total, term) => total + rarity(term), 0);
+    const question = termsIn(article.question ?? "");
+    const passages = article.passages.map(termsIn);
+    const starts: number[] = [];
+    let start = question.length;
+    for (const { length } of passages) {
+      starts.push(start);
+      start += length;
+    }
+    const entry = { article, title: termsIn(article.title), text: question.concat(...passages), starts };
+    ENTRIES.set(article, entry);
+    return entry;
+  });
 }

@@ -1,39 +1,64 @@
-import { decodeHTML } from "entities";
-import { lexer, type MarkedToken, type Token } from "marked";
-
 /** Long enough that a remedy and its conditions stay together, short enough to quote on a card. */
 const PASSAGE_LENGTH = 1_000;
 
+/** Stands where a template would have put something that Backline does not have. */
+export const GAP = "[…]";
+
+/** The segmenter's time grows with the square of its input, so a very long line reaches it in parts. */
+const LINES = /[^\n]{1,20000}\n?|\n/gu;
+const WORDS = /\S{1,999}\s?|\s/gu;
+
 const sentences = new Intl.Segmenter("en", { granularity: "sentence" });
 
-/** An article's first top-level heading, and the rest as passages of plain text. */
-export function splitMarkdown(markdown: string): { heading: string | undefined; passages: string[] } {
-  const blocks = lexer(markdown).filter(({ type }) => type !== "space");
-  const [first] = blocks;
-  const heading = first?.type === "heading" && first.depth === 1 ? plain(first) : undefined;
+/** A paragraph, list or table as plain text. A heading has a depth. */
+export interface Block {
+  text: string;
+  depth?: number;
+}
 
+/** The top-level heading that an article opens with, and the rest of it. */
+export function withoutHeading(blocks: readonly Block[]): { heading: string | undefined; rest: readonly Block[] } {
+  return blocks[0]?.depth === 1
+    ? { heading: blocks[0].text, rest: blocks.slice(1) }
+    : { heading: undefined, rest: blocks };
+}
+
+export function passagesOf(blocks: readonly Block[]): string[] {
   const sections: string[][] = [[]];
-  for (const block of blocks.slice(heading === undefined ? 0 : 1)) {
-    const text = plain(block).trim();
+  for (const { text, depth } of blocks) {
     // Without its formatting, a heading needs a colon to read as one.
-    if (block.type === "heading") sections.push([text.replace(/(?<=[\p{L}\p{N})])$/u, ":")]);
+    if (depth) sections.push([text.replace(/(?<=[\p{L}\p{N})])$/u, ":")]);
     else sections.at(-1)?.push(text);
   }
   // A section is cut between paragraphs, and a paragraph between sentences, only when it is too long to stay whole.
   const pieces = sections.flatMap((paragraphs) => pack(paragraphs.flatMap(cutParagraph), "\n"));
-  return { heading, passages: pack(pieces, "\n") };
+  return pack(pieces, "\n");
 }
 
-/** Text that a person typed into a form, in which `*` and `<` mean nothing. */
+/** Text in which `*` and `<` mean nothing. */
+export function textBlocks(text: string): Block[] {
+  return text
+    .split(/\n\s*\n/)
+    .map((paragraph) => ({ text: paragraph.trim() }))
+    .filter(({ text }) => text !== "");
+}
+
 export function splitText(text: string): string[] {
-  return pack(text.split(/\n\s*\n/).flatMap(cutParagraph), "\n");
+  return passagesOf(textBlocks(text));
+}
+
+/** A customer can follow only a whole address. */
+export function linkSuffix(label: string, href: string): string {
+  return /^https?:/.test(href) && !href.includes(label) && !href.includes(GAP) ? ` (${href})` : "";
 }
 
 function cutParagraph(paragraph: string): string[] {
   if (paragraph.length <= PASSAGE_LENGTH) return [paragraph];
-  const pieces = paragraph.split(/(?<=\n)/).flatMap((line) => Array.from(sentences.segment(line), (s) => s.segment));
+  const pieces = (paragraph.match(LINES) ?? []).flatMap((line) =>
+    Array.from(sentences.segment(line), (s) => s.segment),
+  );
   return pack(
-    pieces.flatMap((piece) => (piece.length <= PASSAGE_LENGTH ? [piece] : piece.split(/(?<=\s)/))),
+    pieces.flatMap((piece) => (piece.length <= PASSAGE_LENGTH ? [piece] : (piece.match(WORDS) ?? []))),
     "",
   );
 }
@@ -47,32 +72,4 @@ function pack(pieces: readonly string[], separator: string): string[] {
     else packed.push(piece);
   }
   return packed.map((text) => text.trim()).filter(Boolean);
-}
-
-function plain(anyToken: Token): string {
-  const token = anyToken as MarkedToken;
-  const joined = (tokens: readonly Token[], separator = ""): string => tokens.map(plain).join(separator);
-  switch (token.type) {
-    case "list": {
-      const marker = (index: number): string => (token.ordered ? `${Number(token.start) + index}.` : "•");
-      return token.items.map((item, index) => `${marker(index)} ${joined(item.tokens, " ").trim()}`).join("\n");
-    }
-    case "table":
-      return [token.header, ...token.rows].map((row) => row.map((cell) => joined(cell.tokens)).join(" | ")).join("\n");
-    case "blockquote":
-      return joined(token.tokens, "\n");
-    case "link": {
-      const label = joined(token.tokens);
-      return /^https?:/.test(token.href) && !token.href.includes(label) ? `${label} (${token.href})` : label;
-    }
-    case "br":
-      return "\n";
-    case "html":
-      return decodeHTML(token.text.replace(/<!--[\s\S]*?-->|<[^<>]*>/g, ""));
-    case "text":
-      return token.tokens ? joined(token.tokens) : decodeHTML(token.text);
-    default:
-      if ("tokens" in token && token.tokens) return joined(token.tokens);
-      return "text" in token ? token.text : "";
-  }
 }

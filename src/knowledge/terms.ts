@@ -21,10 +21,28 @@ const SIGNING_IN = /\b(?:sign|log)(?:s|g?ed|g?ing)?[ -]?(?:into|in|on)s?\b/g;
 
 /** The stems that a text is searched by, in order. */
 export function termsOf(text: string): string[] {
+  return tellingWords(text).map(stemmer);
+}
+
+/** `termsOf` for a whole library. Each word is stemmed once, and its repeats share one string. */
+export function termsInBulk(): (text: string) => string[] {
+  const stems = new Map<string, string>();
+  function stemOf(word: string): string {
+    let stem = stems.get(word);
+    if (stem === undefined) {
+      stem = stemmer(word);
+      stems.set(word, stem);
+    }
+    return stem;
+  }
+  return (text) => tellingWords(text).map(stemOf);
+}
+
+function tellingWords(text: string): string[] {
   const words = text
     .toLowerCase()
     .replace(ADDRESS, " ")
     .replace(SIGNING_IN, "login")
     .replace(/['’]s\b|['’]/g, "");
-  return (words.match(/[\p{L}\p{N}]+/gu) ?? []).filter((word) => word.length > 1 && !STOP_WORDS.has(word)).map(stemmer);
+  return (words.match(/[\p{L}\p{N}]+/gu) ?? []).filter((word) => word.length > 1 && !STOP_WORDS.has(word));
 }

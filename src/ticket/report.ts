@@ -12,6 +12,10 @@ export interface Fact {
   title: string;
   /** The article's id, when the fact is a passage of one. */
   article?: string;
+  /** Where a person can open the source. */
+  url?: string;
+  /** For the support team only. It must not reach the draft for the customer. */
+  internal?: true;
 }
 
 export type Action = {
@@ -42,6 +46,6 @@ export function describeAction(action: Action): string {
 }
 
 /** A fact's title and id, as in "Exports that come back empty (kb-101)". */
-export function sourceLabel({ title, article }: Fact): string {
-  return article ? `${title} (${article})` : title;
+export function sourceLabel({ title, article, internal }: Fact): string {
+  return article ? `${title} (${article}${internal ? ", internal" : ""})` : title;
 }

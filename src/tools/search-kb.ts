@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Hit } from "../knowledge/library.ts";
+import type { Hit, Library } from "../knowledge/library.ts";
 import { MAX_ARTICLES_PER_SPECIALIST } from "../ticket/answer.ts";
 import type { Fact } from "../ticket/report.ts";
 import type { Tool } from "./tool.ts";
@@ -14,17 +14,22 @@ export const searchKb: Tool = {
   subject: "the knowledge base",
   prefetch: (topics) => topics.map((query) => ({ query })),
   async run({ query }, { library, kbs, maxPassages = Infinity }) {
-    // The library holds only what some specialist reads, so an agent with several knowledge bases has them all.
-    const hits = library.search(String(query), kbs.length === 1 ? kbs[0] : undefined);
-    const close = hits.filter(({ score }) => score >= CLOSE_SECOND * (hits[0]?.score ?? 0));
-    return close
-      .slice(0, Math.min(maxPassages, MAX_ARTICLES_PER_SPECIALIST))
+    return closestHits(library, String(query), kbs)
+      .slice(0, maxPassages)
       .map((hit) => ({ fact: passageFact(hit) }));
   },
 };
 
+export function closestHits(library: Library, query: string, kbs: readonly string[]): Hit[] {
+  // The library holds only what some specialist reads, so an agent with several knowledge bases has them all.
+  const hits = library.search(query, kbs.length === 1 ? kbs[0] : undefined);
+  return hits
+    .filter(({ score }) => score >= CLOSE_SECOND * (hits[0]?.score ?? 0))
+    .slice(0, MAX_ARTICLES_PER_SPECIALIST);
+}
+
 /** The fact is the whole passage, so a remedy of two steps cannot arrive as one. */
-function passageFact({ article, passage }: Hit): Fact {
+export function passageFact({ article, passage }: Hit): Fact {
   const source = `${article.kb}:${article.id}`;
   return {
     key: `${source}#${passage + 1}`,
@@ -32,5 +37,7 @@ function passageFact({ article, passage }: Hit): Fact {
     source,
     title: article.author ? `${article.title}, saved by ${article.author}` : article.title,
     article: article.id,
+    ...(article.url && { url: article.url }),
+    ...(article.internal && { internal: true }),
   };
 }

@@ -1,27 +1,47 @@
-import type { Team } from "../agents/team.ts";
+import type { Specialist, Team } from "../agents/team.ts";
+import type { Log } from "../common/log.ts";
 import type { Article } from "../knowledge/articles.ts";
-import { createLibrary } from "../knowledge/library.ts";
+import { createLibrary, type Library } from "../knowledge/library.ts";
 import { splitText } from "../knowledge/passages.ts";
-import { articlesStamp, listArticles } from "../store/articles.ts";
+import { articlesStamp, type LearnedArticle, listArticles } from "../store/articles.ts";
 import type { Db } from "../store/database.ts";
 
-/** Asks the database before each use, so an article that any process saves or removes counts at once. */
-export function withLearnedArticles(team: Team, db: Db): () => Promise<Team> {
-  let latest: { stamp: string; team: Team } | undefined;
+/** Asks the database and the desk's folders before each use, so an article that is saved, edited or removed counts. */
+export function withLearnedArticles(team: Team, db: Db, log?: Log): () => Promise<Team> {
+  let latest: { stamp: string; files: Library; team: Team } | undefined;
+  let told: readonly string[] | undefined;
 
   return async () => {
-    const stamp = await articlesStamp(db);
-    if (latest?.stamp === stamp) return latest.team;
+    const [stamp, { library: files, warnings }] = await Promise.all([articlesStamp(db), team.reloadLibrary()]);
+    // Those of the first reading were printed at start-up.
+    told ??= files === team.library ? warnings : [];
+    if (warnings !== told) {
+      for (const warning of new Set(warnings)) if (!told.includes(warning)) log?.warn(warning);
+      told = warnings;
+    }
+    const isCurrent = (): boolean => latest?.stamp === stamp && latest.files === files;
+    if (latest && isCurrent()) return latest.team;
 
-    const learned = (await listArticles(db)).flatMap(({ id, specialist, title, question, body, by }): Article[] => {
-      const kb = team.specialists.find(({ name }) => name === specialist)?.kbs[0];
-      return kb === undefined ? [] : [{ kb, id, title, question, author: by.name, passages: splitText(body) }];
-    });
-    // An exported article that has been put among the desk's own takes the saved one's place.
-    const own = new Set(team.library.articles.map(({ id }) => id));
-    const extra = learned.filter(({ id }) => !own.has(id));
-    const library = extra.length > 0 ? createLibrary([...team.library.articles, ...extra]) : team.library;
-    latest = { stamp, team: { ...team, library } };
+    const saved = await listArticles(db);
+    // Another run may have built the same index meanwhile.
+    if (latest && isCurrent()) return latest.team;
+    latest = { stamp, files, team: { ...team, library: withSaved(files, team.specialists, saved) } };
     return latest.team;
   };
+}
+
+export function withSaved(
+  library: Library,
+  specialists: readonly Specialist[],
+  saved: readonly LearnedArticle[],
+): Library {
+  const learned = saved.flatMap(({ id, specialist, title, question, body, by, at }): Article[] => {
+    const kb = specialists.find(({ name }) => name === specialist)?.kbs[0];
+    if (kb === undefined) return [];
+    return [{ kb, id, title, question, author: by.name, updatedAt: at.slice(0, 10), passages: splitText(body) }];
+  });
+  // An exported article that has been put among the desk's own takes the saved one's place.
+  const own = new Set(library.articles.map(({ id }) => id));
+  const extra = learned.filter(({ id }) => !own.has(id));
+  return extra.length > 0 ? createLibrary([...library.articles, ...extra]) : library;
 }

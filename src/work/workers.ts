@@ -59,7 +59,7 @@ export async function startWorkers(options: WorkersOptions): Promise<Workers> {
     blackboard,
     engines,
     log,
-    team: withLearnedArticles(team, db),
+    team: withLearnedArticles(team, db, log),
     isPaused: async () => slack !== undefined && (await pausedBy(db)) !== undefined,
   };
 

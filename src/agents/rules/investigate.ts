@@ -11,6 +11,8 @@ import { findTopics, unansweredQuestions } from "./topics.ts";
 /** For each knowledge base that the task touches. */
 const MAX_RECORDS = 3;
 
+const INTERNAL = "An internal article matches, so a person must word the reply.";
+
 const OUT_OF_SCOPE: ReportOutput = {
   verdict: "out_of_scope",
   citations: [],
@@ -74,14 +76,17 @@ function reportOf(
   const remedy = [
     ...new Map(remedies.flatMap(({ remedy = [] }) => remedy).map((step) => [step.target, step])).values(),
   ];
+  const quotable = answers.filter(({ fact }) => !fact.internal);
+  // A draft reads as complete, so there is none when part of the answer cannot be quoted.
+  const withheld = quotable.length < answers.length;
   return {
-    verdict: "answered",
+    verdict: withheld ? "needs_person" : "answered",
     citations: [
       ...records.map(({ id }) => ({ quote: "", observation: id })),
       ...articles.map(({ id, fact }) => ({ quote: fact.value.split(/\s+/, 8).join(" "), observation: id })),
     ],
-    recommendation: recommendationFrom(records, remedy.length > 0),
-    reply: answers.map(({ fact }) => fact.value).join("\n\n"),
+    recommendation: withheld ? INTERNAL : recommendationFrom(records, remedy.length > 0),
+    reply: quotable.map(({ fact }) => fact.value).join("\n\n"),
     actions: remedy.map((step) => {
       return { type: step.type, target: step.target, amount: step.type === "refund" ? unitsOf(step.amount) : null };
     }),

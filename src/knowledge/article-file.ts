@@ -1,0 +1,91 @@
+import { extname } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { errorCode, SetupError } from "../common/errors.ts";
+import { readText } from "../common/files.ts";
+import { counted } from "../ticket/words.ts";
+import { type Article, articleFrom } from "./articles.ts";
+import { csvRows, jsonLinesRows, jsonRows, type Row } from "./exports.ts";
+import type { ListedFile } from "./folder.ts";
+import type { SiteData } from "./site-data.ts";
+import { type Markup, pageSource } from "./sources.ts";
+
+const MAX_MEGABYTES = 50;
+const MAX_PROBLEMS_PER_FILE = 10;
+/** Reading a large export must not hold up Slack's acknowledgements. */
+const ROWS_AT_A_TIME = 50;
+
+const PAGES: Record<string, Markup> = {
+  ".md": "markdown",
+  ".markdown": "markdown",
+  ".mdx": "mdx",
+  ".txt": "text",
+  ".html": "html",
+  ".htm": "html",
+};
+const EXPORTS: Record<string, (text: string, path: string) => Row[]> = {
+  ".csv": csvRows,
+  ".tsv": csvRows,
+  ".json": jsonRows,
+  ".jsonl": jsonLinesRows,
+  ".ndjson": jsonLinesRows,
+};
+/** Someone who adds one of these expects it to be read, which is not so of a picture. */
+const DOCUMENTS = /^\.(?:pdf|docx?|odt|rtf|pages|xlsx?|ods|pptx?|rst|adoc|xml|zip)$/;
+const INTERNAL_FOLDER = /(?:^|\/)_?internal\//i;
+
+export interface FileContents {
+  file: ListedFile;
+  articles: Article[];
+  problems: string[];
+  /** Whether it holds many articles, so that its name is no id. */
+  isExport: boolean;
+  /** The site's values that it uses, and that were not found. */
+  lacks: Set<string>;
+}
+
+/** Never throws: whatever is wrong with a file or a row is named in `problems`. */
+export async function readArticleFile(file: ListedFile, kb: string, data: SiteData): Promise<FileContents> {
+  const articles: Article[] = [];
+  const problems: string[] = [];
+  const lacks = new Set<string>();
+  async function lookUp(name: string): Promise<string | undefined> {
+    const value = await data.lookUp(name);
+    if (value === undefined) lacks.add(name);
+    return value;
+  }
+  function failed(error: unknown): [] {
+    const cause = errorCode(error) ?? (error instanceof RangeError ? "its markup is nested too deeply" : String(error));
+    problems.push(error instanceof SetupError ? error.message : `Cannot read ${file.path}: ${cause}.`);
+    return [];
+  }
+
+  for (const [index, row] of (await rowsOf(file).catch(failed)).entries()) {
+    if (index % ROWS_AT_A_TIME === ROWS_AT_A_TIME - 1) await setImmediate();
+    try {
+      const { article, problem } = await articleFrom(row(), kb, lookUp);
+      if (article) articles.push(INTERNAL_FOLDER.test(file.name) ? { ...article, internal: true } : article);
+      if (problem) problems.push(problem);
+    } catch (error) {
+      failed(error);
+    }
+  }
+
+  const more = problems.splice(MAX_PROBLEMS_PER_FILE);
+  if (more.length > 0) problems.push(`${file.path} has ${counted(more.length, "more problem")}.`);
+  return { file, articles, problems, lacks, isExport: extname(file.path).toLowerCase() in EXPORTS };
+}
+
+async function rowsOf({ path, bytes }: ListedFile): Promise<Row[]> {
+  const extension = extname(path).toLowerCase();
+  if (DOCUMENTS.test(extension)) {
+    throw new SetupError(`${path} is not read. Save it as Markdown, text, HTML, CSV or JSON.`);
+  }
+  const markup = PAGES[extension];
+  const rowsIn = markup ? (text: string): Row[] => [() => pageSource(text, path, markup)] : EXPORTS[extension];
+  if (!rowsIn) return [];
+  if (bytes > MAX_MEGABYTES * 1e6) throw new SetupError(`${path} is over ${MAX_MEGABYTES} MB. Split it up.`);
+
+  const text = await readText(path);
+  if (text.includes("\0")) throw new SetupError(`Cannot read ${path}: it is not UTF-8 text. Save it as UTF-8.`);
+  return rowsIn(text.replace(/\r\n?/g, "\n").normalize(), path);
+}

@@ -1,0 +1,58 @@
+import type { Stats } from "node:fs";
+import { readdir, realpath, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { errorCode } from "../common/errors.ts";
+
+/** Hidden files, what editors and archivers leave behind, and drafts. */
+const IGNORED = /^(?:\.|~\$|__MACOSX$|node_modules$|_?drafts$)/i;
+
+export interface ListedFile {
+  path: string;
+  /** Its path within the folder, with forward slashes. */
+  name: string;
+  bytes: number;
+  /** Changes whenever the file does. */
+  stamp: string;
+}
+
+function stampFrom({ size, mtimeMs, ctimeMs }: Stats): string {
+  return `${size}:${mtimeMs}:${ctimeMs}`;
+}
+
+/** Undefined when there is no such file. */
+export async function stampOf(path: string): Promise<string | undefined> {
+  const stats = await stat(path).catch(() => undefined);
+  return stats?.isFile() ? stampFrom(stats) : undefined;
+}
+
+/** Every file at any depth, in order of name. Links are followed, each folder once. */
+export async function listFiles(root: string): Promise<{ files: ListedFile[]; problems: string[] }> {
+  const files: ListedFile[] = [];
+  const problems: string[] = [];
+  const seen = new Set<string>();
+
+  function failed(path: string, error: unknown): undefined {
+    problems.push(`Cannot read ${path} (${errorCode(error)}).`);
+  }
+
+  async function walk(dir: string, prefix: string): Promise<void> {
+    const real = await realpath(dir);
+    if (seen.has(real)) return;
+    seen.add(real);
+
+    const names = (await readdir(dir)).filter((name) => !IGNORED.test(name)).sort();
+    const entries = await Promise.all(
+      names.map(async (name) => {
+        const path = join(dir, name);
+        return { path, name: prefix + name, stats: await stat(path).catch((error) => failed(path, error)) };
+      }),
+    );
+    for (const { path, name, stats } of entries) {
+      if (stats?.isFile()) files.push({ path, name, bytes: stats.size, stamp: stampFrom(stats) });
+      else if (stats?.isDirectory()) await walk(path, `${name}/`).catch((error) => failed(path, error));
+    }
+  }
+
+  await walk(root, "").catch((error) => failed(root, error));
+  return { files, problems: problems.sort() };
+}

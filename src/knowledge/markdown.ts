@@ -1,0 +1,57 @@
+import { decodeHTML } from "entities";
+import { lexer, type MarkedToken, parse, type Token } from "marked";
+import { htmlBlocks } from "./html.ts";
+import { type Block, linkSuffix } from "./passages.ts";
+
+/** Authors write Markdown straight under such a tag, though the standard wants an empty line first. */
+const WRAPPER = /<\/(?:summary)>|<(?:aside|details|div)\b[^<>]*>(?=\n[^\s<])/g;
+
+export function markdownBlocks(markdown: string): Block[] {
+  return lexer(markdown)
+    .map((token) => ({ text: plain(token).trim(), depth: token.type === "heading" ? token.depth : undefined }))
+    .filter(({ text }) => text !== "");
+}
+
+function itemText(tokens: readonly Token[]): string {
+  const parts = tokens.map((token) => (token.type === "list" ? `\n${plain(token)}` : plain(token).trim()));
+  return parts.filter(Boolean).join(" ").replaceAll(" \n", "\n").trim();
+}
+
+function plain(anyToken: Token): string {
+  const token = anyToken as MarkedToken;
+  const joined = (tokens: readonly Token[], separator = ""): string => tokens.map(plain).join(separator);
+  switch (token.type) {
+    case "list": {
+      const marker = (index: number): string => (token.ordered ? `${Number(token.start) + index}.` : "•");
+      return token.items.map((item, index) => `${marker(index)} ${itemText(item.tokens)}`).join("\n");
+    }
+    case "table":
+      return [token.header, ...token.rows].map((row) => row.map((cell) => joined(cell.tokens)).join(" | ")).join("\n");
+    case "blockquote":
+      return joined(token.tokens, "\n").replace(
+        /^\[!(\w)(\w+)\]\s*/,
+        (_, first, rest) => `${first}${rest.toLowerCase()}: `,
+      );
+    case "link": {
+      const label = joined(token.tokens);
+      return label + linkSuffix(label, token.href);
+    }
+    case "image":
+      return "";
+    case "br":
+      return "\n";
+    case "html":
+      if (!token.block) return /^<br\b/i.test(token.text) ? "\n" : "";
+      return htmlBlocks(parse(token.text.replace(WRAPPER, "$&\n\n"), { async: false }))
+        .map(({ text }) => text)
+        .join("\n");
+    case "code":
+      // Shell examples mark the part to replace in this way.
+      return token.text.replace(/<\/?em>/g, "");
+    case "text":
+      return token.tokens ? joined(token.tokens) : decodeHTML(token.text);
+    default:
+      if ("tokens" in token && token.tokens) return joined(token.tokens);
+      return "text" in token ? token.text : "";
+  }
+}

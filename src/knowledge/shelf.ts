@@ -1,0 +1,75 @@
+import { extname } from "node:path";
+import pMap from "p-map";
+import { counted } from "../ticket/words.ts";
+import { type FileContents, readArticleFile } from "./article-file.ts";
+import type { Article } from "./articles.ts";
+import { listFiles } from "./folder.ts";
+import { GAP } from "./passages.ts";
+import { openSiteData } from "./site-data.ts";
+
+/** Enough to keep the disk busy while a file is parsed. */
+const FILES_AT_ONCE = 16;
+
+export interface Shelved {
+  articles: Article[];
+  /** Each file or row that could not be read, with the cause. */
+  problems: string[];
+}
+
+/** One knowledge base's folder. Each call reads only the files that changed, and gives the same object if none did. */
+export function openShelf(dir: string, kb: string, dataDir: string): () => Promise<Shelved> {
+  let data = openSiteData(dataDir);
+  let known = new Map<string, FileContents>();
+  let last: { stamp: string; shelved: Shelved } | undefined;
+
+  return async () => {
+    if (await data.isStale()) [data, known, last] = [openSiteData(dataDir), new Map(), undefined];
+    const { files, problems } = await listFiles(dir);
+    const stamp = JSON.stringify([files.map((file) => file.name + file.stamp), problems]);
+    if (last?.stamp === stamp) return last.shelved;
+
+    const contents = await pMap(
+      files,
+      (file) => {
+        const before = known.get(file.name);
+        return before?.file.stamp === file.stamp ? before : readArticleFile(file, kb, data);
+      },
+      { concurrency: FILES_AT_ONCE },
+    );
+    known = new Map(contents.map((one) => [one.file.name, one]));
+
+    const articles = withDistinctIds(contents);
+    const all = [
+      ...problems,
+      ...contents.flatMap((one) => one.problems),
+      ...lacking(contents, dir, dataDir),
+      ...(articles.length === 0 ? [`${dir} has no articles.`] : []),
+    ];
+    last = { stamp, shelved: { articles, problems: all } };
+    return last.shelved;
+  };
+}
+
+function lacking(contents: readonly FileContents[], dir: string, dataDir: string): string[] {
+  const names = new Set(contents.flatMap(({ lacks }) => [...lacks]));
+  if (names.size === 0) return [];
+  const what = `${counted(names.size, "template value")}, such as ${[...names][0]}`;
+  return [`Quotes from ${dir} show ${GAP} in place of ${what}. Copy the site's data folder to ${dataDir}.`];
+}
+
+/** Articles that share an id are told apart by their path, then by its extension, then by a number. */
+function withDistinctIds(contents: readonly FileContents[]): Article[] {
+  const all = contents.flatMap(({ file: { name }, articles, isExport }) => {
+    const stem = name.slice(0, name.length - extname(name).length);
+    return articles.map((article, index) => {
+      const longer = isExport ? [`${stem}/${article.id}`, `${name}/${article.id}-${index + 1}`] : [stem, name];
+      return { article, id: article.id, longer };
+    });
+  });
+  for (const step of [0, 1]) {
+    const uses = new Map<string, number>();
+    for (const { id } of all) uses.set(id, (uses.get(id) ?? 0) + 1);
+    for (const entry of all) if (uses.get(entry.id) !== 1) entry.id = entry.longer[step] ?? entry.id;
+  }
+  return all.map(({ article, id }) => (id === article.id ? article : { ...article, id }));
+}
