@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { errorCode, SetupError } from "./errors.ts";
 
@@ -8,11 +9,26 @@ const PROBLEMS: Record<string, string> = {
   ERR_ENCODING_INVALID_ENCODED_DATA: "it is not UTF-8 text. Save it as UTF-8",
 };
 
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
 export async function readText(path: string): Promise<string> {
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path));
+    return utf8.decode(await readFile(path));
   } catch (cause) {
-    const problem = PROBLEMS[errorCode(cause) ?? ""];
-    throw problem ? new SetupError(`Cannot read ${path}: ${problem}.`, { cause }) : cause;
+    throw explained(cause, path);
   }
+}
+
+/** For thousands of small files, where handing each to the thread pool takes longer than reading it. */
+export function readTextSync(path: string): string {
+  try {
+    return utf8.decode(readFileSync(path));
+  } catch (cause) {
+    throw explained(cause, path);
+  }
+}
+
+function explained(cause: unknown, path: string): unknown {
+  const problem = PROBLEMS[errorCode(cause) ?? ""];
+  return problem ? new SetupError(`Cannot read ${path}: ${problem}.`, { cause }) : cause;
 }

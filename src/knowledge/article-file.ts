@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { errorCode, SetupError } from "../common/errors.ts";
-import { readText } from "../common/files.ts";
+import { readTextSync } from "../common/files.ts";
 import { counted } from "../ticket/words.ts";
 import { type Article, articleFrom } from "./articles.ts";
 import { csvRows, jsonLinesRows, jsonRows, type Row } from "./exports.ts";
@@ -11,8 +11,6 @@ import { type Markup, pageSource } from "./sources.ts";
 
 const MAX_MEGABYTES = 50;
 const MAX_PROBLEMS_PER_FILE = 10;
-/** Reading a large export must not hold up Slack's acknowledgements. */
-const ROWS_AT_A_TIME = 50;
 
 const PAGES: Record<string, Markup> = {
   ".md": "markdown",
@@ -59,8 +57,9 @@ export async function readArticleFile(file: ListedFile, kb: string, data: SiteDa
     return [];
   }
 
-  for (const [index, row] of (await rowsOf(file).catch(failed)).entries()) {
-    if (index % ROWS_AT_A_TIME === ROWS_AT_A_TIME - 1) await setImmediate();
+  for (const row of await rowsOf(file).catch(failed)) {
+    // Reading thousands of articles must not hold up Slack's acknowledgements.
+    await setImmediate();
     try {
       const { article, problem } = await articleFrom(row(), kb, lookUp);
       if (article) articles.push(INTERNAL_FOLDER.test(file.name) ? { ...article, internal: true } : article);
@@ -85,7 +84,7 @@ async function rowsOf({ path, bytes }: ListedFile): Promise<Row[]> {
   if (!rowsIn) return [];
   if (bytes > MAX_MEGABYTES * 1e6) throw new SetupError(`${path} is over ${MAX_MEGABYTES} MB. Split it up.`);
 
-  const text = await readText(path);
+  const text = readTextSync(path);
   if (text.includes("\0")) throw new SetupError(`Cannot read ${path}: it is not UTF-8 text. Save it as UTF-8.`);
   return rowsIn(text.replace(/\r\n?/g, "\n").normalize(), path);
 }

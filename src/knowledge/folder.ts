@@ -1,4 +1,4 @@
-import type { Stats } from "node:fs";
+import { type Stats, statSync } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { errorCode } from "../common/errors.ts";
@@ -31,28 +31,25 @@ export async function listFiles(root: string): Promise<{ files: ListedFile[]; pr
   const problems: string[] = [];
   const seen = new Set<string>();
 
-  function failed(path: string, error: unknown): undefined {
-    problems.push(`Cannot read ${path} (${errorCode(error)}).`);
-  }
-
   async function walk(dir: string, prefix: string): Promise<void> {
     const real = await realpath(dir);
     if (seen.has(real)) return;
     seen.add(real);
 
     const names = (await readdir(dir)).filter((name) => !IGNORED.test(name)).sort();
-    const entries = await Promise.all(
-      names.map(async (name) => {
-        const path = join(dir, name);
-        return { path, name: prefix + name, stats: await stat(path).catch((error) => failed(path, error)) };
-      }),
-    );
-    for (const { path, name, stats } of entries) {
-      if (stats?.isFile()) files.push({ path, name, bytes: stats.size, stamp: stampFrom(stats) });
-      else if (stats?.isDirectory()) await walk(path, `${name}/`).catch((error) => failed(path, error));
+    for (const name of names) await visit(join(dir, name), prefix + name);
+  }
+
+  async function visit(path: string, name: string): Promise<void> {
+    try {
+      const stats = statSync(path);
+      if (stats.isFile()) files.push({ path, name, bytes: stats.size, stamp: stampFrom(stats) });
+      else if (stats.isDirectory()) await walk(path, name && `${name}/`);
+    } catch (error) {
+      problems.push(`Cannot read ${path} (${errorCode(error)}).`);
     }
   }
 
-  await walk(root, "").catch((error) => failed(root, error));
-  return { files, problems: problems.sort() };
+  await visit(root, "");
+  return { files, problems };
 }

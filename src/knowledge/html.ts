@@ -90,11 +90,18 @@ export function readPage(html: string): { fields: [string, unknown][]; title: st
     DomUtils.getElementsByTagName(name, within);
   const words = (nodes: typeof page.children): string => DomUtils.textContent(nodes).replace(/\s+/g, " ").trim();
 
+  // Notion puts each of a property's choices in an element of its own, with nothing between them.
+  const choices = (cells: ReturnType<typeof all>): string =>
+    cells
+      .flatMap(({ children }) => children.map((child) => words([child])))
+      .filter(Boolean)
+      .join(", ");
+
   const properties = all("table").filter(({ attribs }) => attribs.class === "properties");
   const fields = [
     ...all("link").map(({ attribs }) => [attribs.rel === "canonical" ? "canonical" : "", attribs.href]),
     ...all("meta").map(({ attribs }) => [attribs.name ?? attribs.property, attribs.content]),
-    ...all("tr", properties).map(({ children }) => [words(all("th", children)), words(all("td", children))]),
+    ...all("tr", properties).map(({ children }) => [words(all("th", children)), choices(all("td", children))]),
   ].flatMap(([name, value]): [string, unknown][] => (name ? [[name, value]] : []));
 
   const articles = all("article");

@@ -1,5 +1,5 @@
 import { decodeHTML } from "entities";
-import { lexer, type MarkedToken, parse, type Token } from "marked";
+import { lexer, type MarkedToken, parse, type Token, type Tokens } from "marked";
 import { htmlBlocks } from "./html.ts";
 import { type Block, linkSuffix } from "./passages.ts";
 
@@ -7,9 +7,21 @@ import { type Block, linkSuffix } from "./passages.ts";
 const WRAPPER = /<\/(?:summary)>|<(?:aside|details|div)\b[^<>]*>(?=\n[^\s<])/g;
 
 export function markdownBlocks(markdown: string): Block[] {
-  return lexer(markdown)
+  // Looking for tables, struck-out words and tick boxes doubles the time, so it is done only where there may be some.
+  return lexer(markdown, { gfm: /\||~~|\[[ xX]\]/.test(markdown) })
     .map((token) => ({ text: plain(token).trim(), depth: token.type === "heading" ? token.depth : undefined }))
     .filter(({ text }) => text !== "");
+}
+
+function codeText({ text, lang, codeBlockStyle }: Tokens.Code): string {
+  // Prose is left indented when the list item above it came from a template.
+  if (codeBlockStyle === "indented" && /\*\*\w.*\*\*|\w\]\([/h#]|^```/m.test(text)) {
+    return markdownBlocks(text)
+      .map((block) => block.text)
+      .join("\n");
+  }
+  // Some sites allow HTML in a shell example, to mark the part that the reader replaces.
+  return /^(?:shell|bash|sh|console)$/.test(lang ?? "") ? text.replace(/<\/?em>/g, "").replaceAll("&lt;", "<") : text;
 }
 
 function itemText(tokens: readonly Token[]): string {
@@ -46,8 +58,7 @@ function plain(anyToken: Token): string {
         .map(({ text }) => text)
         .join("\n");
     case "code":
-      // Shell examples mark the part to replace in this way.
-      return token.text.replace(/<\/?em>/g, "");
+      return codeText(token);
     case "text":
       return token.tokens ? joined(token.tokens) : decodeHTML(token.text);
     default:

@@ -1,14 +1,10 @@
 import { extname } from "node:path";
-import pMap from "p-map";
 import { counted } from "../ticket/words.ts";
 import { type FileContents, readArticleFile } from "./article-file.ts";
 import type { Article } from "./articles.ts";
 import { listFiles } from "./folder.ts";
 import { GAP } from "./passages.ts";
 import { openSiteData } from "./site-data.ts";
-
-/** Enough to keep the disk busy while a file is parsed. */
-const FILES_AT_ONCE = 16;
 
 export interface Shelved {
   articles: Article[];
@@ -28,14 +24,11 @@ export function openShelf(dir: string, kb: string, dataDir: string): () => Promi
     const stamp = JSON.stringify([files.map((file) => file.name + file.stamp), problems]);
     if (last?.stamp === stamp) return last.shelved;
 
-    const contents = await pMap(
-      files,
-      (file) => {
-        const before = known.get(file.name);
-        return before?.file.stamp === file.stamp ? before : readArticleFile(file, kb, data);
-      },
-      { concurrency: FILES_AT_ONCE },
-    );
+    const contents: FileContents[] = [];
+    for (const file of files) {
+      const before = known.get(file.name);
+      contents.push(before?.file.stamp === file.stamp ? before : await readArticleFile(file, kb, data));
+    }
     known = new Map(contents.map((one) => [one.file.name, one]));
 
     const articles = withDistinctIds(contents);

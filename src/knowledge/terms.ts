@@ -21,28 +21,36 @@ const SIGNING_IN = /\b(?:sign|log)(?:s|g?ed|g?ing)?[ -]?(?:into|in|on)s?\b/g;
 
 /** The stems that a text is searched by, in order. */
 export function termsOf(text: string): string[] {
-  return tellingWords(text).map(stemmer);
+  return wordsIn(text).map(termFor).filter(Boolean);
 }
 
-/** `termsOf` for a whole library. Each word is stemmed once, and its repeats share one string. */
+/** `termsOf` for a whole library. Each word is looked at once, and its repeats share one string. */
 export function termsInBulk(): (text: string) => string[] {
-  const stems = new Map<string, string>();
-  function stemOf(word: string): string {
-    let stem = stems.get(word);
-    if (stem === undefined) {
-      stem = stemmer(word);
-      stems.set(word, stem);
+  const known = new Map<string, string>();
+  return (text) => {
+    const terms: string[] = [];
+    for (const word of wordsIn(text)) {
+      let term = known.get(word);
+      if (term === undefined) {
+        term = termFor(word);
+        known.set(word, term);
+      }
+      if (term !== "") terms.push(term);
     }
-    return stem;
-  }
-  return (text) => tellingWords(text).map(stemOf);
+    return terms;
+  };
 }
 
-function tellingWords(text: string): string[] {
+/** Empty for a word that says nothing of the subject. */
+function termFor(word: string): string {
+  return word.length > 1 && !STOP_WORDS.has(word) ? stemmer(word) : "";
+}
+
+function wordsIn(text: string): string[] {
   const words = text
     .toLowerCase()
     .replace(ADDRESS, " ")
     .replace(SIGNING_IN, "login")
     .replace(/['’]s\b|['’]/g, "");
-  return (words.match(/[\p{L}\p{N}]+/gu) ?? []).filter((word) => word.length > 1 && !STOP_WORDS.has(word));
+  return words.match(/[\p{L}\p{N}]+/gu) ?? [];
 }

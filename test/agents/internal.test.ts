@@ -1,0 +1,40 @@
+import { expect, test } from "vitest";
+import type { Conversation } from "../../src/agents/conversation.ts";
+import { describeObservation } from "../../src/agents/prompts.ts";
+import { checkReport } from "../../src/agents/report-check.ts";
+import type { Fact } from "../../src/ticket/report.ts";
+
+const SHARED = "Refunds go back to the card that paid.";
+const article = (id: string, value: string): Fact => ({ key: id, source: id, title: id, article: id, value });
+const secret: Fact = {
+  ...article("Goodwill", `${SHARED} Offer a free month to anyone who threatens to leave.`),
+  url: "https://wiki.example/goodwill",
+  internal: true,
+};
+const open = { id: "o1", fact: article("Refunds", SHARED) };
+
+function check(reply: string, { fromPeer = false } = {}) {
+  const citations = [{ observation: "o1", quote: "Refunds go back" }];
+  const output = { verdict: "answered", citations, recommendation: secret.value, reply, confidence: "high" };
+  const observations = fromPeer ? [open] : [open, { id: "o2", fact: secret }];
+  const known = new Map(fromPeer ? [[secret.key, [{ ...secret, support: [] }]]] : []);
+  const conversation = { observations, notChecked: [], engine: "claude" } as unknown as Conversation;
+  return checkReport(output, conversation, { ticketText: "", known, done: [], maxArticles: 3 });
+}
+
+test("the model is told which articles are internal", () => {
+  expect(describeObservation({ id: "o2", fact: secret })).toContain("internal");
+  expect(describeObservation(open)).not.toContain("internal");
+});
+
+test.for([
+  ["its words, though it is not cited", "Good news: a FREE month, to anyone who asks.", false],
+  ["its words, learnt from a peer", "A free month to anyone who asks.", true],
+  ["its address", "See https://wiki.example/goodwill.", false],
+] as const)("a reply is sent back for repeating %s", ([, reply, fromPeer]) => {
+  expect(check(reply, { fromPeer })).toEqual({ fault: expect.stringContaining('internal article "Goodwill"') });
+});
+
+test("the recommendation may repeat it, and the reply what a public article also says", () => {
+  expect(check(SHARED)).toMatchObject({ outcome: { kind: "reported" } });
+});

@@ -1,0 +1,75 @@
+import { expect, test } from "vitest";
+import { load, quoted } from "./shelf.ts";
+
+test.for([
+  ["{% note %}\n\n**Note:** Wait.\n\n{% endnote %}", "Note: Wait."],
+  ["Pay {% if trial %}later{% else %}now{% endif %}.", "Pay now."],
+  ["A{% comment %} Ask legal. {% endcomment %}.", "A."],
+  ["Hello {{ user.name | upcase }}.", "Hello […]."],
+  ["Type {% raw %}{{ name }}{% endraw %}.", "Type {{ name }}."],
+  ["Type `{{ name }}` or `{% if a %}`.", "Type {{ name }} or {% if a %}."],
+  ['{% tab title="Android" %}\nTap it.\n{% endtab %}', "Android:\nTap it."],
+  ["{{< hint info >}}\nWait.\n{{< /hint >}}", "Wait."],
+  ["## Steps {#steps}\n\n:::tip\nWait.\n:::", "Steps:\nTip:\nWait."],
+  ['!!! note "Cards"\n    Wait **a day**.', "Cards:\nWait a day."],
+  ["> [!WARNING]\n> Wait.\n\n![Screenshot](a.png)", "Warning: Wait."],
+  ["<details>\n<summary>Why?</summary>\nIt is **late**.\n</details>", "Why?\nIt is late."],
+  [
+    "---\nversions: { cloud: '*', server: '*' }\n---\n{% ifversion server %}Ask IT. {% endif %}{% ifversion server or cloud %}Pay{% else %}No{% endif %}.",
+    "Pay.",
+  ],
+] as const)("%j is quoted as %j", async ([markdown, text]) => {
+  expect(await quoted("a.md", markdown)).toBe(text);
+});
+
+test("a site's values and snippets are filled in from its data folder, even when one includes itself", async () => {
+  const data = {
+    "variables/plans.yml": "top: Growth",
+    "snippets/open.md": "Open {% data variables.plans.top %}.",
+    "snippets/loop.md": "{% data snippets.loop %}{% data snippets.loop %}",
+  };
+
+  expect(await quoted("a.md", "{% data snippets.open %} {{ site.data.variables.plans.top }}!", data)).toBe(
+    "Open Growth. Growth!",
+  );
+  expect(await quoted("a.md", "See {% data snippets.loop %}", data)).toBe("See […]");
+});
+
+test("a missing value leaves a visible gap, and a warning that says how to fill it", async () => {
+  const { articles, problems } = await load({ "a.md": "Buy {% data variables.plans.top %}." });
+
+  expect(articles[0]?.passages).toEqual(["Buy […]."]);
+  expect(problems).toEqual([expect.stringMatching(/variables\.plans\.top\. Copy the site's data folder/)]);
+});
+
+test("MDX keeps its words and code, and loses its imports, components and expressions", async () => {
+  const mdx = `import { Tabs } from "@theme";
+export const meta = {
+  a: 1,
+};
+
+{/* Check this. */}
+<Tabs style={{ gap: 2 }} onPick={(tab) => save(tab)}>
+  <Tab label="CLI">
+    Run **this**, {props.name}:
+
+    \`\`\`jsx
+    <Pay plan={plan}>
+      now
+    </Pay>
+    \`\`\`
+  </Tab>
+</Tabs>
+<Video id="a" />`;
+
+  expect(await quoted("a.mdx", mdx)).toBe("CLI:\nRun this, […]:\n<Pay plan={plan}>\n  now\n</Pay>");
+});
+
+test("HTML keeps its headings, steps, rows and links", async () => {
+  const html = `<h2>Fees</h2><script>track()</script><p>See&nbsp;<a href="https://x.example/f">the list</a>, {{dc.name}}.</p>
+    <ol><li>Open</li><li><p>Pay</p></li></ol><table><tr><th>Plan</th><th>Fee</th></tr><tr><td><p>Pro</p></td><td>$5</td></tr></table>`;
+
+  expect(await quoted("a.html", html)).toBe(
+    "Fees:\nSee the list (https://x.example/f), […].\n1. Open\n2. Pay\nPlan | Fee\nPro | $5",
+  );
+});
