@@ -1,5 +1,6 @@
 import { extname } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import { stripVTControlCharacters } from "node:util";
 import { errorCode, SetupError } from "../common/errors.ts";
 import { readTextSync } from "../common/files.ts";
 import { counted } from "../ticket/words.ts";
@@ -86,5 +87,7 @@ async function rowsOf({ path, bytes }: ListedFile): Promise<Row[]> {
 
   const text = readTextSync(path);
   if (text.includes("\0")) throw new SetupError(`Cannot read ${path}: it is not UTF-8 text. Save it as UTF-8.`);
-  return rowsIn(text.replace(/\r\n?/g, "\n").normalize(), path);
+  // Pasted text brings no-break spaces and terminal colours, and either would hide the markup beside it.
+  const plain = stripVTControlCharacters(text).replaceAll("\u00a0", " ");
+  return rowsIn(plain.replace(/\r\n?/g, "\n").normalize(), path);
 }

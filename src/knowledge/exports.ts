@@ -33,7 +33,9 @@ export function csvRows(text: string, path: string): Row[] {
     .filter(({ cells }) => !isRepeatedHeader(cells))
     .map(({ cells, where, fault }) => () => {
       if (fault) throw new SetupError(fault);
-      return sourceOf(fieldsFrom(table.headings.map((heading, index) => [heading, cells[index]])), where);
+      // Data tools write a column of whole numbers as 12.0 when it has an empty cell.
+      const values = cells.map((cell) => cell.replace(/^(\d+)\.0$/, "$1"));
+      return sourceOf(fieldsFrom(table.headings.map((heading, index) => [heading, values[index]])), where);
     });
 }
 

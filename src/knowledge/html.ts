@@ -17,6 +17,8 @@ const NOT_CONTENT = [
   "footer",
   "img",
   "hr",
+  "del",
+  "s",
   "[hidden]",
 ];
 

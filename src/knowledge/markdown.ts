@@ -5,12 +5,23 @@ import { type Block, linkSuffix } from "./passages.ts";
 
 /** Authors write Markdown straight under such a tag, though the standard wants an empty line first. */
 const WRAPPER = /<\/(?:summary)>|<(?:aside|details|div)\b[^<>]*>(?=\n[^\s<])/g;
+const FENCED = /^( *)(`{3,})([^`\n]*\n)([\s\S]*?)(?:^([ \t]*\2[ \t]*)$|(?![\s\S]))/gm;
 
 export function markdownBlocks(markdown: string): Block[] {
   // Looking for tables, struck-out words and tick boxes doubles the time, so it is done only where there may be some.
-  return lexer(markdown, { gfm: /\||~~|\[[ xX]\]/.test(markdown) })
+  return lexer(withAlignedFences(markdown), { gfm: /\||~~|\[[ xX]\]/.test(markdown) })
     .map((token) => ({ text: plain(token).trim(), depth: token.type === "heading" ? token.depth : undefined }))
     .filter(({ text }) => text !== "");
+}
+
+/** A code sample that is less indented than its opening fence would end a list, and turn the prose after it into code. */
+function withAlignedFences(markdown: string): string {
+  if (!markdown.includes("```")) return markdown;
+  return markdown.replace(FENCED, (whole, indent, fence, info, code, closed) => {
+    if (closed === undefined) return whole;
+    const lines = code.replace(new RegExp(`^(?!${indent}|$)[ \\t]*`, "gm"), indent);
+    return `${indent}${fence}${info}${lines}${indent}${fence}`;
+  });
 }
 
 function codeText({ text, lang, codeBlockStyle }: Tokens.Code): string {
@@ -50,6 +61,8 @@ function plain(anyToken: Token): string {
     }
     case "image":
       return "";
+    case "del":
+      return token.raw.startsWith("~~") ? "" : token.raw;
     case "br":
       return "\n";
     case "html":

@@ -32,7 +32,19 @@ export function passagesOf(blocks: readonly Block[]): string[] {
   }
   // A section is cut between paragraphs, and a paragraph between sentences, only when it is too long to stay whole.
   const pieces = sections.flatMap((paragraphs) => pack(paragraphs.flatMap(cutParagraph), "\n"));
-  return pack(pieces, "\n");
+  return withLabelsAhead(pack(pieces, "\n"));
+}
+
+/** A last line such as "Warning:" belongs to the passage after it. */
+function withLabelsAhead(passages: readonly string[]): string[] {
+  let carried = "";
+  return passages.map((passage, index) => {
+    const text = carried + passage;
+    const label = /\n([^\n]{1,80}:)$/.exec(text)?.[1];
+    const moves = label !== undefined && label.length + (passages[index + 1]?.length ?? Infinity) < PASSAGE_LENGTH;
+    carried = moves ? `${label}\n` : "";
+    return moves ? text.slice(0, -carried.length).trimEnd() : text;
+  });
 }
 
 /** Text in which `*` and `<` mean nothing. */

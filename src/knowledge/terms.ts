@@ -47,9 +47,8 @@ function termFor(word: string): string {
 }
 
 function wordsIn(text: string): string[] {
-  const words = text
+  const words = (text.includes("@") || text.includes("://") ? text.replace(ADDRESS, " ") : text)
     .toLowerCase()
-    .replace(ADDRESS, " ")
     .replace(SIGNING_IN, "login")
     .replace(/['’]s\b|['’]/g, "");
   return words.match(/[\p{L}\p{N}]+/gu) ?? [];

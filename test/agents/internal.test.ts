@@ -3,6 +3,11 @@ import type { Conversation } from "../../src/agents/conversation.ts";
 import { describeObservation } from "../../src/agents/prompts.ts";
 import { checkReport } from "../../src/agents/report-check.ts";
 import type { Fact } from "../../src/ticket/report.ts";
+import { startBot } from "../support/bot.ts";
+import { useDatabase } from "../support/database.ts";
+import { writeFiles } from "../support/scratch.ts";
+
+const db = useDatabase();
 
 const SHARED = "Refunds go back to the card that paid.";
 const article = (id: string, value: string): Fact => ({ key: id, source: id, title: id, article: id, value });
@@ -37,4 +42,21 @@ test.for([
 
 test("the recommendation may repeat it, and the reply what a public article also says", () => {
   expect(check(SHARED)).toMatchObject({ outcome: { kind: "reported" } });
+});
+
+test("an article that turns internal while the bot runs informs the findings, and leaves the draft", async () => {
+  const text =
+    "# Goodwill vouchers after an outage\n\nOffer a goodwill voucher after an outage if they threaten to leave.";
+  const question = "Can we offer a goodwill voucher after the outage?";
+  const bot = await startBot(db(), { files: { "kb/billing/goodwill.md": text } });
+  expect((await bot.ticket(question)).draft).toContain("threaten to leave");
+
+  await writeFiles(bot.dir, { "kb/billing/goodwill.md": `---\ninternal: true\n---\n${text}`, "kb/tech/bad.json": "{" });
+  await expect.poll(() => bot.services.team().then(() => bot.logs.join(""))).toContain("bad.json is not valid JSON");
+
+  expect(await bot.ticket(question)).toMatchObject({
+    status: "escalated",
+    draft: null,
+    answer: expect.stringMatching(/threaten to leave.+goodwill, internal/),
+  });
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { scratchFolder } from "../support/scratch.ts";
-import { backline, jsonFrom, sampleDesk } from "./backline.ts";
+import { backline } from "./backline.ts";
 
 const GOODWILL = `---
 title: Goodwill vouchers after an outage
@@ -34,16 +34,4 @@ test("kb search shows what a specialist would find, and names a bad file", async
     updatedAt: "2026-03-05",
   });
   expect(nobody).toMatchObject({ code: 1, stderr: expect.stringContaining("Choose from: billing, tech") });
-});
-
-test("an internal article informs the findings, and a person words the reply", async () => {
-  const desk = await sampleDesk({ "kb/billing/goodwill.md": GOODWILL });
-
-  const [ticket] = await jsonFrom(desk, ["ask", "Can we offer a goodwill voucher after the outage?"]);
-
-  expect(ticket).toMatchObject({
-    status: "escalated",
-    draft: null,
-    answer: expect.stringContaining("threatens to leave"),
-  });
 });

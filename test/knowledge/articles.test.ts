@@ -117,3 +117,10 @@ test.for([
   expect(problems).toEqual([expect.stringContaining(cause)]);
   expect(problems[0]).toContain(name);
 });
+
+test("a label stays with what it introduces", async () => {
+  const filler = "Some words. ".repeat(60).trim();
+  const { articles } = await load({ "a.md": `${filler}\n\n**Warning:**\n\n${filler}` });
+
+  expect(articles[0]?.passages).toEqual([filler, `Warning:\n${filler}`]);
+});

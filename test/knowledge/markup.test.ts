@@ -12,6 +12,8 @@ test.for([
   ["{{< hint info >}}\nWait.\n{{< /hint >}}", "Wait."],
   ["## Steps {#steps}\n\n:::tip\nWait.\n:::", "Steps:\nTip:\nWait."],
   ['!!! note "Cards"\n    Wait **a day**.', "Cards:\nWait a day."],
+  ["1. Run:\n   ```\n   sync\n  ```\n\nThen **wait**.", "1. Run: sync\nThen wait."],
+  ["##\u00a0Fees\n\nPay ~~$9~~$5.", "Fees:\nPay $5."],
   ["> [!WARNING]\n> Wait.\n\n![Screenshot](a.png)", "Warning: Wait."],
   ["<details>\n<summary>Why?</summary>\nIt is **late**.\n</details>", "Why?\nIt is late."],
   [
