@@ -46,6 +46,8 @@ export interface Team {
   generalist: Specialist;
   reviewer: Reviewer;
   library: Library;
+  /** The articles as they are on disk now. The same library until a file changes. */
+  reloadLibrary(): Promise<{ library: Library; warnings: string[] }>;
   connectors: Connectors;
   prices: Prices;
 }

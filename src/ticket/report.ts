@@ -14,6 +14,8 @@ export interface Fact {
   article?: string;
   /** Where a person can open the source. Only an https address is shown as a link. */
   url?: string;
+  /** For the support team only. It must not reach the draft for the customer. */
+  internal?: true;
 }
 
 export type Action = {
@@ -44,6 +46,6 @@ export function describeAction(action: Action): string {
 }
 
 /** A fact's title and id, as in "Exports that come back empty (kb-101)". */
-export function sourceLabel({ title, article }: Fact): string {
-  return article ? `${title} (${article})` : title;
+export function sourceLabel({ title, article, internal }: Fact): string {
+  return article ? `${title} (${article}${internal ? ", internal" : ""})` : title;
 }
