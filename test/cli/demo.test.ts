@@ -19,8 +19,9 @@ test("the demo prints the sample threads from any folder, whatever is set there,
   const [, acme, ...others] = stdout.split("A support agent posts in #support:");
   expect(acme).toMatch(/kb-201[\s\S]*kb-101/);
   expect(acme).toMatch(/Only an approver[\s\S]+Approved by @U0LEAD[\s\S]+Refund \$49\.00 .+: done/);
-  expect(stdout).toMatch(/\/backline report[\s\S]+5 compared so far[^─]+─+\nTo try it yourself[^─]+$/);
-  expect(others).toHaveLength(4);
+  expect(stdout).toMatch(/\/backline report[\s\S]+6 compared so far[^─]+─+\nTo try it yourself[^─]+$/);
+  expect(others).toHaveLength(5);
+  expect(others[0]).toMatch(/owed a service credit[\s\S]+API outage[\s\S]+kb-210[\s\S]+billing \(after tech\)/);
   expect(others.at(-1)).toMatch(/data processing addendum[\s\S]*taken this up with the customer/);
   expect(api.requests).toEqual([]);
   expect(await readdir(anotherProject)).toEqual([".env"]);
