@@ -27,8 +27,12 @@ export function boundedFetch(service: string, bounds: Bounds): typeof fetch {
     const signal = deadlineOf(bounds);
     const retries = (init.method ?? "GET") === "GET" ? READ_RETRIES : 0;
 
+    // Node's fetch sets it too, and the undici that Bolt loads then refuses the request for having it twice.
+    const headers = new Headers(init.headers);
+    headers.delete("content-length");
+
     async function attempt(): Promise<Response> {
-      const response = await fetch(url, { ...init, signal })
+      const response = await fetch(url, { ...init, headers, signal })
         .then((streaming) => buffered(streaming, service))
         .catch((cause: unknown) => {
           if (cause instanceof SetupError) throw cause;
