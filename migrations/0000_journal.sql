@@ -22,6 +22,11 @@ CREATE TABLE "calls" (
 	"estimated" boolean NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "caught_up" (
+	"id" integer PRIMARY KEY DEFAULT 1 NOT NULL,
+	"until" timestamp with time zone NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "checkpoints" (
 	"ticket_id" integer NOT NULL,
 	"run_id" text NOT NULL,
@@ -87,6 +92,9 @@ CREATE TABLE "tickets" (
 	"shadow_of" integer,
 	"opened_at" timestamp with time zone NOT NULL,
 	"status" text NOT NULL,
+	"position" integer NOT NULL,
+	"calls" integer DEFAULT 0 NOT NULL,
+	"micro_usd" bigint DEFAULT 0 NOT NULL,
 	"due_at" timestamp with time zone,
 	CONSTRAINT "tickets_shadow_of_unique" UNIQUE("shadow_of"),
 	CONSTRAINT "tickets_slack_message" UNIQUE("slack_channel","slack_ts")

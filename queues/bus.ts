@@ -27,20 +27,23 @@ export interface Bus {
   handleRuns(agent: string, handler: Handler<RunJob>, concurrency: number): void;
   handleShadowRuns(handler: Handler<RunJob>, concurrency: number): void;
   handleReports(handler: Handler<unknown>): void;
-  handleRemedies(handler: Handler<RemedyJob>): void;
-  handlePosts(handler: Handler<PostsJob>): void;
-  /** Tells jobs in flight to stop, and waits for them. */
-  close(): Promise<void>;
+  handleRemedies(handler: Handler<RemedyJob>, concurrency: number): void;
+  handlePosts(handler: Handler<PostsJob>, concurrency: number): void;
+  depths(): Promise<{ queue: string; state: string; jobs: number }[]>;
+  /** Takes no more jobs. Those in flight have `graceMs` to finish, and are then told to stop. */
+  close(graceMs: number): Promise<void>;
 }
 
 export interface BusOptions {
   /** Needs `maxRetriesPerRequest: null`. */
   redis: Redis;
   prefix: string;
-  onError(error: unknown, context: { queue: string; job?: unknown }): void;
+  /** The agents, each of which has a queue. */
+  queues: readonly string[];
+  onError(error: unknown, context: { queue: string; ticketId?: number }): void;
 }
 
-export function createBus({ redis, prefix, onError }: BusOptions): Bus {
+export function createBus({ redis, prefix, queues: agents, onError }: BusOptions): Bus {
   const queues = new Map<string, Queue>();
   const workers: Worker[] = [];
 
@@ -54,7 +57,7 @@ export function createBus({ redis, prefix, onError }: BusOptions): Bus {
     return queue;
   }
 
-  function work<Job>(queue: string, schema: z.ZodType<Job>, handler: Handler<Job>, concurrency = 8): void {
+  function work<Job>(queue: string, schema: z.ZodType<Job>, handler: Handler<Job>, concurrency: number): void {
     const worker = new Worker(
       queue,
       // BullMQ passes a signal only to a function that declares all three parameters.
@@ -68,7 +71,7 @@ export function createBus({ redis, prefix, onError }: BusOptions): Bus {
       },
     );
     worker.on("error", (error) => onError(error, { queue }));
-    worker.on("failed", (job, error) => onError(error, { queue, job: job?.data }));
+    worker.on("failed", (job, error) => onError(error, { queue, ticketId: job?.data.ticketId }));
     worker.on("lockRenewalFailed", (jobIds) => {
       for (const id of jobIds) worker.cancelJob(id);
     });
@@ -97,13 +100,26 @@ export function createBus({ redis, prefix, onError }: BusOptions): Bus {
     handleRuns: (agent, handler, concurrency) => work(runQueue(agent), RunJob, handler, concurrency),
     handleShadowRuns: (handler, concurrency) => work(SHADOW_QUEUE, RunJob, handler, concurrency),
     handleReports: (handler) => work(REPORT_QUEUE, z.unknown(), handler, 1),
-    handleRemedies: (handler) => work(REMEDY_QUEUE, RemedyJob, handler),
-    handlePosts: (handler) => work(POSTS_QUEUE, PostsJob, handler),
-    async close() {
+    handleRemedies: (handler, concurrency) => work(REMEDY_QUEUE, RemedyJob, handler, concurrency),
+    handlePosts: (handler, concurrency) => work(POSTS_QUEUE, PostsJob, handler, concurrency),
+    async depths() {
+      const names = [...agents.map(runQueue), SHADOW_QUEUE, REMEDY_QUEUE, POSTS_QUEUE];
+      const counts = await Promise.all(
+        names.map((name) => queueNamed(name).getJobCounts("waiting", "active", "delayed")),
+      );
+      return names.flatMap((queue, index) =>
+        Object.entries(counts[index] ?? {}).map(([state, jobs]) => ({ queue, state, jobs })),
+      );
+    },
+    async close(graceMs) {
       // A graceful close needs Redis to answer.
-      const closing = workers.map((worker) => worker.close(redis.status !== "ready"));
-      for (const worker of workers) worker.cancelAllJobs();
-      await Promise.all(closing);
+      const closing = Promise.all(workers.map((worker) => worker.close(redis.status !== "ready")));
+      const cancel = (): void => {
+        for (const worker of workers) worker.cancelAllJobs();
+      };
+      const timer = setTimeout(cancel, graceMs);
+      await closing.finally(() => clearTimeout(timer));
+      cancel();
       await Promise.all([...queues.values()].map((queue) => queue.close()));
     },
   };

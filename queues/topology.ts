@@ -21,13 +21,13 @@ export const JOB_OPTIONS: DefaultJobOptions = {
 
 /** A dead worker's jobs run again after about ten seconds. The lock must outlast any pause of the event loop. */
 export const WORKER_OPTIONS = {
-  lockDuration: 10_000,
+  lockDuration: 8_000,
   stalledInterval: 2_000,
   maxStalledCount: 10,
 } satisfies Partial<WorkerOptions>;
 
-/** Doubles from a second to a minute, unless the error says how long the other side asked us to wait. */
+/** Doubles from one second to eight, so that work resumes soon after an outage, unless the error says how long the other side asked us to wait. */
 export function retryDelayMs(attemptsMade: number, error?: Error): number {
   if (error && "retryAfterMs" in error && typeof error.retryAfterMs === "number") return error.retryAfterMs;
-  return Math.min(1_000 * 2 ** (attemptsMade - 1), 60_000);
+  return Math.min(1_000 * 2 ** (attemptsMade - 1), 8_000);
 }

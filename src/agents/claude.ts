@@ -13,7 +13,6 @@ const OPERATOR_FAULTS: Record<number, string> = {
   402: "the Anthropic account needs payment.",
   403: "the Anthropic API key may not use this model.",
   404: "Anthropic does not know this model. Check its name in the settings.",
-  413: "the ticket is too large for the model.",
 };
 
 export function claudeEngine(client: Anthropic, prices: Prices): Engine {
@@ -51,7 +50,12 @@ function turnForError(error: APIError): Turn {
     return { kind: "unavailable", reason: "Claude could not be reached", charge };
   }
   if (error.errorCode?.endsWith("spend_limit_reached")) {
-    return { kind: "failed", reason: "the Anthropic account has reached its spend limit.", charge: NO_CHARGE };
+    return {
+      kind: "unavailable",
+      lasting: true,
+      reason: "the Anthropic account has reached its spend limit.",
+      charge: NO_CHARGE,
+    };
   }
   if (status >= 500 || [408, 409, 429].includes(status)) {
     const seconds = Number(headers?.get("retry-after"));
@@ -63,7 +67,11 @@ function turnForError(error: APIError): Turn {
       charge: NO_CHARGE,
     };
   }
+  const fault = OPERATOR_FAULTS[status];
+  if (fault) return { kind: "unavailable", lasting: true, reason: fault, charge: NO_CHARGE };
+
   const detail = [`HTTP ${status}`, error.errorCode ?? error.type, error.requestID].filter(Boolean).join(", ");
-  const reason = OPERATOR_FAULTS[status] ?? `Anthropic refused the request (${detail}).`;
+  const reason =
+    status === 413 ? "the ticket is too large for the model." : `Anthropic refused the request (${detail}).`;
   return { kind: "failed", reason, charge: NO_CHARGE };
 }

@@ -54,7 +54,7 @@ export interface Reply {
 /** With no `charge`, nobody knows whether the call was billed, and its reservation stands. */
 export type Turn =
   | { kind: "replied"; reply: Reply; charge: Charge }
-  | { kind: "unavailable"; reason: string; retryAfterMs?: number; charge?: Charge }
+  | { kind: "unavailable"; reason: string; retryAfterMs?: number; lasting?: true; charge?: Charge }
   | { kind: "failed"; reason: string; charge?: Charge };
 
 export interface TurnInput {

@@ -1,12 +1,11 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import { RetryLater } from "../common/errors.ts";
 import type { Log } from "../common/log.ts";
 import type { RunResult } from "../ticket/events.ts";
 import type { EngineName } from "../ticket/report.ts";
 import { counted } from "../ticket/words.ts";
 import { append, type Conversation, nextRequest } from "./conversation.ts";
 import type { Engine, Reply, Situation } from "./engine.ts";
-import { type Ledger, meteredTurn } from "./meter.ts";
+import { type Ledger, ModelOutage } from "./meter.ts";
 
 export type Verdict = { outcome: RunResult } | { fault: string; mayBeShown?: true };
 
@@ -33,13 +32,11 @@ export interface RunContext {
   engine: EngineName;
   ledger: Ledger;
   checkpoint: Conversation | undefined;
-  /** Throws when a later attempt has taken the run over. */
-  save(conversation: Conversation): Promise<void>;
   signal: AbortSignal;
   log: Log;
 }
 
-/** Each step is saved before the next begins, so a crash repeats at most the call in flight. */
+/** The conversation is saved on either side of each model call, so a crash repeats at most the call in flight. */
 export async function runAgent(role: Role, context: RunContext): Promise<RunResult> {
   if (role.foregone) return role.foregone;
   let conversation = context.checkpoint ?? (await role.begin(context.engine));
@@ -47,7 +44,6 @@ export async function runAgent(role: Role, context: RunContext): Promise<RunResu
     const step = await takeStep(role, conversation, context);
     if ("kind" in step) return step;
     conversation = step;
-    await context.save(conversation);
   }
 }
 
@@ -74,22 +70,26 @@ async function askEngine(
   const { turns, maxTurns, observations } = conversation;
   if (turns >= maxTurns) return failed(`it used its ${counted(maxTurns, "turn")} without finishing.`);
   const engine = context.engines[conversation.engine];
-  if (!engine)
-    return { kind: "failed", reason: "the ticket needs Claude, and ANTHROPIC_API_KEY is not set.", outside: true };
+  if (!engine) throw new ModelOutage("the ticket needs Claude, and ANTHROPIC_API_KEY is not set.", { lasting: true });
 
-  const input = { request: nextRequest(conversation), situation: role.situation, observations, signal: context.signal };
-  const turn = await meteredTurn(engine, context.ledger, input);
-  switch (turn.kind) {
-    case "replied":
-      return receive({ ...conversation, turns: turns + 1 }, turn.reply);
-    case "unavailable":
-      throw new RetryLater(turn.reason, { retryAfterMs: turn.retryAfterMs });
-    case "failed":
-      context.log.error(`A model call failed: ${turn.reason}`);
-      return { kind: "failed", reason: turn.reason, outside: true };
-    case "over_budget":
-      return turn;
+  const { ledger, signal, log } = context;
+  signal.throwIfAborted();
+  const request = nextRequest(conversation);
+  // Before the first turn there is nothing that could not be looked up again.
+  const reservation = await ledger.reserve(engine.quote(request), turns > 0 ? conversation : undefined);
+  if (reservation.kind === "over_budget") return reservation;
+
+  const turn = await engine.nextTurn({ request, situation: role.situation, observations, signal });
+  if (turn.kind === "replied") {
+    const next = receive({ ...conversation, turns: turns + 1 }, turn.reply);
+    await reservation.settle(turn.charge, "kind" in next ? undefined : next);
+    return next;
   }
+
+  if (turn.charge) await reservation.settle(turn.charge);
+  if (turn.kind === "unavailable") throw new ModelOutage(turn.reason, turn);
+  log.error(`A model call failed: ${turn.reason}`);
+  return { kind: "failed", reason: turn.reason, outside: true };
 }
 
 /** Only a finished reply enters the history. Any other may hold half a tool call. */

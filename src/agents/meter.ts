@@ -1,20 +1,24 @@
+import { RetryLater } from "../common/errors.ts";
 import type { SpendLimit } from "../ticket/limits.ts";
 import type { Charge, PlannedCall } from "../ticket/usage.ts";
-import type { Engine, Turn, TurnInput } from "./engine.ts";
+import type { Conversation } from "./conversation.ts";
 
 export type Refusal = { kind: "over_budget"; limit: SpendLimit };
 
+/** Every call reserves its worst case and then settles what it used. Each step also saves the conversation that it is given. */
 export interface Ledger {
-  reserve(call: PlannedCall): Promise<Refusal | { kind: "reserved"; settle(charge: Charge): Promise<void> }>;
+  reserve(
+    call: PlannedCall,
+    unsaved: Conversation | undefined,
+  ): Promise<Refusal | { kind: "reserved"; settle(charge: Charge, conversation?: Conversation): Promise<void> }>;
 }
 
-/** The only way to call an engine: reserve the worst case, make the call, then settle what it used. */
-export async function meteredTurn(engine: Engine, ledger: Ledger, input: TurnInput): Promise<Turn | Refusal> {
-  input.signal.throwIfAborted();
-  const reservation = await ledger.reserve(engine.quote(input.request));
-  if (reservation.kind === "over_budget") return reservation;
+/** The model cannot be had. When that is `lasting`, only the operator can mend it. */
+export class ModelOutage extends RetryLater {
+  readonly lasting: boolean;
 
-  const turn = await engine.nextTurn(input);
-  if (turn.charge) await reservation.settle(turn.charge);
-  return turn;
+  constructor(reason: string, { retryAfterMs, lasting = false }: { retryAfterMs?: number; lasting?: boolean }) {
+    super(reason, { retryAfterMs });
+    this.lasting = lasting;
+  }
 }

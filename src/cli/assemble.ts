@@ -1,4 +1,5 @@
 import Anthropic from "@anthropic-ai/sdk";
+import type { Redis } from "ioredis";
 import { claudeEngine } from "../agents/claude.ts";
 import { rulesEngine } from "../agents/rules/engine.ts";
 import type { Team } from "../agents/team.ts";
@@ -8,17 +9,18 @@ import { withLedger } from "../connectors/sample-ledger.ts";
 import { type ConnectorAccess, NO_STRIPE_KEY } from "../desk/connectors.ts";
 import { type Desk, loadDesk } from "../desk/desk.ts";
 import { reportsChannel } from "../desk/settings.ts";
-import { connectSlack, listenToSlack, type SlackConnection } from "../slack/app.ts";
+import { connectSlack, listenToSlack, type SlackAccess, type SlackConnection } from "../slack/app.ts";
 import type { Slack } from "../slack/delivery.ts";
 import type { Db } from "../store/database.ts";
 import { sampleLedgerIn } from "../store/sample-ledger.ts";
 import type { EngineName } from "../ticket/report.ts";
+import { keepCaughtUp } from "../work/catching-up.ts";
 import { slackInbox } from "../work/inbox.ts";
 import type { Services } from "../work/services.ts";
-import { startWorkers } from "../work/workers.ts";
+import { openServices, startWorkers } from "../work/workers.ts";
 import type { Defer } from "./cleanup.ts";
 import type { Environment } from "./environment.ts";
-import { openRedis } from "./redis.ts";
+import { openRedis, sharingNews } from "./redis.ts";
 import { note } from "./terminal.ts";
 
 export interface Parts {
@@ -28,6 +30,8 @@ export interface Parts {
   db: Db;
   log: Log;
   defer: Defer;
+  /** How long jobs in flight may go on when the process stops. Absent: they are stopped at once. */
+  drainMs?: number;
 }
 
 /** Loads the desk, and tells the operator what is amiss in it. */
@@ -43,12 +47,18 @@ export async function openDesk(dir: string, engine: EngineName, access: Connecto
   return desk;
 }
 
-/** Queues and workers for one lane of tickets. */
-export async function assembleTeam(parts: Parts, lane: string, slack?: Slack): Promise<Services> {
-  const { env, desk, engine, db, log, defer } = parts;
+/** Queues and workers for one lane of tickets, without Slack. */
+export async function assembleTeam(parts: Parts, lane: string): Promise<Services> {
+  const { env, desk, log, defer } = parts;
+  const services = await servicesFor(parts, await openRedis(env, log, defer), lane);
+  defer(await startWorkers(services, { concurrency: desk.settings.concurrency, posting: undefined }));
+  return services;
+}
+
+async function servicesFor(parts: Parts, redis: Redis, lane: string, slack?: Slack): Promise<Services> {
+  const { env, desk, engine, db, log, defer, drainMs = 0 } = parts;
   const { settings, sampleRecords } = desk;
   const team = withSampleLedger(desk, db);
-  const redis = await openRedis(env, log, defer);
 
   // Without a key and a URL of its own, the SDK would go looking for a profile on disk.
   const { ANTHROPIC_API_KEY: apiKey, ANTHROPIC_BASE_URL: baseURL = "https://api.anthropic.com" } = env;
@@ -66,21 +76,21 @@ export async function assembleTeam(parts: Parts, lane: string, slack?: Slack): P
     escalationsChannel: settings.slack.escalations ?? null,
     team: team.specialists.map(({ name }) => name),
   };
-  const workers = await startWorkers({
+  const operatorChannel = settings.slack.escalations ?? settings.slack.reports ?? undefined;
+  const services = await openServices({
     db,
     redis,
     lane,
     terms,
     shadow: settings.shadow,
-    concurrency: settings.concurrency,
-    reporting: { schedule: settings.report, channel: reportsChannel(settings) },
     slack,
+    operatorChannel,
     team,
     engines,
     log,
   });
-  defer(workers.stop);
-  return workers.services;
+  defer(() => services.bus.close(drainMs));
+  return services;
 }
 
 /** Only the sample's accounts can be acted on. To pretend to refund from a company's own export would be a lie. */
@@ -90,22 +100,36 @@ function withSampleLedger({ team, settings }: Desk, db: Db): Team {
   return { ...team, connectors: { ...team.connectors, billing: withLedger(billing, sampleLedgerIn(db)) } };
 }
 
-/** The whole bot: the team, listening to Slack. `port` is where HTTP mode listens. */
+/**
+ * The bot. It takes events from Slack if `access` has a transport, and does the work unless told not to. `port` is where
+ * HTTP mode listens.
+ */
 export async function assembleBot(
   parts: Parts,
-  connection: SlackConnection,
+  access: SlackAccess | SlackConnection,
+  works = true,
 ): Promise<{ services: Services; port: number | undefined }> {
-  const { desk, log, defer } = parts;
-  const slack = await connectSlack(connection, desk.settings.approvers, log);
-  const services = await assembleTeam(parts, "slack", slack);
+  const { env, desk, log, defer } = parts;
+  const { settings } = desk;
+  const redis = await openRedis(env, log, defer);
+  const slack = await connectSlack(access, settings.approvers, log, await sharingNews(redis, defer));
+  const services = await servicesFor(parts, redis, "slack", slack);
 
-  const channels = desk.settings.slack.channels?.length ? desk.settings.slack.channels : undefined;
-  const { port, stop } = await listenToSlack(slack, {
-    connection,
+  if (works) {
+    const reporting = { schedule: settings.report, channel: reportsChannel(settings) };
+    const posting = { slack, rates: settings.slack, reporting };
+    defer(await startWorkers(services, { concurrency: settings.concurrency, posting }));
+  }
+  if (!("transport" in access)) return { services, port: undefined };
+
+  const channels = settings.slack.channels?.length ? settings.slack.channels : undefined;
+  const listener = await listenToSlack(slack, {
+    connection: access,
     channels,
-    inbox: slackInbox(services, desk.settings.report),
+    inbox: slackInbox(services, settings.report),
     log,
   });
-  defer(stop);
-  return { services, port };
+  defer(listener.stop);
+  defer(await keepCaughtUp(listener, services));
+  return { services, port: listener.port };
 }

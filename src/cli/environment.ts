@@ -39,6 +39,8 @@ const Variables = z.object({
   SLACK_API_URL: url(/^https?$/, "https://slack.com/api/"),
   PORT: z.coerce.number("expected a port number").int().min(0).max(65_535).default(3000),
   HOST: text,
+  OPS_PORT: z.coerce.number("expected a port number").int().min(0).max(65_535).optional(),
+  OPS_HOST: text,
   ANTHROPIC_API_KEY: text,
   ANTHROPIC_BASE_URL: url(/^https?$/, "https://api.anthropic.com"),
   STRIPE_API_KEY: stripeKey,

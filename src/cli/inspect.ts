@@ -1,6 +1,7 @@
 import type { Inspection } from "../local/playground/inspection.ts";
-import { loadTicket, ticketInThread } from "../store/journal.ts";
+import { loadTicket } from "../store/journal.ts";
 import { loadUsage } from "../store/ledger.ts";
+import { ticketInThread } from "../store/ticket-index.ts";
 import { delegationsThisRound, workingMs } from "../ticket/budget.ts";
 import type { SlackThread } from "../ticket/events.ts";
 import { progressOf } from "../ticket/progress.ts";

@@ -57,6 +57,11 @@ trial(
 ).action(async (options) => (await import("./commands/playground.ts")).playgroundCommand(options));
 
 command("start", "run the bot in Slack")
+  .addOption(
+    new Option("--role <name>", "take events from Slack, do the work, or both")
+      .choices(["all", "slack", "worker"])
+      .default("all"),
+  )
   .addOption(engineOption(BY_KEY))
   .action(async (options) => (await import("./commands/start.ts")).startCommand(options));
 

@@ -3,6 +3,7 @@ import { errorCode, SetupError } from "../common/errors.ts";
 import type { Log } from "../common/log.ts";
 import { findRedis } from "../local/redis/find-redis.ts";
 import { startPrivateRedis } from "../local/redis/private-redis.ts";
+import type { SharingNews } from "../slack/sharing.ts";
 import type { Defer } from "./cleanup.ts";
 import type { Environment } from "./environment.ts";
 import { note } from "./terminal.ts";
@@ -43,4 +44,18 @@ async function privateSocket({ cacheDir, PATH: searchPath }: Environment, defer:
   const server = await startPrivateRedis(await findRedis({ cacheDir, searchPath, onProgress: note }));
   defer(server.stop);
   return server.socketPath;
+}
+
+/** Slack's channel ids are unique everywhere, so desks that share a Redis can share this too. */
+const SHARING_TOPIC = "backline:sharing";
+
+/** A hint that is lost with Redis is made good within seconds, when the cached answer runs out. */
+export async function sharingNews(redis: Redis, defer: Defer): Promise<SharingNews> {
+  const subscriber = redis.duplicate().on("error", () => {});
+  defer(() => subscriber.disconnect());
+  await subscriber.subscribe(SHARING_TOPIC);
+  return {
+    tell: (channel) => void redis.publish(SHARING_TOPIC, channel).catch(() => {}),
+    listen: (hear) => void subscriber.on("message", (_, channel) => hear(channel)),
+  };
 }

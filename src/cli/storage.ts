@@ -92,6 +92,7 @@ export async function openStorage(options: StorageOptions): Promise<Storage> {
   const dir = databaseDir(env.dataDir);
   if (!existsSync(dir)) note(`Creating a database in ${env.dataDir}. This takes a few seconds, once.`);
   const { db, close } = await openPglite(dir, log).catch((cause) => {
+    if (cause instanceof SetupError) throw cause;
     const advice =
       "Check that you may write to it. If it is damaged, restore it from a copy, or move it away to start afresh.";
     throw new SetupError(`Cannot open the database in ${dir} (${errorCode(cause) ?? "it did not start"}). ${advice}`, {

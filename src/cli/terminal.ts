@@ -59,6 +59,7 @@ export function ticketReport(view: TicketView): string {
   const notes = [
     `Cost: ${describeUsage(usage)}.`,
     view.engine === "rules" && "No model wrote this.",
+    view.outage && `Claude could not be used: ${view.outage}`,
     view.sampleRecords && "Sample records, not real accounts.",
   ];
   return [

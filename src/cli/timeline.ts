@@ -57,6 +57,8 @@ function describe(event: Recorded, ticket: Ticket): string | undefined {
     }
     case "RunReleased":
       return `${name(event.runId)} will be tried again: ${event.reason}`;
+    case "RunRestarted":
+      return `${name(event.runId)} starts again on the rules engine: ${event.reason}`;
     case "RunParked":
       return `${name(event.runId)} is waiting`;
     case "RunFinished":

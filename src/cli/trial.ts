@@ -59,7 +59,9 @@ function inLocalSlack(desk: Desk): Desk {
     { users: [CAST.lead], upTo: approvers.find(({ upTo }) => upTo)?.upTo ?? { usd: 500 } },
     { users: [CAST.finance], upTo: null },
   ];
-  const slack = { channels: ["C0SUPPORT"], escalations: "C0ESCALATE", reports: "C0REPORTS" };
+  const channels = { channels: ["C0SUPPORT"], escalations: "C0ESCALATE", reports: "C0REPORTS" };
+  // The local Slack has no rate limits to keep within.
+  const slack = { ...channels, postsPerSecond: 1_000, updatesPerMinute: 60_000 };
   // A trial has few tickets, so all of them are compared, within the desk's own cap.
   const shadow = { ...desk.settings.shadow, percent: 100 };
   return { ...desk, settings: { ...desk.settings, slack, shadow, approvers: namesTheCast ? approvers : standIns } };

@@ -19,3 +19,10 @@ export function errorCode(error: unknown): string | undefined {
   if (!(error instanceof Error)) return undefined;
   return "code" in error && typeof error.code === "string" ? error.code : errorCode(error.cause);
 }
+
+/** Nothing has gone wrong: it is only not this job's turn. */
+export class NotYet extends RetryLater {
+  constructor(retryAfterMs: number) {
+    super("It is not this job's turn yet.", { retryAfterMs: Math.ceil(retryAfterMs) });
+  }
+}

@@ -6,7 +6,7 @@ import type { Recorded } from "../ticket/events.ts";
 import { evolve } from "../ticket/evolve.ts";
 import type { Mode } from "../ticket/plan.ts";
 import type { EngineName } from "../ticket/report.ts";
-import { metOutage, specialistsOf } from "../ticket/runs.ts";
+import { outageOf, specialistsOf } from "../ticket/runs.ts";
 import { isClosed, reportsOf, statusOf, type Ticket } from "../ticket/state.ts";
 import { type Call, type Usage, usageOf } from "../ticket/usage.ts";
 import { oneLine, withoutEmails } from "../ticket/words.ts";
@@ -106,5 +106,5 @@ function firstPassOf(ticket: Ticket, at: string, calls: readonly Call[]): FirstP
 function whySpoiled(ticket: Ticket): FirstPass["spoiled"] {
   if (ticket.revision > 1 || isClosed(ticket) || ticket.escalations.some(({ decided }) => decided)) return "changed";
   if (ticket.escalations.some(({ cause }) => cause === "dayUsd")) return "capped";
-  return metOutage(ticket) || ticket.runs.some(({ setback }) => setback !== null) ? "failed" : null;
+  return outageOf(ticket) || ticket.runs.some(({ setback }) => setback !== null) ? "failed" : null;
 }

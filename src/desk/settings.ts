@@ -54,6 +54,8 @@ const Settings = section(
         channels: z.array(ChannelId).nullish(),
         escalations: ChannelId.nullish(),
         reports: ChannelId.nullish(),
+        postsPerSecond: z.number().positive().default(1),
+        updatesPerMinute: z.number().positive().default(50),
       }),
     ),
     approvers: z.preprocess((value) => value ?? [], z.array(Approver)),

@@ -2,7 +2,9 @@ import { App, type AppOptions, type Logger, LogLevel, type ReceiverEvent } from 
 import { WebClient } from "@slack/web-api";
 import { errorCode, SetupError } from "../common/errors.ts";
 import type { Log } from "../common/log.ts";
+import type { SlackThread } from "../ticket/events.ts";
 import { type ApproverEntry, approversFrom } from "./approvers.ts";
+import { catchUp } from "./catch-up.ts";
 import type { Slack } from "./delivery.ts";
 import { slackErrorCode } from "./errors.ts";
 import { identify } from "./identity.ts";
@@ -11,7 +13,7 @@ import { arrivalOf } from "./intake.ts";
 import { listenForDecisions } from "./listen/decisions.ts";
 import { listenToCards } from "./listen/feedback.ts";
 import { listenToSurfaces } from "./listen/surfaces.ts";
-import { watchSharing } from "./sharing.ts";
+import { type SharingNews, watchSharing } from "./sharing.ts";
 
 export interface SlackAccess {
   botToken: string;
@@ -25,6 +27,9 @@ export interface SlackConnection extends SlackAccess {
 export interface Listener {
   /** The port that HTTP mode listens on. */
   port: number | undefined;
+  /** How many events could not be stored. Slack sends each again, but only three times. */
+  losses(): number;
+  catchUp(since: Date, open: readonly SlackThread[]): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -48,6 +53,7 @@ export async function connectSlack(
   { botToken, apiUrl }: SlackAccess,
   approvers: readonly ApproverEntry[],
   log: Log,
+  news?: SharingNews,
 ): Promise<Slack> {
   // One request for each call: the client's own retries can post a message twice.
   const client = new WebClient(botToken, {
@@ -60,7 +66,7 @@ export async function connectSlack(
   return {
     client,
     identity: await identify(client),
-    sharing: watchSharing(client),
+    sharing: watchSharing(client, news),
     approvers: approversFrom(approvers, client, log),
   };
 }
@@ -79,12 +85,15 @@ export async function listenToSlack(
   const { botToken, apiUrl, transport } = connection;
   const { identity, sharing } = slack;
 
+  let losses = 0;
+
   async function store(envelope: unknown): Promise<void> {
     sharing.notice(envelope);
     const arrival = arrivalOf(envelope, { identity, channels });
     if (!arrival) return;
     const storing = arrival.kind === "ticket" ? inbox.open(arrival) : inbox.update(arrival.thread, arrival.command);
     await storing.catch((error) => {
+      losses++;
       log.error({ error }, "Could not store a Slack event");
       // Bolt logs whatever is thrown, and a database error quotes the ticket.
       throw new Error("The event was not stored, so it was not acknowledged.");
@@ -113,7 +122,12 @@ export async function listenToSlack(
   for (const listen of [listenForDecisions, listenToCards, listenToSurfaces]) listen(app, slack, inbox);
 
   const port = await start(app, transport);
-  return { port, stop: async () => void (await app.stop()) };
+  return {
+    port,
+    losses: () => losses,
+    catchUp: (since, open) => catchUp(slack, { since, channels, open }, store),
+    stop: async () => void (await app.stop()),
+  };
 }
 
 async function start(app: App, transport: SlackConnection["transport"]): Promise<number | undefined> {

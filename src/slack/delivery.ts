@@ -21,7 +21,7 @@ export interface Slack {
 export interface Dispatch {
   post: Pick<Post, "channel" | "threadTs">;
   message: Message;
-  state: Delivery;
+  state: Pick<Delivery, "ts" | "started">;
   /** It cannot have been posted before this. */
   since: Date;
   /** Must record, durably, that a post is about to be sent. */

@@ -34,3 +34,19 @@ export function retryLater(cause: unknown): RetryLater {
   const advice = code === "missing_scope" ? " Add the scopes in slack-manifest.json and reinstall the app." : "";
   return new RetryLater(`Slack answered ${code}.${advice}`, { cause });
 }
+
+function rootOf(error: unknown): unknown {
+  return error instanceof RetryLater ? error.cause : error;
+}
+
+/** How long Slack asked everyone to wait, if that is what went wrong. */
+export function rateLimitMs(error: unknown): number | undefined {
+  const root = rootOf(error);
+  return root instanceof WebAPIRateLimitedError ? root.retryAfter * 1_000 : undefined;
+}
+
+/** Only a clear refusal shows that a request did nothing. */
+export function mayHaveLanded(error: unknown): boolean {
+  const code = slackErrorCode(rootOf(error));
+  return code ? /^(internal|fatal)_error$/.test(code) : rateLimitMs(error) === undefined;
+}

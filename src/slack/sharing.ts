@@ -1,10 +1,10 @@
 import type { WebClient } from "@slack/web-api";
 import { z } from "zod";
 
-/** Short, because a channel can be shared while the event that says so is lost or goes to another process. */
+/** Short, because a channel can be shared while the event that says so is lost. */
 const TRUST_MS = 10_000;
 
-const SharingNews = z.union([
+const SharingHint = z.union([
   z.object({ event: z.object({ type: z.enum(["channel_shared", "channel_unshared"]), channel: z.string() }) }),
   z.object({ event: z.object({ channel: z.string() }), is_ext_shared_channel: z.literal(true) }),
 ]);
@@ -16,8 +16,16 @@ export interface Sharing {
   notice(envelope: unknown): void;
 }
 
-export function watchSharing(client: WebClient): Sharing {
+/** Carries hints between processes, since the one that hears of a change may not be the one that posts. */
+export interface SharingNews {
+  tell(channel: string): void;
+  listen(hear: (channel: string) => void): void;
+}
+
+export function watchSharing(client: WebClient, news?: SharingNews): Sharing {
   const checks = new Map<string, { at: number; internal: Promise<boolean> }>();
+
+  news?.listen((channel) => checks.delete(channel));
 
   async function ask(channel: string): Promise<boolean> {
     const { channel: info } = await client.conversations.info({ channel });
@@ -42,8 +50,10 @@ export function watchSharing(client: WebClient): Sharing {
   return {
     isInternal,
     notice(envelope) {
-      const channel = SharingNews.safeParse(envelope).data?.event.channel;
-      if (channel) checks.delete(channel);
+      const channel = SharingHint.safeParse(envelope).data?.event.channel;
+      if (!channel) return;
+      checks.delete(channel);
+      news?.tell(channel);
     },
   };
 }

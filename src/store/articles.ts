@@ -1,9 +1,9 @@
-import { asc, count, eq, max } from "drizzle-orm";
+import { asc, eq } from "drizzle-orm";
 import type { Person } from "../ticket/escalation.ts";
 import type { Recorded } from "../ticket/events.ts";
 import { refOf } from "../ticket/view.ts";
 import { clipped, withoutEmails } from "../ticket/words.ts";
-import { type Db, only } from "./database.ts";
+import type { Db } from "./database.ts";
 import { learnedArticles } from "./schema.ts";
 
 const QUESTION_LENGTH = 1_000;
@@ -52,9 +52,4 @@ export async function removeArticle(db: Db, id: string): Promise<boolean> {
         .returning()
     ).length > 0
   );
-}
-
-/** Changes whenever an article is saved or removed, and is cheap enough to ask for before every run. */
-export async function articlesStamp(db: Db): Promise<string> {
-  return JSON.stringify(only(await db.select({ count: count(), last: max(learnedArticles.id) }).from(learnedArticles)));
 }

@@ -1,4 +1,4 @@
-import { and, eq, sql } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import { type Db, only } from "./database.ts";
 import { checkpoints } from "./schema.ts";
 
@@ -8,7 +8,7 @@ export interface Attempt {
   attempt: number;
 }
 
-/** Reads the run's last checkpoint, or null, and shuts out every earlier attempt from writing another. */
+/** Reads the run's last checkpoint, or null, and shuts out every earlier attempt. The ledger writes them. */
 export async function takeOverCheckpoint(db: Db, attempt: Attempt): Promise<unknown> {
   const rows = await db
     .insert(checkpoints)
@@ -19,15 +19,4 @@ export async function takeOverCheckpoint(db: Db, attempt: Attempt): Promise<unkn
     })
     .returning({ conversation: checkpoints.conversation });
   return only(rows).conversation;
-}
-
-/** False when a later attempt has taken over. */
-export async function saveCheckpoint(db: Db, owner: Attempt, conversation: object): Promise<boolean> {
-  const { ticketId, runId, attempt } = owner;
-  const rows = await db
-    .update(checkpoints)
-    .set({ conversation })
-    .where(and(eq(checkpoints.ticketId, ticketId), eq(checkpoints.runId, runId), eq(checkpoints.attempt, attempt)))
-    .returning({ attempt: checkpoints.attempt });
-  return rows.length > 0;
 }

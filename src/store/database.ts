@@ -1,4 +1,6 @@
 import { join } from "node:path";
+import { sql } from "drizzle-orm";
+import { readMigrationFiles } from "drizzle-orm/migrator";
 import { drizzle } from "drizzle-orm/node-postgres";
 import { migrate } from "drizzle-orm/node-postgres/migrator";
 import type { PgDatabase, PgQueryResultHKT } from "drizzle-orm/pg-core";
@@ -32,17 +34,30 @@ export async function openPostgres(url: string, log: Log): Promise<Database> {
     try {
       await client.query("select pg_advisory_lock($1)", [MIGRATION_LOCK]);
       await migrate(drizzle(client), MIGRATIONS);
+      await refuseNewerSchema(drizzle(client));
     } finally {
       // Ending the session frees the lock.
       client.release(true);
     }
   } catch (cause) {
     await pool.end();
+    if (cause instanceof SetupError) throw cause;
     const root = cause instanceof Error && cause.cause instanceof Error ? cause.cause : cause;
     const detail = (root instanceof Error && root.message) || errorCode(cause);
     throw new SetupError(`Cannot use the database at DATABASE_URL: ${detail}. Check the URL, or unset it.`, { cause });
   }
   return { db: drizzle(pool), close: () => pool.end() };
+}
+
+/** Drizzle would carry on, and this release could then damage what a later one has written. */
+export async function refuseNewerSchema(db: Db): Promise<void> {
+  const known = Math.max(...readMigrationFiles(MIGRATIONS).map(({ folderMillis }) => folderMillis));
+  const newer = await db
+    .select({ one: sql`1` })
+    .from(sql`drizzle.__drizzle_migrations`)
+    .where(sql`created_at > ${known}`);
+  if (newer.length > 0)
+    throw new SetupError("This database was upgraded by a newer Backline. Upgrade this one, or restore a backup.");
 }
 
 export async function installationId(db: Db): Promise<string> {

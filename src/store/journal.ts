@@ -1,19 +1,17 @@
-import { and, asc, eq, inArray, isNull, lte } from "drizzle-orm";
+import { and, asc, eq, gt, inArray, sql } from "drizzle-orm";
 import { SetupError } from "../common/errors.ts";
 import type { Command } from "../ticket/commands.ts";
 import { nextDeadline } from "../ticket/deadlines.ts";
 import { decide } from "../ticket/decide.ts";
-import { EVENT_VERSION, type Opening, type Recorded, type SlackThread } from "../ticket/events.ts";
+import { EVENT_VERSION, type Event, type Opening, type Recorded } from "../ticket/events.ts";
 import { replay } from "../ticket/evolve.ts";
 import { owed } from "../ticket/owed.ts";
-import { type Status, statusOf, type Ticket } from "../ticket/state.ts";
+import { statusOf, type Ticket } from "../ticket/state.ts";
 import { saveArticle } from "./articles.ts";
 import type { Db } from "./database.ts";
-import { events, tickets } from "./schema.ts";
-
-/** How long owed work may sit before the sweeper sends it again. */
-const RESEND_AFTER_MS = 5_000;
-const SWEEP_BATCH = 200;
+import { events } from "./schema.ts";
+import { statement } from "./statement.ts";
+import { RESEND_AFTER_MS } from "./ticket-index.ts";
 
 export interface Change {
   id: number;
@@ -23,81 +21,136 @@ export interface Change {
   events: Recorded[];
 }
 
+/** What a decision writes: its events, and the columns that the sweeper and the lists go by. */
+interface Entry {
+  at: string;
+  events: string[];
+  position: number;
+  status: string;
+  owes: boolean;
+  dueAt: string | null;
+}
+
+function entryFor(ticket: Ticket, decided: readonly Event[], now: Date): Entry {
+  const owes = owed(ticket).length > 0;
+  const due = Math.min(owes ? now.getTime() + RESEND_AFTER_MS : Infinity, nextDeadline(ticket) ?? Infinity);
+  return {
+    at: now.toISOString(),
+    events: decided.map((event) => JSON.stringify(event)),
+    position: ticket.position,
+    status: statusOf(ticket),
+    owes,
+    dueAt: Number.isFinite(due) ? new Date(due).toISOString() : null,
+  };
+}
+
+function recordedAt(decided: readonly Event[], now: Date): Recorded[] {
+  const at = now.toISOString();
+  return decided.map((event) => ({ ...event, at }));
+}
+
+const VERSION = sql.raw(String(EVENT_VERSION));
+
+// The unique key decides. Looking first only saves a ticket number.
+const insertTicket = statement<
+  Entry & { lane: string; name: string | null; channel: string | null; ts: string | null; shadowOf: number | null },
+  { id: number }
+>(
+  "insert_ticket",
+  (value) => sql`
+    with ticket as (
+      insert into tickets (id, name, lane, slack_channel, slack_ts, shadow_of, opened_at, status, position, due_at)
+      select coalesce(-${value("shadowOf")}::int, nextval('tickets_id_seq')), ${value("name")}, ${value("lane")},
+        ${value("channel")}, ${value("ts")}, ${value("shadowOf")}::int, ${value("at")}::timestamptz, ${value("status")},
+        ${value("position")}::int, ${value("dueAt")}::timestamptz
+      where not exists (select from tickets where slack_channel = ${value("channel")} and slack_ts = ${value("ts")})
+      on conflict do nothing
+      returning id
+    ), written as (
+      insert into events (ticket_id, position, version, at, event)
+      select id, n, ${VERSION}, ${value("at")}::timestamptz, event::json
+      from ticket, unnest(${value("events")}::text[]) with ordinality as new (event, n)
+    )
+    select id from ticket`,
+);
+
+// Leaving due_at alone while work is owed lets Postgres update the row without touching its indexes.
+const appendEvents = statement<Entry & { id: number; after: number }, { id: number }>(
+  "append_events",
+  (value) => sql`
+    with ticket as (
+      update tickets set position = ${value("position")}, status = ${value("status")},
+        due_at = least(${value("dueAt")}::timestamptz, case when ${value("owes")}::boolean then due_at end)
+      where id = ${value("id")} and position = ${value("after")}
+      returning id
+    ), written as (
+      insert into events (ticket_id, position, version, at, event)
+      select id, ${value("after")}::int + n, ${VERSION}, ${value("at")}::timestamptz, event::json
+      from ticket, unnest(${value("events")}::text[]) with ordinality as new (event, n)
+    )
+    select id from ticket`,
+);
+
 /** The ticket, and then its shadow if it is given one. Empty when that Slack message is already a ticket. */
 export async function openTicket(db: Db, lane: string, opening: Opening, shadow?: Partial<Opening>): Promise<Change[]> {
-  // The unique key decides. Looking first only saves a ticket number.
-  if (opening.slack && (await ticketInThread(db, opening.slack)) !== undefined) return [];
-
+  if (!shadow) return openOne(db, lane, opening);
   return db.transaction(async (tx) => {
-    const live = await insertTicket(tx, lane, opening);
-    const twin =
-      live && shadow && (await insertTicket(tx, lane, { ...opening, ...shadow, slack: null, shadowOf: live.id }));
-    return [live, twin].filter((change) => change !== undefined);
+    const [live] = await openOne(tx, lane, opening);
+    return live ? [live, ...(await openOne(tx, lane, { ...opening, ...shadow, slack: null, shadowOf: live.id }))] : [];
   });
 }
 
-async function insertTicket(tx: Db, lane: string, opening: Opening): Promise<Change | undefined> {
-  const { name, slack, shadowOf } = opening;
-  const [row] = await tx
-    .insert(tickets)
-    .values({
-      id: shadowOf === null ? undefined : -shadowOf,
-      name,
-      lane,
-      shadowOf,
-      slackChannel: slack?.channel,
-      slackTs: slack?.ts,
-      status: "working",
-      openedAt: new Date(),
-    })
-    .onConflictDoNothing()
-    .returning({ id: tickets.id });
-  return row && apply(tx, row.id, undefined, { type: "OpenTicket", ...opening });
-}
-
-/** Gives nothing when there is no such ticket. */
-export async function submitCommand(db: Db, id: number, command: Command): Promise<Change | undefined> {
-  return db.transaction(async (tx) => {
-    await lockTicket(tx, id);
-    return apply(tx, id, await loadTicket(tx, id), command);
-  });
-}
-
-export async function lockTicket(tx: Db, id: number): Promise<Status | undefined> {
-  const [row] = await tx
-    .select({ status: tickets.status })
-    .from(tickets)
-    .where(eq(tickets.id, id))
-    .for("no key update");
-  return row?.status;
-}
-
-async function apply(tx: Db, id: number, before: Ticket | undefined, command: Command): Promise<Change | undefined> {
+async function openOne(db: Db, lane: string, opening: Opening): Promise<Change[]> {
   const now = new Date();
-  const decided = decide(before, command, now);
-  const recorded = decided.map((event) => ({ ...event, at: now.toISOString() }));
-  const ticket = replay(recorded, before);
-  if (!ticket) return undefined;
+  const decided = decide(undefined, { type: "OpenTicket", ...opening }, now);
+  const recorded = recordedAt(decided, now);
+  const ticket = replay(recorded);
+  if (!ticket) throw new Error("Opening a ticket gave no events.");
 
-  if (decided.length > 0) {
-    const first = (before?.position ?? 0) + 1;
-    await tx
-      .insert(events)
-      .values(
-        decided.map((event, i) => ({ ticketId: id, position: first + i, version: EVENT_VERSION, at: now, event })),
-      );
-    const due = Math.min(
-      owed(ticket).length > 0 ? now.getTime() + RESEND_AFTER_MS : Infinity,
-      nextDeadline(ticket) ?? Infinity,
-    );
-    const dueAt = Number.isFinite(due) ? new Date(due) : null;
-    await tx
-      .update(tickets)
-      .set({ status: statusOf(ticket), dueAt })
-      .where(eq(tickets.id, id));
-    for (const event of recorded) if (event.type === "ArticleSaved") await saveArticle(tx, id, ticket.text, event);
+  const { name, slack, shadowOf } = opening;
+  const place = { lane, name, shadowOf, channel: slack?.channel ?? null, ts: slack?.ts ?? null };
+  const rows = await insertTicket(db, { ...entryFor(ticket, decided, now), ...place });
+  return rows.map(({ id }) => ({ id, before: undefined, ticket, events: recorded }));
+}
+
+/**
+ * Decides on the state that this process last knew, and appends only if the journal is still there. If another process
+ * has written since, it catches up and decides again. Gives nothing when there is no such ticket.
+ */
+export async function submitCommand(db: Db, id: number, command: Command, known?: Ticket): Promise<Change | undefined> {
+  let before = known ?? (await loadTicket(db, id));
+  for (let justRead = !known; before; justRead = true) {
+    const now = new Date();
+    const decided = decide(before, command, now);
+    const recorded = recordedAt(decided, now);
+    const change = { id, before, ticket: replay(recorded, before) ?? before, events: recorded };
+    // A refusal counts only if it was given on the latest state.
+    if (decided.length === 0 ? justRead : await commit(db, change, entryFor(change.ticket, decided, now)))
+      return change;
+
+    const latest = await loadTicket(db, id, before);
+    if (latest === before && decided.length > 0) throw new Error("A ticket's row and its journal disagree.");
+    before = latest;
   }
-  return { id, before, ticket, events: recorded };
+  return undefined;
+}
+
+async function commit(db: Db, { id, ticket, events: recorded }: Change, entry: Entry): Promise<boolean> {
+  const append = async (on: Db): Promise<boolean> =>
+    (await appendEvents(on, { ...entry, id, after: entry.position - entry.events.length })).length > 0;
+  const article = recorded.find((event) => event.type === "ArticleSaved");
+  if (!article) return append(db);
+
+  return db.transaction(async (tx) => {
+    const appended = await append(tx);
+    if (appended) await saveArticle(tx, id, ticket.text, article);
+    return appended;
+  });
+}
+
+function readable({ version, at, event }: typeof events.$inferSelect): Recorded {
+  if (version > EVENT_VERSION) throw new SetupError("This database was written by a newer Backline. Upgrade this one.");
+  return { ...event, at: at.toISOString() };
 }
 
 export async function loadJournals(db: Db, ids: readonly number[]): Promise<Map<number, Recorded[]>> {
@@ -108,16 +161,18 @@ export async function loadJournals(db: Db, ids: readonly number[]): Promise<Map<
     .orderBy(asc(events.ticketId), asc(events.position));
 
   const journals = new Map<number, Recorded[]>(ids.map((id) => [id, []]));
-  for (const { ticketId, version, at, event } of rows) {
-    if (version > EVENT_VERSION)
-      throw new SetupError("This database was written by a newer Backline. Upgrade this one.");
-    journals.get(ticketId)?.push({ ...event, at: at.toISOString() });
-  }
+  for (const row of rows) journals.get(row.ticketId)?.push(readable(row));
   return journals;
 }
 
-export async function loadTicket(db: Db, id: number): Promise<Ticket | undefined> {
-  return (await loadTickets(db, [id]))[0]?.ticket;
+/** Given an earlier state, it reads only what has happened since. */
+export async function loadTicket(db: Db, id: number, known?: Ticket): Promise<Ticket | undefined> {
+  const rows = await db
+    .select()
+    .from(events)
+    .where(and(eq(events.ticketId, id), gt(events.position, known?.position ?? 0)))
+    .orderBy(asc(events.position));
+  return replay(rows.map(readable), known);
 }
 
 export async function loadTickets(db: Db, ids: readonly number[]): Promise<{ id: number; ticket: Ticket }[]> {
@@ -125,40 +180,4 @@ export async function loadTickets(db: Db, ids: readonly number[]): Promise<{ id:
     const ticket = replay(journal);
     return ticket ? [{ id, ticket }] : [];
   });
-}
-
-/** Those at work or waiting on a person, oldest first. */
-export async function openTicketIds(db: Db, lane: string): Promise<number[]> {
-  const rows = await db
-    .select({ id: tickets.id })
-    .from(tickets)
-    .where(and(eq(tickets.lane, lane), isNull(tickets.shadowOf), inArray(tickets.status, ["working", "escalated"])))
-    .orderBy(asc(tickets.id));
-  return rows.map(({ id }) => id);
-}
-
-export async function ticketInThread(db: Db, { channel, ts }: SlackThread): Promise<number | undefined> {
-  const [row] = await db
-    .select({ id: tickets.id })
-    .from(tickets)
-    .where(and(eq(tickets.slackChannel, channel), eq(tickets.slackTs, ts)));
-  return row?.id;
-}
-
-/** Takes a batch of tickets with overdue work or a deadline that has passed, and puts off the next look at them. */
-export async function takeDueTickets(db: Db, lane: string): Promise<number[]> {
-  const now = new Date();
-  const due = db
-    .select({ id: tickets.id })
-    .from(tickets)
-    .where(and(eq(tickets.lane, lane), lte(tickets.dueAt, now)))
-    .orderBy(asc(tickets.dueAt))
-    .limit(SWEEP_BATCH)
-    .for("no key update", { skipLocked: true });
-  const rows = await db
-    .update(tickets)
-    .set({ dueAt: new Date(now.getTime() + RESEND_AFTER_MS) })
-    .where(inArray(tickets.id, due))
-    .returning({ id: tickets.id });
-  return rows.map(({ id }) => id);
 }

@@ -2,7 +2,7 @@ import { PGlite } from "@electric-sql/pglite";
 import { drizzle } from "drizzle-orm/pglite";
 import { migrate } from "drizzle-orm/pglite/migrator";
 import type { Log } from "../common/log.ts";
-import { type Database, MIGRATIONS } from "./database.ts";
+import { type Database, MIGRATIONS, refuseNewerSchema } from "./database.ts";
 
 const TIDY_EVERY_MS = 5 * 60_000;
 
@@ -14,6 +14,7 @@ export async function openPglite(dir: string, log: Log): Promise<Database> {
   const client = await PGlite.create(dir);
   const db = drizzle(client);
   await migrate(db, MIGRATIONS);
+  await refuseNewerSchema(db).catch((error) => client.close().then(() => Promise.reject(error)));
 
   // PGlite runs no background workers, so without this its tables and log only grow.
   async function tidy(): Promise<void> {

@@ -45,6 +45,11 @@ export const tickets = pgTable(
     shadowOf: integer("shadow_of").unique(),
     openedAt: time("opened_at").notNull(),
     status: text().$type<Status>().notNull(),
+    /** That of its last event. An append must name it, so of two that race, one is decided again. */
+    position: integer().notNull(),
+    /** The totals of its rows in `calls`, kept here so that a reservation can lock them. */
+    calls: integer().notNull().default(0),
+    microUsd: microUsd("micro_usd").default(0),
     /** When the sweeper should next look at it. Null when nothing is owed and no deadline is to come. */
     dueAt: time("due_at"),
   },
@@ -159,4 +164,10 @@ export const weeklyReports = pgTable("weekly_reports", {
   /** A post was sent and may have landed. */
   started: boolean().notNull().default(false),
   done: boolean().notNull().default(false),
+});
+
+/** One row: the time up to which every channel's history is known to have been read. */
+export const caughtUp = pgTable("caught_up", {
+  id: integer().primaryKey().default(1),
+  until: time("until").notNull(),
 });

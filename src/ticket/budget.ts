@@ -17,21 +17,19 @@ export function admitDelegations(ticket: Ticket, tasks: number): Admission<Denia
   return { admitted: true };
 }
 
-/** Money is in millionths of a dollar, and includes what calls in flight have reserved. */
-export interface Spent {
-  calls: number;
-  ticketMicroUsd: number;
-  dayMicroUsd: number;
+export function microUsdOf(usd: number): number {
+  return Math.round(usd * 1e6);
 }
 
-export function admitCall(spent: Spent, worstCaseMicroUsd: number, limits: Limits): Admission<SpendLimit> {
-  const exceeds = (microUsd: number, usd: number): boolean =>
-    worstCaseMicroUsd > 0 && microUsd + worstCaseMicroUsd > Math.round(usd * 1e6);
-
+/** Money is in millionths of a dollar, and includes what calls in flight have reserved. The day's limit is the store's to hold. */
+export function admitCall(
+  spent: { calls: number; ticketMicroUsd: number },
+  worstCaseMicroUsd: number,
+  limits: Limits,
+): Admission<SpendLimit> {
   if (spent.calls >= limits.calls) return { admitted: false, reason: "calls" };
-  if (exceeds(spent.ticketMicroUsd, limits.ticketUsd)) return { admitted: false, reason: "ticketUsd" };
-  if (exceeds(spent.dayMicroUsd, limits.dayUsd)) return { admitted: false, reason: "dayUsd" };
-  return { admitted: true };
+  const tooDear = worstCaseMicroUsd > 0 && spent.ticketMicroUsd + worstCaseMicroUsd > microUsdOf(limits.ticketUsd);
+  return tooDear ? { admitted: false, reason: "ticketUsd" } : { admitted: true };
 }
 
 /** Runs that overlap count once, and time in a queue does not count. */

@@ -47,7 +47,7 @@ export type MidRun = Delegate | AskAgent | AnswerAgent | { type: "ReceiveMessage
 
 export type RunCommand = { runId: string; attempt: number } & (
   | MidRun
-  | { type: "ReleaseRun"; reason: string }
+  | { type: "ReleaseRun"; reason: string; outage?: "passing" | "lasting" | undefined }
   | { type: "FinishRun"; outcome: RunResult }
 );
 

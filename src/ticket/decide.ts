@@ -9,6 +9,7 @@ import { evolve } from "./evolve.ts";
 import { MAX_TICKET_CHARACTERS } from "./limits.ts";
 import { handover, tooLong } from "./needs.ts";
 import { resumeParked } from "./parking.ts";
+import { isCurrent } from "./posts.ts";
 import { workOnRemedy } from "./remedy.ts";
 import { claimRun, heedRun } from "./run-commands.ts";
 import { TRIAGING } from "./runs.ts";
@@ -71,7 +72,7 @@ function apply(draft: Draft, command: Exclude<Command, { type: "OpenTicket" }>):
       tick(draft);
       return;
     case "RecordPost":
-      draft.add(command.event);
+      if (isCurrent(ticket, command.event)) draft.add(command.event);
       return;
     default:
       if ("runId" in command) heedRun(draft, command);

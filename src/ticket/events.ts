@@ -90,6 +90,8 @@ export type RunEvent =
   | { type: "RunRewired"; runId: string; dependsOn: string[]; reviewOf: string[] }
   | { type: "RunClaimed"; runId: string; attempt: number }
   | { type: "RunReleased"; runId: string; reason: string }
+  /** Its model cannot be had, so it starts afresh on the rules engine. */
+  | { type: "RunRestarted"; runId: string; reason: string }
   | { type: "RunParked"; runId: string; waits: { callId: string; escalationId: string }[] }
   | { type: "RunResumed"; runId: string }
   | { type: "RunFinished"; runId: string; outcome: RunOutcome }
@@ -123,8 +125,10 @@ export type RemedyEvent = { escalationId: string } & (
   | { type: "RemedyEnded"; ending: RemedyEnding }
 );
 
-export type PostEvent = { post: string } & (
-  | { type: "PostStarted" }
+export type PostEvent = { post: string } & /** `replaces`: the message that its sender knew of and found gone. */
+(
+  | { type: "PostStarted"; attempt: number; replaces: string | null }
+  | { type: "PostFailed"; attempt: number; mayHaveLanded: boolean }
   | { type: "PostShown"; ts: string; edition: number }
   | { type: "PostWithheld"; reason: string; edition: number }
 );

@@ -35,6 +35,8 @@ export function runChanges(ticket: Ticket, event: Recorded<RunEvent>): Partial<T
       return changed({ status: "running", attempt: event.attempt, claims: run.claims + 1, claimedAt: event.at });
     case "RunReleased":
       return stopped({ status: "queued", setback: event.reason });
+    case "RunRestarted":
+      return stopped({ status: "queued", claims: 0, setback: null, fallback: event.reason });
     case "RunParked":
       return stopped({ status: "parked", waits: [...run.waits, ...event.waits] });
     case "RunResumed":
@@ -65,6 +67,8 @@ function queuedRun(ticket: Ticket, event: Recorded<RunEvent & { type: "RunQueued
     claims: 0,
     claimedAt: null,
     setback: null,
+    // Once one run has given up on the model, the rest of the round does not wait to find out again.
+    fallback: ticket.runs.find(({ round, fallback }) => round === ticket.round && fallback)?.fallback ?? null,
     waits: [],
     refusals: [],
     overruledOn: [],

@@ -3,6 +3,7 @@ import type { Escalation } from "./escalation.ts";
 import type { EscalationEvent, Event, PostEvent, Recorded, RemedyEvent } from "./events.ts";
 import { requestChanges } from "./evolve-requests.ts";
 import { runChanges } from "./evolve-runs.ts";
+import { deliveryAfter, deliveryOf } from "./posts.ts";
 import type { Remedy, Ticket } from "./state.ts";
 
 /** Events that leave the card, and every other message, as it was. */
@@ -22,6 +23,7 @@ const UNSEEN: ReadonlySet<Event["type"]> = new Set([
   "RemedyClaimed",
   "ActionStarted",
   "PostStarted",
+  "PostFailed",
   "PostShown",
   "PostWithheld",
 ]);
@@ -196,11 +198,6 @@ function remedyChanges({ remedies }: Ticket, event: RemedyEvent): Pick<Ticket, "
   return { remedies: remedies.map((remedy) => (remedy.escalationId === escalationId ? changed(remedy) : remedy)) };
 }
 
-function postChanges({ deliveries }: Ticket, event: PostEvent): Pick<Ticket, "deliveries"> {
-  const was = deliveries[event.post] ?? { shown: 0, ts: null, started: false };
-  const change =
-    event.type === "PostStarted"
-      ? { started: true }
-      : { shown: event.edition, ...(event.type === "PostShown" && { ts: event.ts, started: false }) };
-  return { deliveries: { ...deliveries, [event.post]: { ...was, ...change } } };
+function postChanges(ticket: Ticket, event: Recorded<PostEvent>): Pick<Ticket, "deliveries"> {
+  return { deliveries: { ...ticket.deliveries, [event.post]: deliveryAfter(deliveryOf(ticket, event.post), event) } };
 }

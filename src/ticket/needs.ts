@@ -4,7 +4,7 @@ import { type Limits, MAX_TICKET_CHARACTERS, type SpendLimit } from "./limits.ts
 import { formatMoney, money } from "./money.ts";
 import type { Action } from "./report.ts";
 import { isRejected, reworksThisRound } from "./review.ts";
-import { currentRuns, isDelegation, plannedRuns, type Run, rootOf, specialistsOf } from "./runs.ts";
+import { currentRuns, engineOf, isDelegation, plannedRuns, type Run, rootOf, specialistsOf } from "./runs.ts";
 import type { Ticket } from "./state.ts";
 import { capitalised, counted, listed } from "./words.ts";
 
@@ -92,7 +92,8 @@ function unanswered(ticket: Ticket): Handover[] {
 
   const planned = runs.some(({ outcome }) => outcome?.kind === "planned");
   if (!planned || runs.some(isDelegation)) return [];
-  if (ticket.engine === "rules") return [handover("nobody", "No article in the help centre matches this.")];
+  if (runs.some((run) => engineOf(ticket, run) === "rules"))
+    return [handover("nobody", "No article in the help centre matches this.")];
   return [handover("nobody", `This is outside what ${listed(ticket.team)} can answer.`)];
 }
 

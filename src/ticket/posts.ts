@@ -1,4 +1,5 @@
 import { type Escalation, followsAnApproval } from "./escalation.ts";
+import type { PostEvent, Recorded } from "./events.ts";
 import { type Delivery, isClosed, statusOf, type Ticket } from "./state.ts";
 
 /** A Slack message that a ticket keeps current. Without `threadTs` it is at the top level of its channel. */
@@ -7,7 +8,33 @@ export type Post = { key: string; edition: number; channel: string; threadTs?: s
   | { shows: "escalation" | "alert" | "reminder" | "backup"; escalation: Escalation }
 );
 
-const UNSENT: Delivery = { shown: 0, ts: null, started: false };
+const UNSENT: Delivery = { shown: 0, ts: null, started: false, attempts: 0, heldUntil: null };
+
+/** Longer than a request to Slack can last. */
+export const POST_LEASE_MS = 12_000;
+/** A request whose connection broke may still land, so it is given time to before anyone looks for it. */
+const SETTLE_MS = 3_000;
+
+/** False when another sender has moved the message on since this one read it. */
+export function isCurrent(ticket: Ticket, event: PostEvent): boolean {
+  const { attempts, ts } = deliveryOf(ticket, event.post);
+  if (event.type === "PostStarted") return event.attempt === attempts + 1 && event.replaces === ts;
+  return event.type !== "PostFailed" || event.attempt === attempts;
+}
+
+export function deliveryAfter(was: Delivery, event: Recorded<PostEvent>): Delivery {
+  const at = Date.parse(event.at);
+  switch (event.type) {
+    case "PostStarted":
+      return { ...was, started: true, attempts: event.attempt, heldUntil: at + POST_LEASE_MS };
+    case "PostFailed":
+      return { ...was, heldUntil: event.mayHaveLanded ? at + SETTLE_MS : null };
+    case "PostShown":
+      return { ...was, shown: event.edition, ts: event.ts, started: false, heldUntil: null };
+    case "PostWithheld":
+      return { ...was, shown: event.edition, heldUntil: null };
+  }
+}
 
 export function deliveryOf({ deliveries }: Ticket, key: string): Delivery {
   return deliveries[key] ?? UNSENT;

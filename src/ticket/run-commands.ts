@@ -32,7 +32,7 @@ export function heedRun(draft: Draft, command: RunCommand): void {
 
   switch (command.type) {
     case "ReleaseRun":
-      draft.add({ type: "RunReleased", runId: run.id, reason: command.reason });
+      release(draft, run, command);
       return;
     case "FinishRun":
       finish(draft, run, command.outcome);
@@ -51,6 +51,12 @@ export function heedRun(draft: Draft, command: RunCommand): void {
       break;
   }
   advance(draft);
+}
+
+function release(draft: Draft, run: Run, { reason, outage }: RunCommand & { type: "ReleaseRun" }): void {
+  const givesUp = outage === "lasting" || (outage === "passing" && run.claims >= MAX_CLAIMS);
+  draft.add({ type: givesUp ? "RunRestarted" : "RunReleased", runId: run.id, reason });
+  if (givesUp) stopChildren(draft, run);
 }
 
 function finish(draft: Draft, run: Run, result: RunResult): void {

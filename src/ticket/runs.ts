@@ -1,5 +1,6 @@
 import type { RunOutcome } from "./events.ts";
 import { isReview, type Task, TRIAGE, taskFor } from "./plan.ts";
+import type { EngineName } from "./report.ts";
 import type { Ticket } from "./state.ts";
 
 /** What a run is asked to do. Triage, a specialist's task, a review and a relay are all runs. */
@@ -33,6 +34,8 @@ export interface Run extends Assignment {
   claimedAt: string | null;
   /** Why the last attempt went back to the queue. */
   setback: string | null;
+  /** Why it runs on the rules engine, when its ticket is Claude's. */
+  fallback: string | null;
   /** The questions that it has put to people. */
   waits: { callId: string; escalationId: string }[];
   /** Its calls to `delegate` that were turned down. */
@@ -109,9 +112,16 @@ export function heldRun({ runs }: Ticket, { runId, attempt }: { runId: string; a
   return runs.find((run) => run.id === runId && run.status === "running" && run.attempt === attempt);
 }
 
-/** A run failed for a reason that says nothing of the work: the API or the set-up. */
-export function metOutage({ runs }: Ticket): boolean {
-  return runs.some(({ outcome }) => outcome?.kind === "failed" && outcome.outside);
+export function engineOf({ engine }: Ticket, { fallback }: Run): EngineName {
+  return fallback === null ? engine : "rules";
+}
+
+/** Why the result says nothing of the model's work, if the API or the set-up was at fault. */
+export function outageOf({ runs }: Ticket): string | null {
+  const reasons = runs.map(
+    ({ outcome, fallback }) => fallback ?? (outcome?.kind === "failed" && outcome.outside ? outcome.reason : null),
+  );
+  return reasons.find((reason) => reason !== null) ?? null;
 }
 
 /** The specialists that were ever given a task, in that order. */

@@ -8,7 +8,7 @@ import { unitsOf } from "./money.ts";
 import type { Mode, Policy } from "./plan.ts";
 import { progressOf, type TaskProgress } from "./progress.ts";
 import type { Action, EngineName } from "./report.ts";
-import { findRun, metOutage, specialistsOf } from "./runs.ts";
+import { findRun, outageOf, specialistsOf } from "./runs.ts";
 import { type Status, statusOf, type Ticket } from "./state.ts";
 import { type Call, type Usage, usageByAgent, usageOf } from "./usage.ts";
 
@@ -46,8 +46,8 @@ export interface TicketView {
   plan: { goal: string | null; tasks: TaskProgress[] } & Policy;
   /** Time at work, without time in a queue or waiting on a person. */
   seconds: number;
-  /** The model could not be reached, so the result says nothing of the ticket. */
-  outage: boolean;
+  /** Why the model could not be had, if it could not. */
+  outage: string | null;
 }
 
 export function viewOf(ref: string, ticket: Ticket, calls: readonly Call[]): TicketView {
@@ -92,7 +92,7 @@ export function viewOf(ref: string, ticket: Ticket, calls: readonly Call[]): Tic
     },
     plan: { goal: ticket.goal, ...ticket.policy, tasks: progressOf(ticket) },
     seconds: workingMs(ticket) / 1_000,
-    outage: metOutage(ticket),
+    outage: outageOf(ticket),
   };
 }
 

@@ -1,9 +1,10 @@
 import { digestOf } from "../compare/digest.ts";
 import { type Schedule, weekFor } from "../compare/weeks.ts";
 import type { Inbox } from "../slack/inbox.ts";
-import { loadTicket, loadTickets, openTicketIds, ticketInThread } from "../store/journal.ts";
+import { loadTicket, loadTickets } from "../store/journal.ts";
 import { loadUsage, usageToday } from "../store/ledger.ts";
 import { pausedBy, setPaused } from "../store/pauses.ts";
+import { openTicketIds, ticketInThread } from "../store/ticket-index.ts";
 import { buildReport } from "./report.ts";
 import type { Services } from "./services.ts";
 

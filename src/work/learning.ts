@@ -3,16 +3,16 @@ import type { Log } from "../common/log.ts";
 import type { Article } from "../knowledge/articles.ts";
 import { createLibrary, type Library } from "../knowledge/library.ts";
 import { splitText } from "../knowledge/passages.ts";
-import { articlesStamp, type LearnedArticle, listArticles } from "../store/articles.ts";
+import { type LearnedArticle, listArticles } from "../store/articles.ts";
 import type { Db } from "../store/database.ts";
 
-/** Asks the database and the desk's folders before each use, so an article that is saved, edited or removed counts. */
-export function withLearnedArticles(team: Team, db: Db, log?: Log): () => Promise<Team> {
+/** Goes by the database's stamp and the desk's folders at each use, so an article that is saved, edited or removed counts. */
+export function withLearnedArticles(team: Team, db: Db, log?: Log): (stamp: string) => Promise<Team> {
   let latest: { stamp: string; files: Library; team: Team } | undefined;
   let told: readonly string[] | undefined;
 
-  return async () => {
-    const [stamp, { library: files, warnings }] = await Promise.all([articlesStamp(db), team.reloadLibrary()]);
+  return async (stamp) => {
+    const { library: files, warnings } = await team.reloadLibrary();
     // Those of the first reading were printed at start-up.
     told ??= files === team.library ? warnings : [];
     if (warnings !== told) {

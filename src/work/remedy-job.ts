@@ -14,7 +14,7 @@ import type { Services } from "./services.ts";
 /** The only code that moves money. Safe to run twice, or to stop at any line. */
 export async function remedyJob({ ticketId, escalationId }: RemedyJob, services: Services): Promise<void> {
   const { db, tickets, installation } = services;
-  if (await services.isPaused()) return;
+  if ((await services.deskState()).paused) return;
 
   const claim = await tickets.submit(ticketId, { type: "ClaimRemedy", escalationId });
   const remedy = claim && remedyOf(claim.ticket, escalationId);

@@ -58,7 +58,7 @@ async function post(
   const delivered = await deliverPost(slack, {
     post: { channel },
     message: reportMessage(digestOf(report), claim.week),
-    state: { shown: 0, ts: null, started: claim.started },
+    state: { ts: null, started: claim.started },
     since: new Date(report.week.to),
     async beforePost() {
       if (!(await updateReport(db, claim, { started: true }))) throw new RetryLater("Another worker has this report.");

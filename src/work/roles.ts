@@ -2,6 +2,7 @@ import type { Link } from "../agents/colleagues.ts";
 import type { Role } from "../agents/loop.ts";
 import { reviewerRole } from "../agents/reviewer.ts";
 import { specialistRole } from "../agents/specialist.ts";
+import type { Team } from "../agents/team.ts";
 import { triageRole } from "../agents/triage.ts";
 import type { Upstream } from "../agents/upstream.ts";
 import { wavePlannerRole } from "../agents/waves.ts";
@@ -17,11 +18,10 @@ export async function roleFor(
   ticketId: number,
   ticket: Ticket,
   link: Link,
-  services: Services,
+  services: Pick<Services, "blackboard" | "log"> & { team: Team },
 ): Promise<Role | undefined> {
   const { run } = link;
-  const { blackboard, log } = services;
-  const team = await services.team();
+  const { blackboard, log, team } = services;
   if (run.kind === "triage") return run.betweenWaves ? wavePlannerRole(ticket, team) : triageRole(ticket, team, log);
 
   const specialist = [...team.specialists, team.generalist].find(({ name }) => name === run.agent);

@@ -2,109 +2,129 @@ import type { RunJob } from "../../queues/jobs.ts";
 import type { Link } from "../agents/colleagues.ts";
 import type { Conversation } from "../agents/conversation.ts";
 import { runAgent } from "../agents/loop.ts";
-import type { Ledger } from "../agents/meter.ts";
-import { RetryLater } from "../common/errors.ts";
-import { type Attempt, saveCheckpoint, takeOverCheckpoint } from "../store/checkpoints.ts";
-import { loadTicket } from "../store/journal.ts";
-import { reserveCall, settleCall } from "../store/ledger.ts";
+import { type Ledger, ModelOutage } from "../agents/meter.ts";
+import { NotYet, RetryLater } from "../common/errors.ts";
+import { type Attempt, takeOverCheckpoint } from "../store/checkpoints.ts";
+import type { DeskState } from "../store/desk-state.ts";
+import { reserveCall, settleCall } from "../store/reservations.ts";
 import { workingMsLeft } from "../ticket/budget.ts";
 import type { RunResult } from "../ticket/events.ts";
-import { heldRun, type Run } from "../ticket/runs.ts";
+import { engineOf, heldRun, type Run } from "../ticket/runs.ts";
 import type { Ticket } from "../ticket/state.ts";
 import { refOf } from "../ticket/view.ts";
 import { roleFor } from "./roles.ts";
 import type { Services } from "./services.ts";
 
+const CLAUDE = "claude";
+/** Longer than this, and the rules engine's answer now is better than Claude's later. */
+const LONGEST_HOLD_MS = 120_000;
+
 interface Claim {
   attempt: Attempt;
   ticket: Ticket;
   run: Run;
+  desk: DeskState;
 }
 
 /** The ticket was cancelled, or a later attempt has the run. There is nothing to record and nothing to retry. */
 class Withdrawn extends Error {}
 
-export async function runJob({ ticketId, runId }: RunJob, services: Services, signal: AbortSignal): Promise<void> {
-  const { tickets } = services;
-  if (await services.isPaused()) return;
+class OutOfTime extends Error {}
+
+export async function runJob({ ticketId, runId }: RunJob, services: Services, stopping: AbortSignal): Promise<void> {
+  const { tickets, pacing, engines } = services;
+  const [desk, heldMs] = await Promise.all([services.deskState(), engines.claude ? pacing.heldFor(CLAUDE) : 0]);
+  if (desk.paused) return;
+  if (heldMs > 0) throw new NotYet(heldMs);
+
   const change = await tickets.submit(ticketId, { type: "ClaimRun", runId });
   const run = change?.ticket.runs.find(({ id }) => id === runId);
   // Jobs arrive at least once. No claim means that this work was finished or withdrawn meanwhile.
   if (!run || change?.events[0]?.type !== "RunClaimed") return;
 
-  const { attempt } = run;
-  const [over, withdrawn] = [new AbortController(), new AbortController()];
+  const owner = { runId, attempt: run.attempt };
+  const halt = new AbortController();
   // Taking the ticket over, deleting it or changing it stops even a model call in flight.
-  tickets
-    .until(change, (ticket) => !heldRun(ticket, { runId, attempt }), over.signal)
-    .then(
-      () => withdrawn.abort(),
-      () => {},
-    );
+  const stopWatching = tickets.watch(change, (ticket) => heldRun(ticket, owner) || halt.abort(new Withdrawn()));
+  const deadline = setTimeout(() => halt.abort(new OutOfTime()), workingMsLeft(change.ticket));
+  stopping.addEventListener("abort", () => halt.abort(new RetryLater("its worker was stopped")));
   try {
-    const claim = { attempt: { ticketId, runId, attempt }, ticket: change.ticket, run };
-    const outcome = await investigate(claim, services, AbortSignal.any([signal, withdrawn.signal]));
-    await tickets.submit(ticketId, { type: "FinishRun", runId, attempt, outcome });
+    const claim = { attempt: { ticketId, ...owner }, ticket: change.ticket, run, desk };
+    const outcome = await investigate(claim, services, halt.signal).finally(stopWatching);
+    await tickets.submit(ticketId, { type: "FinishRun", ...owner, outcome });
   } catch (error) {
-    if (error instanceof Withdrawn || withdrawn.signal.aborted) return;
-    // Releasing stops the ticket's clock while the job waits to be retried.
-    const setback = signal.aborted ? new RetryLater("its worker was stopped") : error;
-    const reason = setback instanceof RetryLater ? setback.message : "it met an internal error, which is in the logs";
-    await tickets.submit(ticketId, { type: "ReleaseRun", runId, attempt, reason });
-    throw setback;
+    await recover({ ticketId, ...owner }, halt.signal.reason ?? error, services);
   } finally {
-    over.abort();
+    clearTimeout(deadline);
   }
 }
 
-async function investigate(claim: Claim, services: Services, signal: AbortSignal): Promise<RunResult> {
-  const { attempt, ticket, run } = claim;
-  const { db, engines } = services;
-  const log = services.log.child({ ticket: refOf(attempt.ticketId), agent: run.agent });
-  const outOfTime: RunResult = { kind: "over_budget", limit: "minutes" };
+/** Throws when the queue should try the job again. Releasing the run stops the ticket's clock meanwhile. */
+async function recover({ ticketId, ...owner }: Attempt, error: unknown, services: Services): Promise<void> {
+  const { tickets, pacing } = services;
+  if (error instanceof Withdrawn) return;
+  if (error instanceof OutOfTime) {
+    await tickets.submit(ticketId, { type: "FinishRun", ...owner, outcome: { kind: "over_budget", limit: "minutes" } });
+    return;
+  }
 
-  const msLeft = workingMsLeft(ticket);
-  if (msLeft === 0) return outOfTime;
-  const role = await roleFor(attempt.ticketId, ticket, linkFor(claim, services), { ...services, log });
-  if (!role) return { kind: "failed", reason: "it is no longer one of this desk's specialists." };
-
-  const deadline = AbortSignal.timeout(msLeft);
-  return runAgent(role, {
-    engines,
-    engine: ticket.engine,
-    ledger: ledgerFor(claim, services),
-    checkpoint: ((await takeOverCheckpoint(db, attempt)) ?? undefined) as Conversation | undefined,
-    async save(conversation) {
-      if (!(await saveCheckpoint(db, attempt, conversation))) throw new Withdrawn();
-    },
-    signal: AbortSignal.any([signal, deadline]),
-    log,
-  }).catch((error) => {
-    if (deadline.aborted) return outOfTime;
-    throw error;
-  });
+  const reason = error instanceof RetryLater ? error.message : "it met an internal error, which is in the logs";
+  const waitMs = error instanceof ModelOutage ? (error.retryAfterMs ?? 0) : 0;
+  const outage =
+    error instanceof ModelOutage ? (error.lasting || waitMs > LONGEST_HOLD_MS ? "lasting" : "passing") : undefined;
+  if (outage === "passing" && waitMs > 0) await pacing.hold(CLAUDE, waitMs);
+  const change = await tickets.submit(ticketId, { type: "ReleaseRun", ...owner, reason, outage });
+  if (outage === "lasting") await services.tellOperator(`Backline is answering without Claude: ${reason}`);
+  if (!change?.events.some(({ type }) => type === "RunRestarted")) throw error;
 }
 
-function linkFor({ attempt: { ticketId, ...owner }, run }: Claim, { db, tickets }: Services): Link {
+async function investigate(claim: Claim, services: Services, signal: AbortSignal): Promise<RunResult> {
+  const { attempt, ticket, run, desk } = claim;
+  const { db, engines } = services;
+  const log = services.log.child({ ticket: refOf(attempt.ticketId), agent: run.agent });
+  if (workingMsLeft(ticket) === 0) throw new OutOfTime();
+
+  const team = await services.team(desk);
+  const role = await roleFor(attempt.ticketId, ticket, linkFor(claim, services), { ...services, team, log });
+  if (!role) return { kind: "failed", reason: "it is no longer one of this desk's specialists." };
+
+  const engine = engineOf(ticket, run);
+  const saved = attempt.attempt > 1 ? ((await takeOverCheckpoint(db, attempt)) as Conversation | null) : null;
+  const checkpoint = saved?.engine === engine ? saved : undefined;
+  return runAgent(role, { engines, engine, ledger: ledgerFor(claim, services), checkpoint, signal, log });
+}
+
+function linkFor({ attempt: { ticketId, ...owner }, run }: Claim, { tickets }: Services): Link {
   function stillOurs(ticket: Ticket | undefined): Ticket {
     if (!ticket || !heldRun(ticket, owner)) throw new Withdrawn();
     return ticket;
   }
   return {
     run,
-    ticket: async () => stillOurs(await loadTicket(db, ticketId)),
+    ticket: async () => stillOurs(await tickets.load(ticketId)),
     submit: async (command) => stillOurs((await tickets.submit(ticketId, { ...command, ...owner }))?.ticket),
   };
 }
 
-function ledgerFor({ attempt: { ticketId, runId }, ticket, run }: Claim, { db }: Services): Ledger {
+function ledgerFor({ attempt, ticket, run }: Claim, { db, pacing }: Services): Ledger {
+  let calls = 0;
   return {
-    async reserve(call) {
-      const reservation = await reserveCall(db, { ...call, ticketId, runId, agent: run.agent }, ticket);
-      if (!("refused" in reservation))
-        return { kind: "reserved", settle: (charge) => settleCall(db, reservation, charge) };
-      if (reservation.refused === "withdrawn") throw new Withdrawn();
-      return { kind: "over_budget", limit: reservation.refused };
+    async reserve(call, unsaved) {
+      // The job looked before its first call. Another worker may have been told to wait since.
+      const heldMs = calls++ > 0 && call.engine === CLAUDE ? await pacing.heldFor(CLAUDE) : 0;
+      if (heldMs > 0) throw new ModelOutage("Claude asked Backline to wait", { retryAfterMs: heldMs });
+
+      const reservation = await reserveCall(db, { ...call, ...attempt, agent: run.agent }, ticket, unsaved);
+      if ("refused" in reservation) {
+        if (reservation.refused === "withdrawn") throw new Withdrawn();
+        return { kind: "over_budget", limit: reservation.refused };
+      }
+      return {
+        kind: "reserved",
+        async settle(charge, conversation) {
+          if (!(await settleCall(db, reservation, charge, conversation)) && conversation) throw new Withdrawn();
+        },
+      };
     },
   };
 }

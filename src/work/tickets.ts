@@ -1,10 +1,12 @@
-import { EventEmitter, on } from "node:events";
+import { EventEmitter } from "node:events";
+import { LRUCache } from "lru-cache";
 import type { Bus } from "../../queues/bus.ts";
 import type { Blackboard } from "../blackboard/blackboard.ts";
 import type { Log } from "../common/log.ts";
 import { type ShadowSettings, shadowFor } from "../compare/shadow.ts";
 import type { Db } from "../store/database.ts";
-import { type Change, loadTicket, loadTickets, openTicket, submitCommand, takeDueTickets } from "../store/journal.ts";
+import { type Change, loadTicket, loadTickets, openTicket, submitCommand } from "../store/journal.ts";
+import { takeDueTickets } from "../store/ticket-index.ts";
 import type { Command } from "../ticket/commands.ts";
 import { nextDeadline } from "../ticket/deadlines.ts";
 import type { Opening } from "../ticket/events.ts";
@@ -16,6 +18,8 @@ import { refOf } from "../ticket/view.ts";
 
 /** How often a waiting process reads the journal for what other processes have done. */
 const LOOK_EVERY_MS = 1_000;
+/** Only tickets with work owed are kept, and a worker has few of those in hand. */
+const STATES_KEPT = { max: 500, ttl: 60_000, ttlAutopurge: false };
 
 type Post = Pick<Opening, "text" | "name" | "slack" | "replyTs" | "author">;
 
@@ -33,22 +37,30 @@ export interface TicketsOptions {
   log: Log;
 }
 
+interface Known {
+  id: number;
+  ticket: Ticket;
+}
+
 /** The only way to change a ticket: decide and commit first, then tell Redis. */
 export interface Tickets {
   open(opening: Post & Partial<Terms>): Promise<Change | undefined>;
   submit(ticketId: number, command: Command): Promise<Change | undefined>;
+  /** As the journal has it now. */
+  load(ticketId: number): Promise<Ticket | undefined>;
   /** Meets deadlines and sends overdue work again, which is all that recovery from a crash or a lost Redis takes. */
   sweep(): Promise<void>;
-  /** Waits, from a state already known, for one that meets the condition. */
-  until(
-    from: { id: number; ticket: Ticket },
-    condition: (ticket: Ticket) => boolean,
-    signal: AbortSignal,
-  ): Promise<Ticket>;
+  /** Tells of each later state, whichever process made it, until the function that it gives is called. */
+  watch(from: Known, listener: (ticket: Ticket) => void): () => void;
+  until(from: Known, condition: (ticket: Ticket) => boolean, signal: AbortSignal): Promise<Ticket>;
+  /** Every change that this process commits. */
+  onChange(listener: (change: Change) => void): void;
 }
 
 export function createTickets({ db, bus, blackboard, lane, terms, shadow, log }: TicketsOptions): Tickets {
   const changed = new EventEmitter().setMaxListeners(0);
+  const states = new LRUCache<number, Ticket>(STATES_KEPT);
+  const lastSubmitted = new Map<number, Promise<unknown>>();
 
   function send(ticketId: number, { shadowOf }: Ticket, effect: Effect): Promise<void> {
     if (effect.type === "post") return bus.sendPosts({ ticketId });
@@ -60,11 +72,15 @@ export function createTickets({ db, bus, blackboard, lane, terms, shadow, log }:
   }
 
   function publish(change: Change | undefined): Change | undefined {
-    if (!change || change.events.length === 0) return change;
+    if (!change) return change;
+    const { id, before, ticket, events } = change;
+    const effects = owed(ticket);
+    if (effects.length > 0) states.set(id, ticket);
+    else states.delete(id);
+    if (events.length === 0) return change;
 
-    const { id, before, ticket } = change;
     const alreadyOwed = new Set(before ? owed(before).map((effect) => JSON.stringify(effect)) : []);
-    const sending = owed(ticket)
+    const sending = effects
       .filter((effect) => !alreadyOwed.has(JSON.stringify(effect)))
       .map((effect) => send(id, ticket, effect));
     if (ticket.boardPosition > (before?.boardPosition ?? 0)) sending.push(blackboard.write(id, ticket));
@@ -75,15 +91,41 @@ export function createTickets({ db, bus, blackboard, lane, terms, shadow, log }:
     if (ticket.shadowOf === null && (!before || status !== statusOf(before)))
       log.info({ ticket: refOf(id), specialists: specialistsOf(ticket) }, `Ticket ${status}`);
     changed.emit(String(id), ticket);
+    changed.emit("any", change);
     return change;
   }
 
-  async function submit(ticketId: number, command: Command): Promise<Change | undefined> {
-    return publish(await submitCommand(db, ticketId, command));
+  /** One at a time for each ticket, so that this process never loses a race to itself. */
+  function submit(ticketId: number, command: Command): Promise<Change | undefined> {
+    const run = async (): Promise<Change | undefined> =>
+      publish(await submitCommand(db, ticketId, command, states.get(ticketId)));
+    const submitted = lastSubmitted.get(ticketId)?.then(run, run) ?? run();
+    lastSubmitted.set(ticketId, submitted);
+    return submitted.finally(() => lastSubmitted.get(ticketId) === submitted && lastSubmitted.delete(ticketId));
+  }
+
+  function watch({ id, ticket }: Known, listener: (ticket: Ticket) => void): () => void {
+    let latest = ticket;
+    function hear(told: Ticket | undefined): void {
+      if (!told || told.position <= latest.position) return;
+      latest = told;
+      listener(told);
+    }
+    // A database that is away is looked at again a second later.
+    const look = setInterval(() => loadTicket(db, id, latest).then(hear, () => {}), LOOK_EVERY_MS);
+    changed.on(String(id), hear);
+    return () => {
+      clearInterval(look);
+      changed.off(String(id), hear);
+    };
   }
 
   return {
     submit,
+    watch,
+    load: (ticketId) => loadTicket(db, ticketId, states.get(ticketId)),
+    onChange: (listener) => void changed.on("any", listener),
+
     async open(post) {
       const opening = { ...terms, ...post, shadowOf: null };
       return (await openTicket(db, lane, opening, shadowFor(opening, shadow))).map(publish)[0];
@@ -97,18 +139,19 @@ export function createTickets({ db, bus, blackboard, lane, terms, shadow, log }:
       }
     },
 
-    async until({ id, ticket: known }, condition, signal) {
-      if (condition(known)) return known;
-      const look = setInterval(() => changed.emit(String(id)), LOOK_EVERY_MS);
-      try {
-        for await (const [told] of on(changed, String(id), { signal })) {
-          const ticket: Ticket | undefined = told ?? (await loadTicket(db, id));
-          if (ticket && ticket.position >= known.position && condition(ticket)) return ticket;
+    async until(from, condition, signal) {
+      if (condition(from.ticket)) return from.ticket;
+      signal.throwIfAborted();
+      return new Promise((resolve, reject) => {
+        const stopWatching = watch(from, (ticket) => condition(ticket) && end(() => resolve(ticket)));
+        const abort = (): void => end(() => reject(signal.reason));
+        function end(settle: () => void): void {
+          stopWatching();
+          signal.removeEventListener("abort", abort);
+          settle();
         }
-        throw new Error("The stream of changes ended, which only an abort can make it do.");
-      } finally {
-        clearInterval(look);
-      }
+        signal.addEventListener("abort", abort);
+      });
     },
   };
 }

@@ -1,17 +1,21 @@
 import type { Redis } from "ioredis";
 import { createBus } from "../../queues/bus.ts";
+import { createPacing } from "../../queues/pacing.ts";
 import type { Team } from "../agents/team.ts";
 import { createBlackboard } from "../blackboard/blackboard.ts";
-import type { Log } from "../common/log.ts";
+import { NotYet } from "../common/errors.ts";
 import type { ShadowSettings } from "../compare/shadow.ts";
 import { cronOf, lastWeek } from "../compare/weeks.ts";
 import type { Slack } from "../slack/delivery.ts";
 import { installationId } from "../store/database.ts";
-import { pausedBy } from "../store/pauses.ts";
+import { deskStateReader } from "../store/desk-state.ts";
 import { startReporting } from "../store/reports.ts";
 import { GENERALIST, REVIEWER, TRIAGE } from "../ticket/plan.ts";
+import { refOf } from "../ticket/view.ts";
+import { every } from "./chores.ts";
 import { withLearnedArticles } from "./learning.ts";
-import { postsJob } from "./posts-job.ts";
+import { operatorLine } from "./operator.ts";
+import { postsJob, type SlackRates } from "./posts-job.ts";
 import { remedyJob } from "./remedy-job.ts";
 import { type Reporting, reportJob, reportWeek } from "./report-job.ts";
 import { runJob } from "./run-job.ts";
@@ -21,90 +25,89 @@ import { createTickets } from "./tickets.ts";
 const SWEEP_EVERY_MS = 1_000;
 const RESCHEDULE_EVERY_MS = 300_000;
 
-export interface WorkersOptions extends Pick<Services, "db" | "lane" | "terms" | "engines" | "log"> {
+export interface ServicesOptions extends Pick<Services, "db" | "lane" | "terms" | "engines" | "log"> {
   redis: Redis;
   team: Team;
   shadow: ShadowSettings;
-  reporting: Reporting;
-  /** Jobs at once in this process, by queue. */
-  concurrency: { default: number } & Record<string, number>;
   /** Without it, nothing is posted and nothing can be paused. */
-  slack?: Slack;
+  slack: Slack | undefined;
+  operatorChannel: string | undefined;
 }
 
-export interface Workers {
-  services: Services;
-  stop(): Promise<void>;
-}
-
-/** A worker for triage, for each specialist, for remedies, shadows, reports and Slack, and the sweeper behind them. */
-export async function startWorkers(options: WorkersOptions): Promise<Workers> {
-  const { db, redis, lane, terms, shadow, reporting, concurrency, slack, team, engines, log } = options;
+/** All that a process needs to take tickets in and change them. It works on none until `startWorkers`. */
+export async function openServices(options: ServicesOptions): Promise<Services> {
+  const { db, redis, lane, terms, shadow, slack, team, engines, log } = options;
   const installation = await installationId(db);
   const prefix = `backline:${installation.slice(0, 8)}`;
+  const isRedisUp = (): boolean => redis.status === "ready";
   const blackboard = createBlackboard(redis, prefix);
+  const pacing = createPacing(redis, prefix);
   const bus = createBus({
     redis,
     prefix: `${prefix}:${lane}`,
-    onError(error, context) {
+    queues: agentsOf(terms),
+    onError(error, { queue, ticketId }) {
       // Each queue repeats a lost connection, which the client's owner reports once.
-      if (redis.status === "ready") log.warn({ error, ...context }, "A job failed, and will be tried again");
+      if (error instanceof NotYet || !isRedisUp()) return;
+      log.warn({ error, queue, ticket: ticketId && refOf(ticketId) }, "A job failed, and will be tried again");
     },
   });
-  const tickets = createTickets({ db, bus, blackboard, lane, terms, shadow, log });
-  const services: Services = {
+  const readDeskState = deskStateReader(db);
+  const teamWith = withLearnedArticles(team, db, log);
+
+  return {
     db,
     installation,
     lane,
     terms,
-    tickets,
+    bus,
+    pacing,
     blackboard,
     engines,
     log,
-    team: withLearnedArticles(team, db, log),
-    isPaused: async () => slack !== undefined && (await pausedBy(db)) !== undefined,
+    isRedisUp,
+    tickets: createTickets({ db, bus, blackboard, lane, terms, shadow, log }),
+    team: async (desk) => teamWith((desk ?? (await readDeskState())).articles),
+    deskState: slack ? readDeskState : async () => ({ ...(await readDeskState()), paused: false }),
+    tellOperator: operatorLine(pacing, log, slack, options.operatorChannel),
   };
+}
 
-  for (const agent of [TRIAGE, GENERALIST, REVIEWER, ...terms.team])
-    bus.handleRuns(agent, (job, signal) => runJob(job, services, signal), concurrency[agent] ?? concurrency.default);
-  bus.handleRemedies((job) => remedyJob(job, services));
+function agentsOf({ team }: Services["terms"]): string[] {
+  return [TRIAGE, GENERALIST, REVIEWER, ...team];
+}
+
+export interface WorkersOptions {
+  /** Jobs at once in this process, by queue. */
+  concurrency: { default: number } & Record<string, number>;
+  posting: { slack: Slack; rates: SlackRates; reporting: Reporting } | undefined;
+}
+
+/** A worker for each agent, for remedies, shadows, reports and Slack, and the sweeper. Gives a function that ends the chores. */
+export async function startWorkers(
+  services: Services,
+  { concurrency, posting }: WorkersOptions,
+): Promise<() => Promise<void>> {
+  const { db, bus, tickets, terms, log } = services;
+  const atOnce = (queue: string, usual = concurrency.default): number => concurrency[queue] ?? usual;
+
+  for (const agent of agentsOf(terms))
+    bus.handleRuns(agent, (job, signal) => runJob(job, services, signal), atOnce(agent));
+  bus.handleRemedies((job) => remedyJob(job, services), atOnce("remedies"));
   const chores = [every(SWEEP_EVERY_MS, tickets.sweep, log)];
-  if (slack) {
-    bus.handlePosts((job) => postsJob(job, services, slack));
+  if (posting) {
+    const { slack, rates, reporting } = posting;
+    bus.handlePosts((job) => postsJob(job, rates, services, slack), atOnce("posts"));
     // Room for one ticket: a shadow team whose specialists took turns would look slow.
-    bus.handleShadowRuns(
-      (job, signal) => runJob(job, services, signal),
-      terms.mode === "single" ? terms.team.length : 1,
-    );
+    const shadows = atOnce("shadows", terms.mode === "single" ? terms.team.length : 1);
+    bus.handleShadowRuns((job, signal) => runJob(job, services, signal), shadows);
     await startReporting(db, reportWeek(lastWeek(reporting.schedule, new Date())));
     bus.handleReports(() => reportJob(reporting, services, slack));
     chores.push(every(RESCHEDULE_EVERY_MS, () => bus.scheduleReports(cronOf(reporting.schedule)), log));
   }
 
-  return {
-    services,
-    async stop() {
-      const running = chores.map((stop) => stop());
-      if (redis.status === "ready") await Promise.all(running);
-      await bus.close();
-    },
-  };
-}
-
-/** Does a chore now and then regularly, never two at once. Gives a function that stops it and waits for the last. */
-function every(ms: number, chore: () => Promise<void>, log: Log): () => Promise<void> {
-  let running: Promise<void> | undefined;
-  function start(): void {
-    running ??= chore()
-      .catch((error) => log.warn({ error }, "A regular chore failed, and will be tried again"))
-      .finally(() => {
-        running = undefined;
-      });
-  }
-  start();
-  const timer = setInterval(start, ms);
   return async () => {
-    clearInterval(timer);
-    await running;
+    const running = chores.map((stop) => stop());
+    if (services.isRedisUp()) await Promise.all(running);
   };
 }

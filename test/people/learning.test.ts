@@ -39,7 +39,8 @@ test("Evidence shows each fact with its source and who found it", async () => {
 
 test("an approver saves a resolution, and the same question is then answered without a person, until it is removed", async () => {
   const bot = await startBot(db(), { settings: APPROVERS });
-  const otherWorker = withLearnedArticles(await bot.services.team(), db());
+  const learning = withLearnedArticles(await bot.services.team(), db());
+  const otherWorker = async () => learning((await bot.services.deskState()).articles);
   await otherWorker();
   const { ts } = await bot.ticket(`billing@acme.example asks: ${DPA}`);
 

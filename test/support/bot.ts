@@ -10,7 +10,8 @@ import { type Desk, loadDesk } from "../../src/desk/desk.ts";
 import { type LocalSlack, startLocalSlack } from "../../src/local/slack/local-slack.ts";
 import { renderMessage } from "../../src/local/slack/render.ts";
 import type { Db } from "../../src/store/database.ts";
-import { loadTicket, ticketInThread } from "../../src/store/journal.ts";
+import { loadTicket } from "../../src/store/journal.ts";
+import { ticketInThread } from "../../src/store/ticket-index.ts";
 import { listTickets, loadRecords } from "../../src/store/views.ts";
 import { owed } from "../../src/ticket/owed.ts";
 import { type Script, startMessagesApi } from "./messages-api/server.ts";
@@ -161,11 +162,13 @@ export async function startBot(db: Db, options: BotOptions = {}) {
   };
 }
 
-/** Unless a test's settings speak of them, no ticket has a shadow, and a scripted triage is always asked. */
+/** Unless a test's settings speak of them, no ticket has a shadow, Slack has no rate limits, and a scripted triage is always asked. */
 function plainly(desk: Desk, { settings = "", model }: BotOptions): Desk {
   const shadow = settings.includes("shadow:") ? desk.settings.shadow : { percent: 0, dayUsd: 1 };
   const skipsTriage = settings.includes("skipTriage:") || !model ? desk.team.skipsTriage : false;
-  return { ...desk, settings: { ...desk.settings, shadow }, team: { ...desk.team, skipsTriage } };
+  const rates = /PerSecond|PerMinute/.test(settings) ? {} : { postsPerSecond: 1_000, updatesPerMinute: 60_000 };
+  const slack = { ...desk.settings.slack, ...rates };
+  return { ...desk, settings: { ...desk.settings, shadow, slack }, team: { ...desk.team, skipsTriage } };
 }
 
 function unscripted(): never {

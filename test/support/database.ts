@@ -44,7 +44,7 @@ export function useDatabase() {
   });
   beforeEach(async () => {
     await database.db.execute(
-      sql`truncate tickets, day_spend, sample_ledger, pauses, weekly_reports restart identity cascade`,
+      sql`truncate tickets, day_spend, sample_ledger, pauses, weekly_reports, caught_up restart identity cascade`,
     );
   });
   afterAll(() => database.close());

@@ -56,13 +56,30 @@ test("an outage is retried through the queue, from the checkpoint, after the wai
   expect(at("RunClaimed") - at("RunReleased")).toBeGreaterThanOrEqual(2_000);
 });
 
-test("a model that stays unavailable ends in an escalation", async () => {
+test("when the model stays unavailable, the run starts again on the rules engine, and the card says so", async () => {
   const bot = await startBot(
     db(),
     techWho(() => apiError(529, { retryAfter: 0.01 })),
   );
 
-  expect((await bot.ticket(ACME)).card).toContain("Claude was unavailable with HTTP 529 (tried 6 times)");
+  const ticket = await bot.ticket(ACME);
+
+  expect(ticket).toMatchObject({ status: "answered", articles: ["kb-101"], outage: expect.stringContaining("529") });
+  expect(ticket.card).toMatch(/Likely answer[\s\S]+Claude was unavailable.+No model wrote this/);
+  expect(bot.api.requests).toHaveLength(1 + 6);
+});
+
+test("one ticket's retry-after holds back every other ticket", async () => {
+  const times: number[] = [];
+  const bot = await startBot(db(), {
+    model: (request) => (times.push(Date.now()) === 1 ? apiError(429, { retryAfter: 1 }) : plans({})(request)),
+  });
+  await bot.slack.post({ text: "First" });
+  await expect.poll(() => bot.services.pacing.heldFor("claude")).toBeGreaterThan(0);
+
+  await bot.ticket("Second");
+
+  expect(Math.min(...times.slice(1)) - (times[0] ?? 0)).toBeGreaterThanOrEqual(1_000);
 });
 
 test("a call whose answer was lost keeps its reservation, and the cost says that it is an estimate", async () => {
@@ -78,12 +95,21 @@ test("a call whose answer was lost keeps its reservation, and the cost says that
 test.for([
   { error: apiError(401), says: "Check ANTHROPIC_API_KEY" },
   { error: apiError(429, { errorCode: "enforced_spend_limit_reached" }), says: "reached its spend limit" },
-  { error: apiError(400, { message: `Bad: ${ACME}` }), says: "refused the request (HTTP 400" },
-])("a refusal that waiting cannot mend is not retried: $says", async ({ error, says }) => {
-  const bot = await startBot(db(), { model: () => error });
+])("the operator is told once, and tickets go on without Claude: $says", async ({ error, says }) => {
+  const bot = await startBot(db(), { model: () => error, settings: "slack: { reports: C0REPORTS }" });
 
-  expect((await bot.ticket(ACME)).card).toContain(says);
+  const tickets = [await bot.ticket(ACME), await bot.ticket(ACME)];
+
+  expect(tickets.map(({ articles }) => articles)).toEqual(Array(2).fill(["kb-201", "kb-101"]));
+  expect(bot.api.requests).toHaveLength(2);
+  expect(bot.logs.filter((line) => line.includes(says))).toHaveLength(1);
+  expect(bot.slack.messages("C0REPORTS")).toMatchObject([{ text: expect.stringContaining(says) }]);
+});
+
+test("a request that the API refuses is not retried, and its words stay out of the logs", async () => {
+  const bot = await startBot(db(), { model: () => apiError(400, { message: `Bad: ${ACME}` }) });
+
+  expect((await bot.ticket(ACME)).card).toContain("refused the request (HTTP 400");
   expect(bot.api.requests).toHaveLength(1);
-  expect(bot.logs.join("")).toContain(says);
   expect(bot.logs.join("")).not.toContain("acme");
 });

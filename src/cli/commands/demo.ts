@@ -1,6 +1,7 @@
 import type { Message } from "../../local/slack/local-slack.ts";
 import { renderMessage } from "../../local/slack/render.ts";
-import { loadTickets, ticketInThread } from "../../store/journal.ts";
+import { loadTickets } from "../../store/journal.ts";
+import { ticketInThread } from "../../store/ticket-index.ts";
 import { type Decision, type Escalation, openEscalations } from "../../ticket/escalation.ts";
 import { owed } from "../../ticket/owed.ts";
 import { deliveryOf, hasOwnMessage } from "../../ticket/posts.ts";

@@ -22,7 +22,7 @@ export async function evalCommand(
 
   const finished = ran.filter((row) => !row.some(({ view }) => view.outage));
   const outages = ran.length - finished.length;
-  const cause = ran.flat().find(({ view }) => view.outage)?.view.escalation?.reason;
+  const cause = ran.flat().find(({ view }) => view.outage)?.view.outage;
   if (outages > 0 && finished.length === 0) throw new SetupError(`No row could be scored. ${cause}`);
   if (outages > 0) note(`Left out ${counted(outages, "row")} that met an outage. ${cause}`);
 

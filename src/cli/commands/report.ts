@@ -39,7 +39,7 @@ async function post(digest: Digest, channel: string | null, env: Environment): P
   const delivered = await deliverPost(slack, {
     post: { channel },
     message: reportMessage(digest, "on-request"),
-    state: { shown: 0, ts: null, started: false },
+    state: { ts: null, started: false },
     since: new Date(),
     beforePost: async () => {},
   }).catch((cause: Error) => {

@@ -7,12 +7,25 @@ import type { Services } from "../../work/services.ts";
 import { assembleBot, openDesk } from "../assemble.ts";
 import { interruption, withCleanup } from "../cleanup.ts";
 import type { Owner } from "../control.ts";
-import { actingAccess, chooseEngine, readEnvironment, slackConnection } from "../environment.ts";
+import { actingAccess, chooseEngine, readEnvironment, slackAccess, slackConnection } from "../environment.ts";
+import { serveOperations } from "../operations.ts";
 import { openStorage } from "../storage.ts";
 
-export async function startCommand(options: { desk: string; engine?: EngineName }): Promise<void> {
+/** Less than the 30 seconds that orchestrators usually allow between SIGTERM and SIGKILL. */
+const DRAIN_MS = 20_000;
+
+export async function startCommand(options: {
+  desk: string;
+  engine?: EngineName;
+  role: "all" | "slack" | "worker";
+}): Promise<void> {
+  const { role } = options;
   const env = await readEnvironment(options.desk);
-  const connection = slackConnection(env);
+  if (role !== "all" && !(env.DATABASE_URL && env.REDIS_URL))
+    throw new SetupError(
+      `Processes share work through Postgres and Redis, so --role ${role} needs DATABASE_URL and REDIS_URL.`,
+    );
+  const access = role === "worker" ? slackAccess(env) : slackConnection(env);
   const engine = chooseEngine(env, options.engine);
   const desk = await openDesk(env.deskDir, engine, actingAccess(env));
   const log = createLog(env.LOG_LEVEL ?? "info");
@@ -24,17 +37,27 @@ export async function startCommand(options: { desk: string; engine?: EngineName 
   }
 
   await withCleanup(async (defer) => {
+    // Undone last, so that /readyz says "stopping" for as long as the drain takes.
+    let closeOperations = (): void => {};
+    defer(() => closeOperations());
     const storage = await openStorage({ env, command: "start", canUse, log, defer, signal });
     if ("remote" in storage) return;
 
-    const starting = assembleBot({ env, desk, engine, db: storage.db, log, defer }, connection);
+    const starting = assembleBot(
+      { env, desk, engine, db: storage.db, log, defer, drainMs: DRAIN_MS },
+      access,
+      role !== "slack",
+    );
     storage.offered.ask = async (question, gone) =>
       askFor(question, (await starting).services, AbortSignal.any([gone, signal]));
-    const { port } = await starting;
+    const { services, port } = await starting;
+    const operations = await serveOperations(env, services, signal);
+    closeOperations = operations.close;
 
     const specialists = desk.team.specialists.map(({ name }) => name);
     const where = port === undefined ? "in Socket Mode" : `on port ${port}, at /slack/events`;
-    log.info({ engine, specialists, port }, `Backline is listening ${where}`);
+    const doing = role === "worker" ? "Backline is working" : `Backline is listening ${where}`;
+    log.info({ engine, role, specialists, port, opsPort: operations.port }, doing);
     if (!env.DATABASE_URL)
       log.warn("The embedded database is for trials: a power cut can corrupt it. Set DATABASE_URL.");
 

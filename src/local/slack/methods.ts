@@ -36,6 +36,11 @@ export function methodsOf(parts: Parts): Map<string, Method> {
     "conversations.info": { token: "bot", scope: "channels:read", run: (args) => channelInfo(workspace, args) },
     "conversations.history": { token: "bot", scope: "channels:history", run: (args) => history(workspace, args) },
     "conversations.replies": { token: "bot", scope: "channels:history", run: (args) => replies(workspace, args) },
+    "users.conversations": {
+      token: "bot",
+      scope: "channels:read",
+      run: () => ({ channels: workspace.channels().flatMap(({ id, member }) => (member ? [{ id }] : [])) }),
+    },
     "usergroups.users.list": { token: "bot", scope: "usergroups:read", run: (args) => groups.members(args) },
     "views.publish": { token: "bot", run: (args) => homes.publish(args) },
     "views.open": { token: "bot", run: (args) => modals.open(args) },

@@ -4,7 +4,7 @@ import { boardOf } from "../../ticket/board.ts";
 import { escalationsOfKind, openEscalations } from "../../ticket/escalation.ts";
 import { hasOwnMessage } from "../../ticket/posts.ts";
 import { isCoordinated, progressOf, type TaskProgress } from "../../ticket/progress.ts";
-import { isActive, isDelegation } from "../../ticket/runs.ts";
+import { currentRuns, isActive, isDelegation } from "../../ticket/runs.ts";
 import { isClosed, reportsOf, statusOf, type Ticket } from "../../ticket/state.ts";
 import { describeUsage } from "../../ticket/usage.ts";
 import { refOf } from "../../ticket/view.ts";
@@ -54,7 +54,7 @@ export function headline({ ticket, paused }: Pick<Scene, "ticket" | "paused">): 
     case "answered":
       if (escalationsOfKind(ticket, "approval").at(-1)?.decided?.decision.type === "reject")
         return { icon: ":x:", words: "Proposal rejected" };
-      return { icon: ":white_check_mark:", words: ticket.engine === "rules" ? "Likely answer" : "Answered" };
+      return { icon: ":white_check_mark:", words: isByRules(ticket) ? "Likely answer" : "Answered" };
     case "escalated": {
       const open = openEscalations(ticket);
       const onCard = open.find((escalation) => !hasOwnMessage(escalation));
@@ -67,6 +67,10 @@ export function headline({ ticket, paused }: Pick<Scene, "ticket" | "paused">): 
     case "cancelled":
       return { icon: ":no_entry_sign:", words: "Cancelled" };
   }
+}
+
+function isByRules(ticket: Ticket): boolean {
+  return reportsOf(ticket).some(({ report }) => report.engine === "rules");
 }
 
 function bodyOf(scene: Scene): KnownBlock[] {
@@ -154,7 +158,8 @@ function notesOn({ ticket, usage }: Scene): string[] {
   if (status !== "answered" && status !== "escalated") return [cost];
   return [
     cost,
-    ticket.engine === "rules" && reportsOf(ticket).length > 0 && "No model wrote this: check that it fits",
+    currentRuns(ticket).some(({ fallback }) => fallback) && "Claude was unavailable, so the rules engine stood in",
+    isByRules(ticket) && "No model wrote this: check that it fits",
     ticket.sampleRecords && "Sample records, not real accounts",
     ticket.revision > 1 && "Checked against the latest replies and edits",
   ].filter((note) => note !== false);

@@ -1,0 +1,52 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import pTimeout from "p-timeout";
+import { errorCode, SetupError } from "../common/errors.ts";
+import { installationId } from "../store/database.ts";
+import { metricsOf } from "../work/metrics.ts";
+import type { Services } from "../work/services.ts";
+import type { Environment } from "./environment.ts";
+
+const USUAL_PORT = 9464;
+const DATABASE_ANSWERS_WITHIN_MS = 2_000;
+
+/** /healthz, /readyz and /metrics. Several processes on one host each need a port, so the usual one being taken is no fault. */
+export async function serveOperations(
+  { OPS_PORT, OPS_HOST = "127.0.0.1" }: Environment,
+  services: Services,
+  stopping: AbortSignal,
+): Promise<{ port: number; close(): void }> {
+  const { db, isRedisUp } = services;
+  const registry = metricsOf(services, isRedisUp);
+
+  async function readiness(): Promise<[number, string]> {
+    const database = await pTimeout(installationId(db), { milliseconds: DATABASE_ANSWERS_WITHIN_MS }).then(
+      Boolean,
+      () => false,
+    );
+    const faults = [stopping.aborted && "stopping", !database && "no database", !isRedisUp() && "no Redis"].filter(
+      Boolean,
+    );
+    return faults.length > 0 ? [503, `${faults.join(", ")}\n`] : [200, "ready\n"];
+  }
+
+  const routes = new Map<string, () => Promise<[status: number, body: string]>>([
+    ["/healthz", async () => [200, "alive\n"]],
+    ["/readyz", readiness],
+    ["/metrics", async () => [200, await registry.metrics()]],
+  ]);
+  const server = createServer(async (request, response) => {
+    const route = routes.get(request.url?.split("?")[0] ?? "");
+    const [status, body] = (await route?.().catch(() => [500, "failed\n"] as const)) ?? [404, "not found\n"];
+    response.writeHead(status, { "content-type": registry.contentType }).end(body);
+  });
+
+  const listen = (port: number): Promise<unknown> => once(server.listen(port, OPS_HOST), "listening");
+  await listen(OPS_PORT ?? USUAL_PORT)
+    .catch((error) => (OPS_PORT === undefined && errorCode(error) === "EADDRINUSE" ? listen(0) : Promise.reject(error)))
+    .catch((cause) => {
+      throw new SetupError(`Cannot serve health checks (${errorCode(cause)}). Check OPS_PORT and OPS_HOST.`, { cause });
+    });
+  return { port: (server.address() as AddressInfo).port, close: () => server.close().closeAllConnections() };
+}

@@ -1,0 +1,99 @@
+import { setTimeout } from "node:timers/promises";
+import type { ConversationsHistoryResponse, WebClient } from "@slack/web-api";
+import type { SlackThread } from "../ticket/events.ts";
+import type { Slack } from "./delivery.ts";
+import { isFaultOf, rateLimitMs } from "./errors.ts";
+
+type Message = NonNullable<ConversationsHistoryResponse["messages"]>[number];
+
+export interface Missed {
+  since: Date;
+  /** Absent: every channel that the bot is in. */
+  channels: readonly string[] | undefined;
+  /** Tickets that a missed reply, edit or deletion could still matter to. */
+  open: readonly SlackThread[];
+}
+
+/**
+ * Reads what was posted while nobody was listening, and hands it on as the events that it would have been. Storing an
+ * event twice changes nothing, so reading too much does no harm.
+ */
+export async function catchUp(
+  slack: Slack,
+  { since, channels, open }: Missed,
+  store: (envelope: unknown) => Promise<void>,
+): Promise<void> {
+  const { client, sharing } = slack;
+  const oldest = String(since.getTime() / 1_000);
+  const deliver = (channel: string, event: object): Promise<void> =>
+    store({ is_ext_shared_channel: false, event: { type: "message", channel, ...event } });
+
+  async function readThread({ channel, ts }: SlackThread): Promise<void> {
+    for (const message of await allPages((cursor) => client.conversations.replies({ channel, ts, cursor }))) {
+      const changed = message.subtype === "tombstone" || Number(message.edited?.ts) >= Number(oldest);
+      if (message.ts !== ts && Number(message.ts) >= Number(oldest)) await deliver(channel, message);
+      else if (changed) await deliver(channel, { subtype: "message_changed", ts: message.ts, message });
+    }
+  }
+
+  async function readChannel(channel: string): Promise<void> {
+    const messages = await allPages((cursor) => client.conversations.history({ channel, oldest, cursor, limit: 999 }));
+    for (const message of messages.toReversed()) {
+      await deliver(channel, message);
+      const hasPeoplesReplies =
+        message.reply_users?.some((user) => user !== slack.identity.userId) ?? Boolean(message.reply_count);
+      if (hasPeoplesReplies && message.ts) await readThread({ channel, ts: message.ts });
+    }
+  }
+
+  /** A channel that has gone, or is shared outside, has nothing to give. */
+  async function ifReadable(channel: string, read: () => Promise<void>): Promise<void> {
+    try {
+      if (await sharing.isInternal(channel)) await read();
+    } catch (error) {
+      if (!isFaultOf("destination", error)) throw error;
+    }
+  }
+
+  for (const channel of channels ?? (await joinedChannels(client)))
+    await ifReadable(channel, () => readChannel(channel));
+  for (const thread of open) await ifReadable(thread.channel, () => readThread(thread));
+}
+
+/** Waits out a rate limit and goes on from the same page, or a long catch-up would start again for ever. */
+async function allPages(
+  read: (cursor: string | undefined) => Promise<ConversationsHistoryResponse>,
+): Promise<Message[]> {
+  const messages: Message[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await patiently(() => read(cursor));
+    messages.push(...(page.messages ?? []));
+    cursor = page.response_metadata?.next_cursor;
+  } while (cursor);
+  return messages;
+}
+
+async function patiently<Result>(call: () => Promise<Result>): Promise<Result> {
+  for (;;) {
+    try {
+      return await call();
+    } catch (error) {
+      const waitMs = rateLimitMs(error);
+      if (!waitMs) throw error;
+      await setTimeout(waitMs, undefined, { ref: false });
+    }
+  }
+}
+
+async function joinedChannels(client: WebClient): Promise<string[]> {
+  const ids: string[] = [];
+  let cursor: string | undefined;
+  do {
+    const query = { types: "public_channel,private_channel", exclude_archived: true, limit: 999, cursor };
+    const page = await patiently(() => client.users.conversations(query));
+    ids.push(...(page.channels ?? []).flatMap(({ id }) => id ?? []));
+    cursor = page.response_metadata?.next_cursor;
+  } while (cursor);
+  return ids;
+}

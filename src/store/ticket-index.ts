@@ -1,0 +1,52 @@
+import { and, asc, eq, inArray, isNull, lte } from "drizzle-orm";
+import type { SlackThread } from "../ticket/events.ts";
+import type { Db } from "./database.ts";
+import { tickets } from "./schema.ts";
+
+/** How long owed work may sit before the sweeper sends it again. */
+export const RESEND_AFTER_MS = 4_000;
+const SWEEP_BATCH = 200;
+
+/** Those at work or waiting on a person, oldest first. */
+export async function openTicketIds(db: Db, lane: string): Promise<number[]> {
+  const rows = await db
+    .select({ id: tickets.id })
+    .from(tickets)
+    .where(and(eq(tickets.lane, lane), isNull(tickets.shadowOf), inArray(tickets.status, ["working", "escalated"])))
+    .orderBy(asc(tickets.id));
+  return rows.map(({ id }) => id);
+}
+
+export async function openThreads(db: Db, lane: string): Promise<SlackThread[]> {
+  const rows = await db
+    .select({ channel: tickets.slackChannel, ts: tickets.slackTs })
+    .from(tickets)
+    .where(and(eq(tickets.lane, lane), inArray(tickets.status, ["working", "escalated"])));
+  return rows.flatMap(({ channel, ts }) => (channel && ts ? [{ channel, ts }] : []));
+}
+
+export async function ticketInThread(db: Db, { channel, ts }: SlackThread): Promise<number | undefined> {
+  const [row] = await db
+    .select({ id: tickets.id })
+    .from(tickets)
+    .where(and(eq(tickets.slackChannel, channel), eq(tickets.slackTs, ts)));
+  return row?.id;
+}
+
+/** Takes a batch of tickets with overdue work or a deadline that has passed, and puts off the next look at them. */
+export async function takeDueTickets(db: Db, lane: string): Promise<number[]> {
+  const now = new Date();
+  const due = db
+    .select({ id: tickets.id })
+    .from(tickets)
+    .where(and(eq(tickets.lane, lane), lte(tickets.dueAt, now)))
+    .orderBy(asc(tickets.dueAt))
+    .limit(SWEEP_BATCH)
+    .for("no key update", { skipLocked: true });
+  const rows = await db
+    .update(tickets)
+    .set({ dueAt: new Date(now.getTime() + RESEND_AFTER_MS) })
+    .where(inArray(tickets.id, due))
+    .returning({ id: tickets.id });
+  return rows.map(({ id }) => id);
+}

@@ -1,0 +1,26 @@
+import type { Pacing } from "../../queues/pacing.ts";
+import type { Log } from "../common/log.ts";
+import type { Slack } from "../slack/delivery.ts";
+import { retryLater } from "../slack/errors.ts";
+import { escaped } from "../slack/mrkdwn.ts";
+
+const AGAIN_AFTER_MS = 86_400_000;
+
+/** For what only the operator can mend. However many tickets and workers meet it, it is said once a day. */
+export function operatorLine(
+  pacing: Pacing,
+  log: Log,
+  slack?: Slack,
+  channel?: string,
+): (problem: string) => Promise<void> {
+  return async (problem) => {
+    if (!(await pacing.isFirst(problem, AGAIN_AFTER_MS))) return;
+    log.error(problem);
+    try {
+      if (slack && channel && (await slack.sharing.isInternal(channel)))
+        await slack.client.chat.postMessage({ channel, text: `:warning: ${escaped(problem)}` });
+    } catch (error) {
+      log.warn({ error: retryLater(error) }, "Could not say so in Slack");
+    }
+  };
+}

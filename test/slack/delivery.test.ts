@@ -1,0 +1,69 @@
+import { expect, test } from "vitest";
+import { renderMessage } from "../../src/local/slack/render.ts";
+import { connectSlack } from "../../src/slack/app.ts";
+import { ticketInThread } from "../../src/store/ticket-index.ts";
+import { postsJob } from "../../src/work/posts-job.ts";
+import { ACME, APPROVERS, CHANNEL, startBot } from "../support/bot.ts";
+import { useDatabase } from "../support/database.ts";
+import { cast, held, plans } from "../support/model.ts";
+
+const db = useDatabase();
+const LIMIT = "What is the API rate limit?";
+
+test("of several senders that read the same state, one posts the card", async () => {
+  const { slack, services } = await startBot(db());
+  await services.bus.close(0);
+  const { ts } = await slack.post({ text: LIMIT });
+  const client = await connectSlack(slack, [], services.log);
+  const rates = { postsPerSecond: 1_000, updatesPerMinute: 1_000 };
+
+  await Promise.allSettled([1, 2, 3].map(() => postsJob({ ticketId: 1 }, rates, services, client)));
+
+  expect(slack.thread(CHANNEL, ts)).toHaveLength(2);
+});
+
+test("when posts are scarce, progress waits and answers go first", async () => {
+  const slow = held(plans({}));
+  const triage = (request: Parameters<typeof slow.turn>[0]) =>
+    (JSON.stringify(request).includes("slow") ? slow.turn : plans({}))(request);
+  const bot = await startBot(db(), { model: cast({ triage }), settings: "slack: { postsPerSecond: 0.001 }" });
+  for (let n = 0; n < 7; n++) await bot.slack.post({ text: "A slow one" });
+  const cards = () =>
+    bot.slack
+      .messages(CHANNEL)
+      .filter(({ bot_id }) => bot_id)
+      .map(renderMessage);
+  await expect.poll(cards).toHaveLength(5);
+
+  expect((await bot.ticket("A quick one")).card).toContain("Needs a person");
+
+  expect(cards()).toHaveLength(6);
+});
+
+test("a 429 from Slack holds back other tickets' posts too", async () => {
+  const bot = await startBot(db());
+  bot.slack.failNext("chat.postMessage", { status: 429, retryAfter: 2 });
+  const first = await bot.slack.post({ text: LIMIT });
+  await expect.poll(() => bot.services.pacing.heldFor(`slack-post-${CHANNEL}`)).toBeGreaterThan(0);
+
+  const { cardTs } = await bot.ticket(LIMIT);
+
+  expect(Number(cardTs) - Number(first.ts)).toBeGreaterThanOrEqual(2);
+});
+
+test("what was posted while the bot was down is caught up, and nothing from before its first start", async () => {
+  const earlier = await startBot(db(), { settings: APPROVERS });
+  const { slack } = earlier;
+  const waiting = await earlier.ticket(ACME);
+  await earlier.stop();
+  const missed = await slack.post({ text: LIMIT });
+  await slack.post({ threadTs: waiting.ts, text: "I'll take it" });
+  await slack.deliver({ type: "message", channel: CHANNEL, user: "U0AGENT", ts: "1000.000001", text: "From long ago" });
+
+  const bot = await startBot(db(), { settings: APPROVERS, slack });
+
+  await expect.poll(async () => (await bot.settled(waiting.ts)).status).toBe("resolved");
+  expect(await ticketInThread(db(), { channel: CHANNEL, ts: missed.ts })).toBe(2);
+  expect((await bot.settled(missed.ts)).status).toBe("answered");
+  expect(await bot.tickets()).toHaveLength(2);
+});
