@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { MidRun } from "../ticket/commands.ts";
 import { childFor, couldDelegate } from "../ticket/delegation.ts";
 import { isCoordinated } from "../ticket/progress.ts";
-import type { Fact } from "../ticket/report.ts";
+import type { Fact, Report } from "../ticket/report.ts";
 import {
   collaboratorsOf,
   isOpen,
@@ -14,7 +14,7 @@ import {
   requestFor,
   WAIT_SECONDS,
 } from "../ticket/requests.ts";
-import { findRun, isUnfinished, type Run } from "../ticket/runs.ts";
+import { findRun, isPending, type Run } from "../ticket/runs.ts";
 import { reportsOf, type Ticket } from "../ticket/state.ts";
 import { clipped } from "../ticket/words.ts";
 import { answerAgent, askAgent, delegate, getCollaborators } from "../tools/coordination.ts";
@@ -36,6 +36,8 @@ export interface Link {
 
 /** The call has no result yet, so the run must park. */
 export const PENDING = "pending";
+
+export type Findings = Pick<Report, "verdict" | "facts" | "notChecked">;
 
 type Call = Anthropic.ToolUseBlockParam;
 type Result = Promise<Lookup | typeof PENDING>;
@@ -78,11 +80,10 @@ export const COORDINATION = new Map([
     const child = childFor(ticket, run.id, callId);
     const refusal = findRun(ticket, run.id)?.refusals.find((one) => one.callId === callId);
     if (!child) return refused(conversation, `denied by policy: ${refusal?.reason}`);
-    if (isUnfinished(child)) return PENDING;
+    if (isPending(child)) return PENDING;
 
     const report = reportsOf(ticket).find((reported) => reported.run === child)?.report;
-    if (!report) return refused(conversation, `not checked: ${child.agent} could not finish.`);
-    return observeFrom(conversation, child.agent, report.facts);
+    return handOn(conversation, child.agent, report);
   }),
 
   handler(getCollaborators, async (_, __, conversation, link) => {
@@ -122,8 +123,17 @@ export const COORDINATION = new Map([
   }),
 ]);
 
+/** What a colleague found, and what it could not look at, which must never read as nothing found. */
+export function handOn(conversation: Conversation, from: string, findings: Findings | undefined): Lookup {
+  if (!findings) return refused(conversation, `not checked: ${from} did not finish.`);
+  if (findings.verdict === "out_of_scope")
+    return refused(conversation, `not checked: ${from} says that this is outside its scope.`);
+  const seen = observeFrom(conversation, from, findings.facts);
+  return { ...seen, text: [seen.text, ...findings.notChecked].join("\n") };
+}
+
 /** A colleague's facts can be cited, and allow no action: only a specialist's own tools do that. */
-export function observeFrom(conversation: Conversation, from: string, facts: readonly Fact[]): Lookup {
+function observeFrom(conversation: Conversation, from: string, facts: readonly Fact[]): Lookup {
   return observe(
     conversation,
     facts.map((fact) => ({ fact, from })),

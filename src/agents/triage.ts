@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Log } from "../common/log.ts";
 import type { CustomerMatch } from "../ticket/customer.ts";
 import { GENERALIST, type Plan, planFault, type Task, taskFor } from "../ticket/plan.ts";
-import { isDelegation, plannedRuns, type Run, taskIdsOf } from "../ticket/runs.ts";
+import { isDelegation, plannedRuns, plannedTasks, type Run } from "../ticket/runs.ts";
 import { type Ticket, wholeText } from "../ticket/state.ts";
 import { findCustomer } from "../tools/find-customer.ts";
 import { append, refuseCalls, startConversation } from "./conversation.ts";
@@ -111,7 +111,7 @@ export function plannerRole(ticket: Ticket, { situation, customer, output, syste
 
       const { tasks, dropped, unowned } = parsed.data;
       const plan = { tasks: tasksFrom(tasks), dropped: dropped.map(agentNamed), unowned: unowned.trim() || null };
-      const fault = planFault(plan, ticket, taskIdsOf(ticket));
+      const fault = planFault(plan, ticket, plannedTasks(ticket));
       return fault ? { fault, mayBeShown: true } : { outcome: { kind: "planned", plan, customer } };
     },
   };

@@ -1,14 +1,13 @@
 import { PLACEHOLDER } from "../ticket/plan.ts";
-import type { Fact } from "../ticket/report.ts";
-import { observeFrom } from "./colleagues.ts";
+import { type Findings, handOn } from "./colleagues.ts";
 import type { Conversation } from "./conversation.ts";
 
 /** What a task that this one waited on has found. Its conclusions are left out. */
 export interface Upstream {
   taskId: string;
   agent: string;
-  /** Null when it failed, and the plan goes on regardless. */
-  facts: Fact[] | null;
+  /** Absent when it failed, and the plan goes on regardless. */
+  findings: Findings | undefined;
 }
 
 /** The task as something to search by. */
@@ -24,10 +23,10 @@ export function placeUpstream(
 ): { conversation: Conversation; task: string; rest: string[] } {
   let conversation = start;
   const texts = new Map<string, string>();
-  for (const { taskId, agent, facts } of upstream) {
-    const seen = facts && observeFrom(conversation, agent, facts);
-    conversation = seen?.conversation ?? conversation;
-    texts.set(taskId, seen?.text ?? `not checked: the task "${taskId}" did not finish.`);
+  for (const { taskId, agent, findings } of upstream) {
+    const seen = handOn(conversation, agent, findings);
+    conversation = seen.conversation;
+    texts.set(taskId, seen.text);
   }
 
   const placed = new Set(Array.from(task.matchAll(PLACEHOLDER), ([, id]) => id));

@@ -5,6 +5,7 @@ import { formatMoney } from "./money.ts";
 import { GENERALIST } from "./plan.ts";
 import { type Action, describeAction, type Fact, sourceLabel } from "./report.ts";
 import { standingReplies } from "./requests.ts";
+import { rejectionUnder } from "./review.ts";
 import { childrenOf, upstreamOf } from "./runs.ts";
 import { type ReportedRun, reportsOf, statusOf, type Ticket } from "./state.ts";
 import { capitalised, listed } from "./words.ts";
@@ -48,17 +49,18 @@ function findingOf(ticket: Ticket, { run, report }: ReportedRun, all: readonly R
   const givers = [...upstreamOf(ticket, run), ...childrenOf(ticket, run)];
   const handedOn = all.flatMap((other) => (givers.includes(other.run) ? other.report.facts.map(({ key }) => key) : []));
   const facts = report.facts.filter(({ key }) => !handedOn.includes(key));
-  return { specialist: run.agent, recommendation: report.recommendation, facts };
+  const recommendation = `${rejectionUnder(ticket, run) ? "Did not pass review: " : ""}${report.recommendation}`;
+  return { specialist: run.agent, recommendation, facts };
 }
 
 /** What a peer replied that no report cites, as when the reply came after its asker had finished. */
 function uncitedReplies(ticket: Ticket, reports: readonly ReportedRun[]): Finding[] {
-  const cited = new Set(reports.flatMap(({ report }) => report.facts.map(({ key }) => key)));
+  const cited = reports.flatMap(({ report }) => report.facts);
   return standingReplies(ticket)
     .map(({ asker, author, facts }) => ({
       specialist: author.agent,
       recommendation: `Found in answer to a question from ${asker.agent}.`,
-      facts: facts.filter(({ key }) => !cited.has(key)),
+      facts: facts.filter(({ key, value }) => !cited.some((fact) => fact.key === key && fact.value === value)),
     }))
     .filter(({ facts }) => facts.length > 0);
 }

@@ -1,7 +1,7 @@
 import { type EscalationOf, escalationsOfKind, isUnsettled, type Need } from "./escalation.ts";
 import { doubtsAbout } from "./needs.ts";
 import { type Action, describeAction } from "./report.ts";
-import { isReviewed } from "./review.ts";
+import { isReviewed, rejectionUnder } from "./review.ts";
 import { currentRuns } from "./runs.ts";
 import { isClosed, type Remedy, type ReportedRun, reportsOf, type Ticket } from "./state.ts";
 import { capitalised, listed } from "./words.ts";
@@ -32,7 +32,9 @@ export function approvalOf(ticket: Ticket, runId: string): EscalationOf<"approva
 
 function unputProposals(ticket: Ticket): ReportedRun[] {
   if (isUnsettled(ticket)) return [];
-  return reportsOf(ticket).filter(({ run, report }) => report.actions.length > 0 && !approvalOf(ticket, run.id));
+  return reportsOf(ticket).filter(
+    ({ run, report }) => report.actions.length > 0 && !approvalOf(ticket, run.id) && !rejectionUnder(ticket, run),
+  );
 }
 
 /** Each once, and refunds first, so that a subscription is not ended when its refund cannot be paid. */

@@ -12,7 +12,7 @@ import {
   WAIT_SECONDS,
   waitDeadlines,
 } from "./requests.ts";
-import { findRun, isActive, type Run } from "./runs.ts";
+import { findRun, isActive, isPending, type Run } from "./runs.ts";
 import type { Ticket } from "./state.ts";
 import { counted } from "./words.ts";
 
@@ -57,6 +57,10 @@ export function answerAgent(
   if (!questionsFor(draft.ticket, run).some(({ id }) => id === requestId)) return;
   receive(draft, run, [requestId]);
   draft.add({ type: "AgentReplied", requestId, by: run.id, facts });
+  draft.withdrawRuns(
+    (relay) => relay.answers === requestId && relay.id !== run.id && isPending(relay),
+    "It has been answered.",
+  );
 }
 
 /** Records that a run has been handed these questions, or the answers to them. */
@@ -77,7 +81,7 @@ export function forwardQuestions(draft: Draft): void {
     const giveUp = (reason: string): void => draft.add({ type: "RequestUndeliverable", requestId: request.id, reason });
 
     if (findRun(ticket, request.from)?.status === "withdrawn") giveUp("The asker's task was withdrawn.");
-    else if (relay && !isActive(relay)) giveUp(`${relay.agent} could not answer.`);
+    else if (relay && !isPending(relay)) giveUp(`${relay.agent} could not answer.`);
     else if (!relay && addressee && !isActive(addressee)) {
       const task = taskFor(addressee.agent, request.payload, { id: `relay of ${request.id}` });
       draft.queue({ kind: "relay", task, answers: request.id });

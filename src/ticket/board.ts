@@ -72,7 +72,7 @@ export function conflictsOf(ticket: Ticket): Conflict[] {
     };
     if (!conflict.sides.includes(side)) conflict.sides.push(side);
     side.sources = [...new Set([...side.sources, ...facts.map(sourceLabel)])];
-    side.specialists.push(run.agent);
+    if (!side.specialists.includes(run.agent)) side.specialists.push(run.agent);
     side.runIds.push(run.id);
   }
 
@@ -83,6 +83,9 @@ export function conflictsOf(ticket: Ticket): Conflict[] {
       const topic = { key: action.target, about: "action", subject: `what to do about ${action.target}` } as const;
       note(topic, run, describeAction(action), report.facts);
     }
+  }
+  for (const { author, facts } of standingReplies(ticket)) {
+    for (const fact of facts) note({ key: fact.key, about: "fact", subject: fact.title }, author, fact.value, [fact]);
   }
   return [...conflicts.values()].filter(({ sides }) => sides.length > 1);
 }

@@ -2,6 +2,7 @@ import { authorityGap } from "./authority.ts";
 import type { Decide } from "./commands.ts";
 import type { Draft } from "./draft.ts";
 import {
+  type Conflict,
   type Decision,
   type Escalation,
   type EscalationOf,
@@ -15,7 +16,7 @@ import { declined, doubtsAbout } from "./needs.ts";
 import { taskFor } from "./plan.ts";
 import { takeAnswer } from "./questions.ts";
 import type { Action } from "./report.ts";
-import { currentRuns } from "./runs.ts";
+import { currentRuns, rootOf } from "./runs.ts";
 import { advance, delegate, LOOKING_AGAIN } from "./schedule.ts";
 import { isClosed, type Ticket, wholeText } from "./state.ts";
 import { close } from "./thread.ts";
@@ -131,8 +132,10 @@ function carryOut(draft: Draft, escalation: Escalation, { by, decision }: Decide
       });
       return;
     case "reject":
-    case "choose":
       advance(draft);
+      return;
+    case "choose":
+      if (escalation.kind === "conflict") redoWhatUsed(draft, escalation.conflict, decision.side);
       return;
     case "grant":
       if (escalation.kind !== "budget") return;
@@ -151,6 +154,20 @@ function carryOut(draft: Draft, escalation: Escalation, { by, decision }: Decide
   }
 }
 
+/** Work that was handed a fact which a person has now overruled is done again, whether or not it cited that fact. */
+function redoWhatUsed(draft: Draft, { about, sides }: Conflict, chosen: number): void {
+  const { ticket } = draft;
+  const losers = about === "fact" ? sides.flatMap(({ runIds }, side) => (side === chosen ? [] : runIds)) : [];
+  const misled = currentRuns(ticket)
+    .filter(
+      ({ id, kind, uses }) =>
+        kind === "task" && uses.some((used) => losers.includes(used)) && !sides[chosen]?.runIds.includes(id),
+    )
+    .map((run) => rootOf(ticket, run));
+  const others = invalidate(draft, (run) => misled.includes(run), "A person overruled a fact that it was given.");
+  delegate(draft, [], [...new Set(misled), ...others]);
+}
+
 /** Runs that the budget stopped go on from their checkpoints. */
 function grant(draft: Draft, { cause: limit }: EscalationOf<"budget">, amount: number): void {
   draft.add({ type: "LimitRaised", limit, to: draft.ticket.limits[limit] + amount });
@@ -167,7 +184,9 @@ function redirect(draft: Draft, agent: string, hint: string): void {
     (run) =>
       run.outcome?.kind === "planned" || (declined(run) && !run.parent) || doubtsAbout(run, ticket, now).length > 0,
   );
-  const undone = invalidate(draft, (run) => doubtful.includes(run), LOOKING_AGAIN);
+  // What was skipped has yet to be tried, so it is done again and not set aside.
+  const skipped = currentRuns(ticket).filter(({ outcome }) => outcome?.kind === "skipped");
+  const undone = [...skipped, ...invalidate(draft, (run) => doubtful.includes(run), LOOKING_AGAIN)];
   draft.add({ type: "RoundStarted" });
   delegate(draft, [taskFor(agent, `${wholeText(ticket)}\n\nA colleague's hint: ${hint}`)], undone);
 }

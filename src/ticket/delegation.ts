@@ -27,7 +27,10 @@ export function delegateFrom(draft: Draft, run: Run, { callId, agent, prompt }: 
   if (childFor(ticket, run.id, callId) || run.refusals.some((refusal) => refusal.callId === callId)) return;
   const refuse = (reason: string): void => draft.add({ type: "DelegationRefused", runId: run.id, callId, reason });
 
-  const task = taskFor(agent, prompt, { id: `${agent}-${ticket.runs.length + 1}`, alongside: true });
+  const task = taskFor(agent, prompt, {
+    id: `${agent}-${ticket.runs.length + (ticket.denied?.tasks.length ?? 0) + 1}`,
+    alongside: true,
+  });
   const fault = hasDepthLeft(ticket, run)
     ? planFault({ tasks: [task] }, ticket)
     : `Work is handed on to a depth of ${ticket.limits.depth} at most.`;
@@ -39,6 +42,6 @@ export function delegateFrom(draft: Draft, run: Run, { callId, agent, prompt }: 
   } else {
     const spent = `The ticket has used its ${counted(ticket.limits.delegations, "delegation")}.`;
     refuse(admission.reason === "budget_spent" ? spent : "The last delegations found nothing new.");
-    draft.add({ type: "DelegationDenied", tasks: [task], reason: admission.reason });
+    draft.add({ type: "DelegationDenied", tasks: [...(ticket.denied?.tasks ?? []), task], reason: admission.reason });
   }
 }

@@ -125,8 +125,7 @@ export type RemedyEvent = { escalationId: string } & (
   | { type: "RemedyEnded"; ending: RemedyEnding }
 );
 
-export type PostEvent = { post: string } & /** `replaces`: the message that its sender knew of and found gone. */
-(
+export type PostEvent = { post: string } /** `replaces`: the message that its sender knew of and found gone. */ & (
   | { type: "PostStarted"; attempt: number; replaces: string | null }
   | { type: "PostFailed"; attempt: number; mayHaveLanded: boolean }
   | { type: "PostShown"; ts: string; edition: number }

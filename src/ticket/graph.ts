@@ -1,10 +1,12 @@
 import type { Draft } from "./draft.ts";
+import { declinedRuns, untriedSpecialist } from "./needs.ts";
 import { isReview } from "./plan.ts";
 import {
   childrenOf,
   currentRuns,
   hasFailed,
   isActive,
+  isPending,
   isUnfinished,
   plannedRuns,
   type Run,
@@ -13,17 +15,14 @@ import {
 import type { Ticket } from "./state.ts";
 import { listed } from "./words.ts";
 
-/** A run that a budget stopped may yet go on, so its dependents keep waiting. */
-function isSettled({ status, outcome }: Run): boolean {
-  return status === "finished" && outcome?.kind !== "over_budget";
-}
-
 export function blockedRuns(ticket: Ticket): Run[] {
   return currentRuns(ticket).filter(({ status }) => status === "blocked");
 }
 
 export function isReady(ticket: Ticket, run: Run): boolean {
-  return run.status === "blocked" && upstreamOf(ticket, run).every(isSettled);
+  if (run.status !== "blocked" || ticket.denied?.tasks.some(({ id }) => run.task.dependsOn.includes(id))) return false;
+  const toBeTakenOver = untriedSpecialist(ticket) ? declinedRuns(ticket) : [];
+  return !upstreamOf(ticket, run).some((other) => isPending(other) || toBeTakenOver.includes(other));
 }
 
 /** Starts every task whose upstream is done. In waves, a task that has not run before also waits for the planner's word. */

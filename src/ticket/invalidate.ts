@@ -1,6 +1,6 @@
 import type { Draft } from "./draft.ts";
 import type { Task } from "./plan.ts";
-import { currentRuns, plannedRuns, type Run } from "./runs.ts";
+import { currentRuns, plannedRuns, plannedTasks, type Run } from "./runs.ts";
 import type { Ticket } from "./state.ts";
 
 /** Those runs, and every run that used their results, was delegated by them or relays an answer to them. */
@@ -51,7 +51,7 @@ export function rewire(draft: Draft): void {
 
 function successorsOf(ticket: Ticket, taskId: string, waiting: Task): string[] {
   const planned = plannedRuns(ticket);
-  if (planned.some(({ task }) => task.id === taskId)) return [taskId];
+  if ([...plannedTasks(ticket), ...(ticket.denied?.tasks ?? [])].some(({ id }) => id === taskId)) return [taskId];
   const agent = ticket.runs.findLast(({ task }) => task.id === taskId)?.agent;
   const heirs = planned.filter((run) => run.kind === "task" && run.agent === agent && agent !== waiting.agent);
   return heirs.map(({ task }) => task.id);

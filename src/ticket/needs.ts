@@ -3,7 +3,7 @@ import type { Denial, HandoverCause, Need } from "./escalation.ts";
 import { type Limits, MAX_TICKET_CHARACTERS, type SpendLimit } from "./limits.ts";
 import { formatMoney, money } from "./money.ts";
 import type { Action } from "./report.ts";
-import { isRejected, reworksThisRound } from "./review.ts";
+import { rejectionUnder, reworksThisRound } from "./review.ts";
 import { currentRuns, engineOf, isDelegation, plannedRuns, type Run, rootOf, specialistsOf } from "./runs.ts";
 import type { Ticket } from "./state.ts";
 import { capitalised, counted, listed } from "./words.ts";
@@ -70,6 +70,11 @@ export function declinedRuns(ticket: Ticket): Run[] {
   );
 }
 
+export function untriedSpecialist(ticket: Ticket): string | undefined {
+  if (ticket.mode !== "team") return undefined;
+  return ticket.team.find((name) => !currentRuns(ticket).some(({ agent }) => agent === name));
+}
+
 export function declined({ outcome }: Run): boolean {
   return outcome?.kind === "reported" && outcome.report.verdict === "out_of_scope";
 }
@@ -101,7 +106,8 @@ export function doubtsAbout(run: Run, ticket: Ticket, now: Date): Handover[] {
   const { agent, task, outcome } = run;
   // An unanswered question is for its asker to weigh.
   if (run.kind === "relay") return [];
-  if (isRejected(ticket, run)) return [stillRejected(ticket, rootOf(ticket, run))];
+  const rejected = run.kind === "task" && rejectionUnder(ticket, run);
+  if (rejected) return [stillRejected(ticket, rootOf(ticket, rejected))];
 
   const named = task.id.startsWith(agent) || run.automatic;
   const name = named ? capitalised(agent) : `${capitalised(agent)} (task "${task.id}")`;

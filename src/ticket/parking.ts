@@ -2,7 +2,7 @@ import type { Draft } from "./draft.ts";
 import { escalationsOfKind, findEscalation } from "./escalation.ts";
 import type { Question } from "./events.ts";
 import { awaitedBy } from "./requests.ts";
-import { childrenOf, isUnfinished, type Run } from "./runs.ts";
+import { childrenOf, isPending, type Run } from "./runs.ts";
 
 /** Two specialists with the same question share one message, and one answer. */
 export function park(draft: Draft, { id: runId, agent }: Run, questions: readonly Question[]): void {
@@ -24,7 +24,7 @@ export function resumeParked(draft: Draft): void {
   const { ticket } = draft;
   for (const run of ticket.runs.filter(({ status }) => status === "parked")) {
     const onPeople = run.waits.some(({ escalationId }) => findEscalation(ticket, escalationId)?.status === "open");
-    const onAgents = childrenOf(ticket, run).some(isUnfinished) || awaitedBy(ticket, run).length > 0;
+    const onAgents = childrenOf(ticket, run).some(isPending) || awaitedBy(ticket, run).length > 0;
     if (!onPeople && !onAgents) draft.add({ type: "RunResumed", runId: run.id });
   }
 }

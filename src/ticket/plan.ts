@@ -67,37 +67,33 @@ interface Cast {
   mode: Mode;
 }
 
-/** Why the plan cannot run, in words that its author can act on. `known` are the ids of tasks that came before it. */
+/** Why the plan cannot run, in words that its author can act on. `earlier` are the tasks that came before it. */
 export function planFault(
   { tasks }: Pick<Plan, "tasks">,
   cast: Cast,
-  known: readonly string[] = [],
+  earlier: readonly Task[] = [],
 ): string | undefined {
   const ids = tasks.map(({ id }) => id);
   const twice = ids.find((id, index) => ids.indexOf(id) < index);
   if (twice) return `Two tasks have the id "${twice}".`;
-  if (tasks.filter(isReview).length > MAX_REVIEWS) return `A plan can have ${MAX_REVIEWS} reviews at most.`;
+  const all = [...tasks, ...earlier.filter(({ id }) => !ids.includes(id))];
+  if (all.filter(isReview).length > MAX_REVIEWS) return `A plan can have ${MAX_REVIEWS} reviews at most.`;
 
-  const cycle = cycleIn(tasks);
+  const cycle = cycleIn(all);
   return (
-    tasks.map((task) => taskFault(task, tasks, cast, [...ids, ...known])).find(Boolean) ??
+    tasks.map((task) => taskFault(task, all, cast)).find(Boolean) ??
     (cycle && `The tasks wait on each other in a cycle: ${cycle.join(" → ")}.`)
   );
 }
 
-function taskFault(
-  task: Task,
-  tasks: readonly Task[],
-  { team, mode }: Cast,
-  ids: readonly string[],
-): string | undefined {
+function taskFault(task: Task, tasks: readonly Task[], { team, mode }: Cast): string | undefined {
   const { id, agent, prompt, dependsOn, reviewOf } = task;
   if (agent === REVIEWER && !isReview(task)) return `The reviewer's task "${id}" needs review_of.`;
   if (![...team, REVIEWER, ...(mode === "single" ? [GENERALIST] : [])].includes(agent))
     return `There is no specialist called "${agent}". Choose from: ${team.join(", ")}.`;
   if (prompt.trim() === "" && !isReview(task)) return `The task for ${agent} is empty.`;
 
-  const unknown = dependsOn.find((other) => !ids.includes(other));
+  const unknown = dependsOn.find((other) => !tasks.some((one) => one.id === other));
   if (unknown !== undefined) return `"${id}" waits on "${unknown}", and there is no task with that id.`;
   const review = tasks.find((other) => reviewOf.includes(other.id) && isReview(other));
   return review && `"${id}" reviews "${review.id}", which is itself a review.`;

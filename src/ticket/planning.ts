@@ -1,9 +1,10 @@
+import { admitDelegations } from "./budget.ts";
 import type { CustomerMatch } from "./customer.ts";
 import type { Draft } from "./draft.ts";
 import { blockedRuns } from "./graph.ts";
 import { invalidate } from "./invalidate.ts";
 import { declined } from "./needs.ts";
-import type { Plan, Task } from "./plan.ts";
+import { isReview, type Plan, type Task } from "./plan.ts";
 import { isDelegation, plannedRuns, type Run } from "./runs.ts";
 import { delegate, LOOKING_AGAIN } from "./schedule.ts";
 
@@ -37,11 +38,15 @@ export function continuePlan(draft: Draft, { tasks }: Plan): void {
     JSON.stringify([id, agent, prompt, dependsOn.toSorted(), reviewOf.toSorted()]);
   const kept = waiting.filter((run) => tasks.some((task) => wording(task) === wording(run.task)));
 
-  draft.withdrawRuns(
-    (run) => waiting.includes(run) && !kept.includes(run),
-    "The planner changed the rest of the plan.",
-  );
   const changed = tasks.filter(({ id }) => ![...begun, ...kept].some(({ task }) => task.id === id));
+  const size = changed.filter((task) => !isReview(task)).length;
+
+  // Changes that the budget refuses leave the old tasks where they are.
+  if (size === 0 || admitDelegations(draft.ticket, size).admitted)
+    draft.withdrawRuns(
+      (run) => waiting.includes(run) && !kept.includes(run),
+      "The planner changed the rest of the plan.",
+    );
   delegate(
     draft,
     changed.map((task) => ({ ...task, alongside: true })),

@@ -70,7 +70,9 @@ export function standingReplies(ticket: Ticket): { asker: Run; author: Run; fact
   return ticket.requests.flatMap(({ from, reply }) => {
     const [asker, author] = [findRun(ticket, from), findRun(ticket, reply?.runId)];
     const stands = reply && asker && author && asker.status !== "withdrawn" && author.status !== "withdrawn";
-    return stands ? [{ asker, author, facts: reply.facts, at: reply.at }] : [];
+    return stands
+      ? [{ asker, author, facts: reply.facts.filter(({ key }) => !author.overruledOn.includes(key)), at: reply.at }]
+      : [];
   });
 }
 

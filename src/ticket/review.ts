@@ -2,7 +2,7 @@ import type { Draft } from "./draft.ts";
 import type { Review } from "./events.ts";
 import { invalidate, redo } from "./invalidate.ts";
 import { REVIEWER, taskFor } from "./plan.ts";
-import { type Assignment, plannedRuns, type Run, rootOf, upstreamOf } from "./runs.ts";
+import { type Assignment, currentRuns, plannedRuns, type Run, rootOf, upstreamOf } from "./runs.ts";
 import { type ReportedRun, reportsOf, type Ticket } from "./state.ts";
 
 /** Work that a specialist delegated is reviewed, and reworked, as part of that specialist's task. */
@@ -21,6 +21,16 @@ export function isRejected(ticket: Ticket, run: Run): boolean {
   return reviewsOf(ticket, run).some(
     ({ outcome }) => outcome?.kind === "reviewed" && outcome.objections.some(({ taskId }) => taskId === id),
   );
+}
+
+/** The rejected run that this one is, or that it rests on. */
+export function rejectionUnder(ticket: Ticket, run: Run): Run | undefined {
+  const objects = ({ outcome }: Run): boolean => outcome?.kind === "reviewed" && outcome.objections.length > 0;
+  if (!currentRuns(ticket).some(objects)) return undefined;
+
+  const beneath = new Set([run]);
+  for (const { uses } of beneath) for (const other of ticket.runs) if (uses.includes(other.id)) beneath.add(other);
+  return [...beneath].find((other) => isRejected(ticket, other));
 }
 
 /** Every review that covers it has given a verdict. One that failed has not. */

@@ -10,7 +10,7 @@ import { park } from "./parking.ts";
 import { planFault } from "./plan.ts";
 import { continuePlan, startPlan } from "./planning.ts";
 import { orderRework } from "./review.ts";
-import { heldRun, type Run, taskIdsOf } from "./runs.ts";
+import { heldRun, plannedTasks, type Run } from "./runs.ts";
 import { advance } from "./schedule.ts";
 
 export function claimRun(draft: Draft, runId: string): void {
@@ -66,7 +66,7 @@ function finish(draft: Draft, run: Run, result: RunResult): void {
     return;
   }
 
-  const fault = result.kind === "planned" && planFault(result.plan, draft.ticket, taskIdsOf(draft.ticket));
+  const fault = result.kind === "planned" && planFault(result.plan, draft.ticket, plannedTasks(draft.ticket));
   const outcome = fault ? ({ kind: "failed", reason: `its plan was refused. ${fault}` } as const) : result;
   draft.add({ type: "RunFinished", runId: run.id, outcome });
   if (outcome.kind === "planned") {

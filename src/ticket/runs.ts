@@ -56,16 +56,22 @@ export function isActive({ status }: Run): boolean {
   return status === "queued" || status === "running";
 }
 
-export function isUnderWay(run: Run): boolean {
-  return isActive(run) || run.status === "parked";
-}
-
-export function isUnfinished(run: Run): boolean {
-  return isUnderWay(run) || run.status === "blocked";
+export function isUnfinished({ status }: Run): boolean {
+  return status !== "finished" && status !== "withdrawn";
 }
 
 export function isDelegation({ kind }: Run): boolean {
   return kind === "task";
+}
+
+/** It may yet go on, if a person grants more. */
+export function isOverBudget({ outcome }: Run): boolean {
+  return outcome?.kind === "over_budget";
+}
+
+/** Whoever needs its result must go on waiting. */
+export function isPending(run: Run): boolean {
+  return isUnfinished(run) || isOverBudget(run);
 }
 
 export function hasFailed({ outcome }: Run): boolean {
@@ -85,12 +91,19 @@ export function plannedRuns(ticket: Ticket): Run[] {
   return currentRuns(ticket).filter(({ kind, parent }) => (kind === "task" || kind === "review") && !parent);
 }
 
-export function taskIdsOf(ticket: Ticket): string[] {
-  return plannedRuns(ticket).map(({ task }) => task.id);
+export function plannedTasks(ticket: Ticket): Task[] {
+  return plannedRuns(ticket).map(({ task }) => task);
 }
 
-export function upstreamOf(ticket: Ticket, { task }: Run): Run[] {
-  return plannedRuns(ticket).filter((other) => task.dependsOn.includes(other.task.id));
+/** The runs that it depends on, and those that took over a task that one of them declined. */
+export function upstreamOf(ticket: Ticket, { id, task }: Run): Run[] {
+  if (task.dependsOn.length === 0) return [];
+  const planned = plannedRuns(ticket).filter((other) => other.id !== id);
+  const withHeirs = (run: Run): Run[] => [
+    run,
+    ...planned.filter((heir) => heir.task.replaces === run.id).flatMap(withHeirs),
+  ];
+  return planned.filter((other) => task.dependsOn.includes(other.task.id)).flatMap(withHeirs);
 }
 
 export function childrenOf(ticket: Ticket, { id }: Run): Run[] {

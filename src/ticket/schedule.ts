@@ -5,11 +5,11 @@ import type { Draft } from "./draft.ts";
 import { type Escalation, followsAnApproval, type Need, openEscalations } from "./escalation.ts";
 import { abandon, applyFailurePolicy, blockedRuns, isReady, release } from "./graph.ts";
 import { invalidate, redo, rewire } from "./invalidate.ts";
-import { blocker, declinedRuns, doubts } from "./needs.ts";
+import { blocker, declinedRuns, doubts, untriedSpecialist } from "./needs.ts";
 import { resumeParked } from "./parking.ts";
 import { isReview, type Task, taskFor } from "./plan.ts";
 import { reviewNeeded } from "./review.ts";
-import { assignmentOf, currentRuns, hasFailed, isUnderWay, plannedRuns, type Run, TRIAGING } from "./runs.ts";
+import { assignmentOf, currentRuns, hasFailed, isOverBudget, plannedRuns, type Run, TRIAGING } from "./runs.ts";
 import { isClosed, statusOf } from "./state.ts";
 
 export const LOOKING_AGAIN = "Backline is looking at the ticket again.";
@@ -26,7 +26,10 @@ export function advance(draft: Draft, plannerHasSpoken = false): void {
   release(draft, plannerHasSpoken);
   forwardQuestions(draft);
   resumeParked(draft);
-  if (draft.ticket.runs.some(isUnderWay) || statusOf(draft.ticket) === "working") return;
+  const { ticket } = draft;
+  // A parked run may be waiting for one that the budget stopped, and then only a person can move things on.
+  const waiting = ticket.runs.some(({ status }) => status === "parked") && !currentRuns(ticket).some(isOverBudget);
+  if (waiting || statusOf(ticket) === "working") return;
 
   const blocked = blocker(draft.ticket);
   if (blocked || !startMoreWork(draft)) conclude(draft, blocked);
@@ -35,6 +38,13 @@ export function advance(draft: Draft, plannerHasSpoken = false): void {
 /** False when there is nothing more to try. */
 function startMoreWork(draft: Draft): boolean {
   const { ticket, now } = draft;
+  const [orphan] = declinedRuns(ticket);
+  const untried = orphan && untriedSpecialist(ticket);
+  if (orphan && untried) {
+    delegate(draft, [taskFor(untried, orphan.task.prompt, { id: `${untried}-${orphan.id}`, replaces: orphan.id })]);
+    return true;
+  }
+
   const [waiting] = blockedRuns(ticket);
   if (waiting) {
     const plannerFailed = currentRuns(ticket).some((run) => run.kind === "triage" && hasFailed(run));
@@ -44,13 +54,6 @@ function startMoreWork(draft: Draft): boolean {
       abandon(draft, waiting, "the rest of the plan could not be run.");
       advance(draft);
     }
-    return true;
-  }
-
-  const [orphan] = declinedRuns(ticket);
-  const untried = ticket.team.find((name) => !currentRuns(ticket).some(({ agent }) => agent === name));
-  if (orphan && untried && ticket.mode === "team") {
-    delegate(draft, [taskFor(untried, orphan.task.prompt, { id: `${untried}-${orphan.id}`, replaces: orphan.id })]);
     return true;
   }
 
@@ -104,5 +107,5 @@ export function delegate(draft: Draft, tasks: readonly Task[], undone: readonly 
   for (const task of admitted) draft.queue(assignmentOf(task));
   for (const run of [...undone, ...users]) if (!superseded(run)) redo(draft, run);
   rewire(draft);
-  advance(draft, true);
+  advance(draft, admitted === tasks);
 }

@@ -9,7 +9,7 @@ import { wavePlannerRole } from "../agents/waves.ts";
 import { actionsDone } from "../ticket/approval.ts";
 import { answerFact, type Board, personsAnswers } from "../ticket/board.ts";
 import { findEscalation } from "../ticket/escalation.ts";
-import { hasFailed, type Run, upstreamOf } from "../ticket/runs.ts";
+import { type Run, upstreamOf } from "../ticket/runs.ts";
 import { type Ticket, wholeText } from "../ticket/state.ts";
 import type { Services } from "./services.ts";
 
@@ -55,7 +55,8 @@ export async function roleFor(
 function findingsOf(run: Run, board: Board): Upstream {
   const claims = [...board.values()].flat().filter(({ support }) => support.some(({ runId }) => runId === run.id));
   const facts = claims.map(({ support: _, ...fact }) => fact).toSorted((a, b) => a.key.localeCompare(b.key));
-  return { taskId: run.task.id, agent: run.agent, facts: hasFailed(run) ? null : facts };
+  const report = run.outcome?.kind === "reported" ? run.outcome.report : undefined;
+  return { taskId: run.task.id, agent: run.agent, findings: report && { ...report, facts } };
 }
 
 /** Words that people wrote, which an answer may take its figures from. */

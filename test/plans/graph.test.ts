@@ -2,7 +2,17 @@ import { expect, test } from "vitest";
 import { ACME, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
 import { json } from "../support/messages-api/replies.ts";
-import { BILLING_TASK, findsFilter, gate, held, inTurn, plans, reports, TECH_TASK } from "../support/model.ts";
+import {
+  BILLING_TASK,
+  declines,
+  findsFilter,
+  gate,
+  held,
+  inTurn,
+  plans,
+  reports,
+  TECH_TASK,
+} from "../support/model.ts";
 import { billing, everything, FILTER, fails, findsCharge, startCrew, taskOf, tech, toolsOf } from "./crew.ts";
 
 const db = useDatabase();
@@ -111,7 +121,8 @@ test.for([
     draft: null,
     escalation: { reason: expect.stringContaining('(task "broken") could not finish') },
   });
-  if (onFailure === "continue") expect(everything(crew.asked("billing")[1])).toContain('"broken" did not finish');
+  if (onFailure === "continue")
+    expect(everything(crew.asked("billing")[1])).toContain("not checked: tech did not finish");
 });
 
 test("between waves the planner keeps, changes and drops the rest, and what has finished never runs again", async () => {
@@ -145,4 +156,14 @@ test("an ordinary ticket is offered no way to coordinate, and is not reviewed", 
   expect(usage.calls).toBe(3);
   expect(crew.api.requests.flatMap(toolsOf).join()).not.toMatch(/delegate|agent|collaborators/);
   expect(card).not.toContain("Plan");
+});
+
+test("an upstream task that declined is not checked, which is not the same as nothing found", async () => {
+  const crew = await startCrew(db(), { tech: declines, billing: findsCharge });
+
+  await crew.run([tech("t"), billing("b", { depends_on: ["t"] })]);
+
+  expect(everything(crew.asked("billing")[0])).toContain(
+    'From the task "t":\nnot checked: tech says that this is outside',
+  );
 });

@@ -12,7 +12,17 @@ import { runnable } from "../../src/ticket/owed.ts";
 import { Policy, type Task, taskFor } from "../../src/ticket/plan.ts";
 import { questionsFor, questionsLeft } from "../../src/ticket/requests.ts";
 import { reworksThisRound } from "../../src/ticket/review.ts";
-import { childrenOf, findRun, isActive, isUnfinished, lineageOf, type Run, upstreamOf } from "../../src/ticket/runs.ts";
+import {
+  childrenOf,
+  findRun,
+  isActive,
+  isPending,
+  isUnfinished,
+  lineageOf,
+  type Run,
+  rootOf,
+  upstreamOf,
+} from "../../src/ticket/runs.ts";
 import { isClosed, reportsOf, statusOf, type Ticket } from "../../src/ticket/state.ts";
 import { declined, fact, reported, story } from "../ticket/story.ts";
 
@@ -100,7 +110,7 @@ function moveOf(ticket: Ticket, kind: number, n: number, tasks: Task[]): Command
     if (kind === 13 || kind === 14)
       return { type: "AskAgent", ...own, callId, to: agent, topic: "", payload: "?", waitSeconds: n % 3 ? 2 : null };
     // A real run parks while a child is at work.
-    if (kind === 15 || childrenOf(ticket, run).some(isUnfinished))
+    if (kind === 15 || childrenOf(ticket, run).some(isPending))
       return {
         type: "FinishRun",
         ...own,
@@ -123,6 +133,12 @@ function check(ticket: Ticket) {
     ...answerOf(ticket).findings.flatMap(({ facts }) => facts.map(({ key }) => key)),
   ];
   if (!isClosed(ticket)) expect(shown.filter((key) => findRun(ticket, key)?.status === "withdrawn")).toEqual([]);
+  const reviewed = runs.flatMap(({ outcome, uses }) => (outcome?.kind === "reviewed" ? uses : []));
+  for (const approval of openEscalations(ticket)) {
+    if (approval.kind !== "approval" || policy.review === "none") continue;
+    const proposers = runs.filter(({ id }) => approval.runIds.includes(id));
+    expect(reviewed).toEqual(expect.arrayContaining(proposers.map((run) => rootOf(ticket, run).id)));
+  }
   if (statusOf(ticket) === "answered") expect(runs.filter(isUnfinished)).toEqual([]);
 }
 
