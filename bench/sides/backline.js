@@ -1,0 +1,28 @@
+// The product as `backline ask` assembles it, with the instant model in place of the SDK's HTTP call.
+import { claudeEngine } from "../../dist/src/agents/claude.js";
+import { assembleTeam } from "../../dist/src/cli/assemble.js";
+import { createLog } from "../../dist/src/common/log.js";
+import { loadDesk } from "../../dist/src/desk/desk.js";
+import { openPostgres } from "../../dist/src/store/database.js";
+import { answerOf } from "../../dist/src/ticket/answer.js";
+import { statusOf } from "../../dist/src/ticket/state.js";
+import { instantModel, ticketText } from "../workflow.js";
+import { serve } from "./side.js";
+
+const [deskDir, databaseUrl, REDIS_URL] = process.argv.slice(2);
+const log = createLog("warn");
+const desk = await loadDesk(deskDir);
+const { db } = await openPostgres(databaseUrl, log);
+const { tickets, engines } = await assembleTeam(
+  { env: { REDIS_URL }, desk, engine: "claude", db, log, defer() {} },
+  "bench",
+);
+engines.claude = claudeEngine({ messages: { create: instantModel } }, desk.team.prices);
+
+serve(async (number) => {
+  const opened = await tickets.open({ text: ticketText(number), name: null, slack: null, author: null });
+  const ticket = await tickets.until(opened, (latest) => statusOf(latest) !== "working", new AbortController().signal);
+  const { findings, draft } = answerOf(ticket);
+  if (findings.length !== 2 || !draft || ticket.runs.some(({ fallback }) => fallback))
+    throw new Error(`Ticket ${number} was not answered by both specialists.`);
+});

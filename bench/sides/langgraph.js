@@ -1,0 +1,72 @@
+// The same workflow as one flat graph. It makes the same model calls and searches, and checks nothing.
+import { Annotation, END, START, StateGraph } from "@langchain/langgraph";
+import { PostgresSaver } from "@langchain/langgraph-checkpoint-postgres";
+import { loadDesk } from "../../dist/src/desk/desk.js";
+import { instantModel, TASKS, ticketText } from "../workflow.js";
+import { serve } from "./side.js";
+
+const [deskDir, databaseUrl] = process.argv.slice(2);
+const { library } = (await loadDesk(deskDir)).team;
+const AGENTS = Object.keys(TASKS);
+
+function search(query, kb) {
+  const [{ article, passage } = {}] = library.search(query, kb);
+  return article ? `[o1] Article "${article.title}": ${article.passages[passage]}` : "Nothing found.";
+}
+
+async function triage({ text }) {
+  const { content } = await instantModel({ messages: [{ role: "user", content: text }] });
+  const { tasks } = JSON.parse(content[0].text);
+  return Object.fromEntries(
+    tasks.map(({ agent, prompt }) => [agent, [{ role: "user", content: `${prompt}\n${search(prompt, agent)}` }]]),
+  );
+}
+
+const turnOf = (agent) => async (state) => {
+  const { content } = await instantModel({ tools: [], messages: state[agent] });
+  const [{ id, input }] = content;
+  const results = input
+    ? [{ role: "user", content: [{ type: "tool_result", tool_use_id: id, content: search(input.query, agent) }] }]
+    : [];
+  return { [agent]: [{ role: "assistant", content }, ...results] };
+};
+
+const messages = () => Annotation({ reducer: (all, more) => [...all, ...more], default: () => [] });
+const State = Annotation.Root({
+  text: Annotation(),
+  billing: messages(),
+  tech: messages(),
+  reports: Annotation(),
+  draft: Annotation(),
+});
+
+const graph = new StateGraph(State)
+  .addNode("triage", triage)
+  .addNode("merge", (state) => ({ reports: AGENTS.map((agent) => JSON.parse(state[agent].at(-1).content[0].text)) }))
+  .addNode("answer", ({ reports }) => ({ draft: reports.map(({ reply }) => reply).join("\n\n") }));
+for (const agent of AGENTS) {
+  for (const turn of [1, 2, 3])
+    graph
+      .addNode(`${agent}${turn}`, turnOf(agent))
+      .addEdge(turn === 1 ? "triage" : `${agent}${turn - 1}`, `${agent}${turn}`);
+}
+graph
+  .addEdge(START, "triage")
+  .addEdge(
+    AGENTS.map((agent) => `${agent}3`),
+    "merge",
+  )
+  .addEdge("merge", "answer")
+  .addEdge("answer", END);
+
+const checkpointer = PostgresSaver.fromConnString(databaseUrl);
+await checkpointer.setup();
+const app = graph.compile({ checkpointer });
+
+serve(async (number) => {
+  const { draft } = await app.invoke(
+    { text: ticketText(number) },
+    { configurable: { thread_id: String(number) }, durability: "sync" },
+  );
+  if (!draft) throw new Error(`Ticket ${number} was not answered.`);
+});

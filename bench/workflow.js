@@ -1,0 +1,48 @@
+// The work that every side does for a ticket, and the model that answers at once.
+import { cp, mkdtemp, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { PACKAGE_DIR } from "../dist/src/common/package.js";
+
+export const TASKS = { billing: "They were charged twice after upgrading.", tech: "Their order export is empty." };
+const SEARCHES = ["refund policy", "export stuck in the queue"];
+const USAGE = { input_tokens: 900, output_tokens: 120 };
+
+export function ticketText(number) {
+  return `Customer ${number} wrote in. ${TASKS.billing} ${TASKS.tech}`;
+}
+
+/** The sample company's articles. Triage is always called, and the day's limit is out of the way. */
+export async function writeDesk() {
+  const dir = await mkdtemp(join(tmpdir(), "backline-bench-"));
+  await cp(join(PACKAGE_DIR, "kb"), join(dir, "kb"), { recursive: true });
+  await writeFile(
+    join(dir, "backline.yaml"),
+    "skipTriage: false\nlimits: { dayUsd: 1000000 }\nconcurrency: { default: 50 }\n",
+  );
+  return dir;
+}
+
+/** Triage plans both tasks. A specialist searches twice, and then reports on the first article that it was shown. */
+export async function instantModel({ tools, messages }) {
+  const says = (output) => ({
+    stop_reason: "end_turn",
+    content: [{ type: "text", text: JSON.stringify(output) }],
+    usage: USAGE,
+  });
+  if (!tools) return says({ tasks: Object.entries(TASKS).map(([agent, prompt]) => ({ prompt, agent })), unowned: "" });
+
+  const turn = (messages.length - 1) / 2;
+  if (turn < SEARCHES.length) {
+    const search = { type: "tool_use", id: `call_${turn}`, name: "search_kb", input: { query: SEARCHES[turn] } };
+    return { stop_reason: "tool_use", content: [search], usage: USAGE };
+  }
+  const [, quote] = /\[o1\] Article "[^"]+": (.{40})/.exec(messages[0].content);
+  return says({
+    verdict: "answered",
+    citations: [{ quote, observation: "o1" }],
+    recommendation: "The article describes this, and says what to do about it.",
+    reply: "We have looked into it. Please follow the steps in the article, and write back if it happens again.",
+    confidence: "high",
+  });
+}

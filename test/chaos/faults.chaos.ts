@@ -1,0 +1,153 @@
+import { setTimeout } from "node:timers/promises";
+import fc from "fast-check";
+import { expect, test, vi } from "vitest";
+import { loadTickets } from "../../src/store/journal.ts";
+import { calls, daySpend, tickets } from "../../src/store/schema.ts";
+import { owed } from "../../src/ticket/owed.ts";
+import { statusOf } from "../../src/ticket/state.ts";
+import { CHANNEL } from "../support/bot.ts";
+import { toolCalls } from "../support/messages-api/replies.ts";
+import type { MessagesRequest } from "../support/messages-api/server.ts";
+import { BILLING_TASK, cast, plans, reports, TECH_TASK, textOf } from "../support/model.ts";
+import { SAMPLE_ACCOUNTS } from "../support/stripe/objects.ts";
+import { startRig, TICKET_USD } from "./rig.ts";
+
+const [TICKETS, FAULTS, SEED] = [
+  ["TICKETS", 1_000],
+  ["FAULTS", 60],
+  ["SEED", 1],
+].map(([name, usual]) => Number(process.env[`CHAOS_${name}`] ?? usual)) as [number, number, number];
+const FAULT_EVERY_MS = 3_000;
+/** One ticket in ten is a refund, and one in fifty has a model that spends until it is stopped. */
+const isRefund = (n: number) => n % 10 === 0;
+const isGreedy = (n: number) => n % 50 === 7;
+
+/** A copy of Acme for each refund. Every fifth is also the subject of the next refund ticket. */
+const accountOf = (n: number) => (n % 50 === 10 ? n - 10 : n);
+const numbers = Array.from({ length: TICKETS }, (_, n) => n);
+const accounts = [...new Set(numbers.filter(isRefund).map(accountOf))].map((n) =>
+  JSON.parse(
+    JSON.stringify(SAMPLE_ACCOUNTS[0])
+      .replaceAll("acme", `acme${n}x`)
+      .replaceAll("INV-", `INV-${n + 1}`),
+  ),
+);
+const textFor = (n: number) =>
+  isRefund(n) ? `#${n} billing@acme${accountOf(n)}x.example: ${BILLING_TASK}` : `#${n} ${TECH_TASK}`;
+
+const openingOf = ({ messages }: MessagesRequest) => textOf(messages[0]);
+const numberIn = (request: MessagesRequest) => Number(/#(\d+)/.exec(openingOf(request))?.[1]);
+const model = cast({
+  triage: (request) =>
+    plans({ [isRefund(numberIn(request)) ? "billing" : "tech"]: textFor(numberIn(request)) })(request),
+  billing(request) {
+    const [, invoice, subscription] =
+      /Remedy: Refund \S+ on invoice (\S+); Cancel the \w+ subscription (\w+)/.exec(openingOf(request)) ?? [];
+    const actions = [
+      { type: "refund", target: invoice, amount: null },
+      { type: "cancel_subscription", target: subscription, amount: null },
+    ];
+    return (
+      invoice
+        ? reports(["Duplicate charge:", "we refund the smaller charge"], { actions })
+        : reports(["we refund the smaller charge"])
+    )(request);
+  },
+  async tech(request) {
+    // Long enough that faults land in the middle of calls.
+    await setTimeout(100);
+    const search = toolCalls({ name: "search_kb", input: { query: "export queue" } });
+    if (isGreedy(numberIn(request))) return { ...search, usage: { output_tokens: 3_900 } };
+    return request.messages.length === 1 ? search : reports(["the status filter is the usual cause"])(request);
+  },
+});
+
+test(`${TICKETS} tickets through ${FAULTS} faults, seed ${SEED}`, async () => {
+  const { db, slack, stripe, claude, faults, crashes, drain } = await startRig(model, accounts);
+  const kinds = Object.keys(faults);
+  const shuffles = fc.sample(fc.shuffledSubarray(kinds, { minLength: kinds.length }), { seed: SEED, numRuns: FAULTS });
+  const workers = fc.sample(fc.integer({ min: 1, max: 3 }), { seed: SEED, numRuns: FAULTS });
+
+  // An approver presses whatever is waiting, and simply tries again when the bot does not answer.
+  let approving = true;
+  const approver = (async () => {
+    for (; approving; await setTimeout(500)) {
+      for (const { ts, blocks } of slack.messages(CHANNEL)) {
+        if (!JSON.stringify(blocks ?? []).includes('"action_id":"approve"')) continue;
+        const { view } = await slack
+          .click({ channel: CHANNEL, ts, actionId: "approve", user: "U0LEAD" })
+          .catch(() => ({ view: undefined }));
+        if (view && "submit" in view) await slack.submit({ view, values: {} });
+      }
+    }
+  })();
+
+  const posting = Promise.all(
+    numbers.map((n) =>
+      setTimeout((n * FAULTS * FAULT_EVERY_MS) / TICKETS).then(() => slack.post({ text: textFor(n) })),
+    ),
+  );
+  for (const [index, kind] of shuffles.flat().slice(0, FAULTS).entries()) {
+    await setTimeout(FAULT_EVERY_MS);
+    console.log(`Fault ${index + 1}: ${kind}`);
+    await faults[kind]?.(workers[index] ?? 1);
+  }
+  const posted = await posting;
+
+  const stored = async () =>
+    loadTickets(
+      db,
+      (await db.select().from(tickets)).map(({ id }) => id),
+    );
+  const isDone = ({ ticket }: Awaited<ReturnType<typeof stored>>[number]) =>
+    owed(ticket).length === 0 &&
+    !ticket.escalations.some(({ kind, status }) => kind === "approval" && status === "open");
+  // Whatever is not done in time is counted as lost below.
+  await vi
+    .waitUntil(async () => (await stored()).filter(isDone).length === TICKETS, { timeout: 240_000, interval: 2_000 })
+    .catch(() => {});
+  approving = false;
+  await approver;
+  const exitCodes = await drain();
+
+  const all = await stored();
+  const finished = new Set(all.filter(isDone).map(({ ticket }) => ticket.slack?.ts));
+  const cardOf = (ts: string) => slack.thread(CHANNEL, ts)[1]?.text ?? "Looking";
+  const keys = slack
+    .messages(CHANNEL)
+    .flatMap(({ blocks, bot_id }) => (bot_id ? [JSON.stringify(blocks).match(/"block_id":"(BL-[\w-]+):/)?.[1]] : []));
+  const refunded = stripe.newRefunds().map(({ charge }) => charge);
+  const cancelled = stripe.callsTo("DELETE").map(({ path }) => path);
+  const repeats = (items: unknown[]) => items.length - new Set(items).size;
+
+  const booked = await db.select().from(calls);
+  const total = (rows: { microUsd: number }[]) => rows.reduce((sum, { microUsd }) => sum + microUsd, 0);
+  const over = all.filter(({ id }) => total(booked.filter(({ ticketId }) => ticketId === id)) > TICKET_USD * 1e6);
+  const result = {
+    lost: posted.filter(({ ts }) => !finished.has(ts) || /Looking|Checking|Carrying/.test(cardOf(ts))).length,
+    doubledPosts: repeats(keys),
+    doubledActions: repeats(refunded) + repeats(cancelled),
+    overspent: over.length,
+  };
+  const endings = all.map(
+    ({ ticket }) => ticket.escalations.find(({ status }) => status === "open")?.cause ?? statusOf(ticket),
+  );
+  const tally = [...new Set(endings)].map((ending) => `${endings.filter((one) => one === ending).length} ${ending}`);
+  console.log(
+    `${TICKETS} tickets, ${FAULTS} faults, ${refunded.length} refunds, ${claude.requests.length} model calls. Ended: ${tally.join(", ")}.`,
+  );
+  console.log(
+    `${result.lost} lost, ${result.doubledPosts} doubled posts, ${result.doubledActions} doubled actions, ${result.overspent} overspent`,
+  );
+
+  expect(result).toEqual({ lost: 0, doubledPosts: 0, doubledActions: 0, overspent: 0 });
+  expect(refunded.length).toBeGreaterThan(0);
+  expect(booked.length).toBeGreaterThanOrEqual(claude.requests.length);
+  expect(total(await db.select().from(daySpend))).toBe(total(booked));
+  expect({ crashes, exitCodes, refused: claude.rejected, scriptErrors: claude.scriptErrors }).toEqual({
+    crashes: [],
+    exitCodes: [0, 0, 0, 0],
+    refused: [],
+    scriptErrors: [],
+  });
+});
