@@ -2,7 +2,7 @@ import type Anthropic from "@anthropic-ai/sdk";
 import { zodOutputFormat } from "@anthropic-ai/sdk/helpers/zod";
 import type { z } from "zod";
 import type { EngineName } from "../ticket/report.ts";
-import type { Evidence, ToolOffer } from "../tools/tool.ts";
+import type { Evidence, ForeignOffer, ToolOffer } from "../tools/tool.ts";
 import type { ModelChoice } from "./team.ts";
 
 export type Request = Anthropic.MessageCreateParamsNonStreaming;
@@ -35,7 +35,7 @@ export interface Conversation {
 
 export interface Brief extends ModelChoice {
   system: string;
-  tools: readonly ToolOffer[];
+  tools: readonly (ToolOffer | ForeignOffer)[];
   /** Absent for a run that ends with a tool call. */
   output?: z.ZodType | undefined;
   /** Includes thinking. It is also what each call reserves, so it decides how many calls a budget fits. */
@@ -75,7 +75,9 @@ function schemaOf(type: z.ZodType): Record<string, unknown> {
   return zodOutputFormat(type).schema;
 }
 
-function toolDefinition({ name, description, input }: ToolOffer): Anthropic.Tool {
+function toolDefinition(offer: ToolOffer | ForeignOffer): Anthropic.Tool {
+  if ("input_schema" in offer) return offer;
+  const { name, description, input } = offer;
   return { name, description, strict: true, input_schema: { ...schemaOf(input), type: "object" } };
 }
 

@@ -43,8 +43,13 @@ export async function lookUp(
   if (result.status === "found") return observe({ ...conversation, notChecked }, result.evidence);
 
   log.warn({ error: result.error, tool: call.name }, "A lookup failed");
-  const text = `not checked: the ${result.subject} lookup failed. This does not mean that there is nothing.`;
-  return refused({ ...conversation, notChecked: [...notChecked, result.subject] }, text);
+  return lookupFailed(conversation, result.subject);
+}
+
+export function lookupFailed(conversation: Conversation, subject: string): Lookup {
+  const notChecked = [...conversation.notChecked.filter((other) => other !== subject), subject];
+  const text = `not checked: the ${subject} lookup failed. This does not mean that there is nothing.`;
+  return refused({ ...conversation, notChecked }, text);
 }
 
 /** Runs, once in a conversation, each tool that can be run. That saves the model a round trip. */

@@ -1,17 +1,19 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
 import type { Log } from "../common/log.ts";
-import type { Question } from "../ticket/events.ts";
+import type { CallRequest, Question } from "../ticket/events.ts";
 import { GENERALIST } from "../ticket/plan.ts";
 import type { Fact } from "../ticket/report.ts";
 import type { Ticket } from "../ticket/state.ts";
 import { AskHumanInput, askHuman } from "../tools/ask-human.ts";
 import { answerAgent } from "../tools/coordination.ts";
-import type { Tool, ToolContext } from "../tools/tool.ts";
+import { isPinned, type McpTool } from "../tools/mcp.ts";
+import type { ForeignOffer, Tool, ToolContext } from "../tools/tool.ts";
 import { COORDINATION, collectMessages, coordinationTools, type Link, PENDING } from "./colleagues.ts";
 import { append, type Brief, type Conversation, callsTo, permittedTools, startConversation } from "./conversation.ts";
-import { type Lookup, lookUp, observe, prefetch, refused } from "./lookups.ts";
+import { type Lookup, lookUp, lookupFailed, observe, prefetch, refused } from "./lookups.ts";
 import type { Role } from "./loop.ts";
+import { callMcpTool, mcpOffers } from "./mcp.ts";
 import { type Briefing, briefingText, relayPrompt, systemPrompt } from "./prompts.ts";
 import { checkReport, ReportOutput } from "./report-check.ts";
 import { findTopics, isDecisive } from "./rules/topics.ts";
@@ -50,12 +52,14 @@ export function specialistRole(brief: SpecialistBrief, team: Team, log: Log): Ro
     conversation: Conversation,
     call: Call,
     index: number,
-  ): Promise<Lookup | Question | typeof PENDING> {
+  ): Promise<Lookup | Question | CallRequest | typeof PENDING> {
     if (index >= MAX_CALLS_PER_TURN)
       return refused(conversation, `denied by policy: at most ${MAX_CALLS_PER_TURN} calls a turn.`);
     const permitted = permittedTools(conversation).includes(call.name);
     const coordinate = permitted && COORDINATION.get(call.name);
     if (coordinate) return coordinate(call, conversation, link);
+    const mcpTool = permitted && specialist.mcpTools.find(({ name }) => name === call.name);
+    if (mcpTool) return callMcpTool(mcpTool, call, conversation, { link, customer, log });
     if (!permitted || call.name !== askHuman.name) return lookUp(conversation, call, context, log);
 
     const answer = answers.get(call.id);
@@ -73,7 +77,10 @@ export function specialistRole(brief: SpecialistBrief, team: Team, log: Log): Ro
     maxSendBacks: 2,
 
     async begin(engine) {
-      const empty = startConversation(engine, briefFor(brief, team));
+      // The rules engine cannot choose a tool's arguments, so no server is troubled for it.
+      const { offers, missing } = await mcpOffers(engine === "claude" ? mcpToolsFor(brief) : [], log);
+      const empty = { ...startConversation(engine, briefFor(brief, team, offers)), notChecked: missing };
+      const failures = missing.map((subject) => lookupFailed(empty, subject).text);
       const { conversation: fetched, text } = await prefetch(
         empty,
         certainLookups(specialist, task, team),
@@ -83,7 +90,7 @@ export function specialistRole(brief: SpecialistBrief, team: Team, log: Log): Ro
       const { conversation, task: placed, rest } = placeUpstream(fetched, brief.task, brief.upstream);
       const content = briefingText(
         { ...brief, task: relay ? "Answer the question below." : placed },
-        [text, ...rest].join("\n"),
+        [text, ...failures, ...rest].join("\n"),
       );
       return append(conversation, { role: "user", content });
     },
@@ -91,11 +98,11 @@ export function specialistRole(brief: SpecialistBrief, team: Team, log: Log): Ro
     async useTools(start, calls) {
       let conversation = start;
       const results: Anthropic.ToolResultBlockParam[] = [];
-      const questions: Question[] = [];
+      const questions: (Question | CallRequest)[] = [];
       for (const [index, call] of calls.entries()) {
         const result = await resultOf(conversation, call, index);
         if (result === PENDING) continue;
-        if ("question" in result) {
+        if ("callId" in result) {
           questions.push(result);
         } else {
           if (relay && call.name === answerAgent.name && !result.failed) return { kind: "relayed" };
@@ -119,12 +126,29 @@ export function specialistRole(brief: SpecialistBrief, team: Team, log: Log): Ro
   };
 }
 
+function reachOf({ specialist, link, customer }: SpecialistBrief): { asksPeople: boolean; accountInReach: boolean } {
+  const asksPeople = specialist.mayAskPeople && link.run.kind !== "relay";
+  return { asksPeople, accountInReach: customer?.status === "found" || (customer?.status === "several" && asksPeople) };
+}
+
+function mcpToolsFor(brief: SpecialistBrief): McpTool[] {
+  const { accountInReach } = reachOf(brief);
+  const relay = brief.link.run.kind === "relay";
+  return brief.specialist.mcpTools.filter((tool) => (accountInReach || !isPinned(tool)) && (tool.readOnly || !relay));
+}
+
 /** Every call pays for its tools and its schema, so a run is offered only what it can use. */
-function briefFor({ specialist, ticket, link: { run }, customer }: SpecialistBrief, team: Team): Brief {
-  const asksPeople = specialist.mayAskPeople && run.kind !== "relay";
-  const accountInReach = customer?.status === "found" || (customer?.status === "several" && asksPeople);
+function briefFor(brief: SpecialistBrief, team: Team, mcp: readonly ForeignOffer[]): Brief {
+  const { specialist, ticket } = brief;
+  const { run } = brief.link;
+  const { asksPeople, accountInReach } = reachOf(brief);
   const lookups = specialist.tools.filter(({ needsCustomer }) => accountInReach || !needsCustomer);
-  const tools = [...lookups, ...(asksPeople ? [askHuman] : []), ...coordinationTools(ticket, run, specialist, team)];
+  const tools = [
+    ...lookups,
+    ...mcp,
+    ...(asksPeople ? [askHuman] : []),
+    ...coordinationTools(ticket, run, specialist, team),
+  ];
   const usual = { ...specialist, tools, maxTokens: 4_000 };
   if (run.kind === "relay") return { ...usual, system: relayPrompt(specialist.prompt), maxTurns: RELAY_TURNS };
 

@@ -3,6 +3,7 @@ import type { Connectors } from "../connectors/records.ts";
 import type { Library } from "../knowledge/library.ts";
 import { MAX_ARTICLES_PER_SPECIALIST } from "../ticket/answer.ts";
 import { GENERALIST } from "../ticket/plan.ts";
+import type { McpTool } from "../tools/mcp.ts";
 import type { Tool } from "../tools/tool.ts";
 import type { Prices } from "./prices.ts";
 
@@ -32,6 +33,7 @@ export interface Specialist extends ModelChoice {
   kbs: string[];
   /** Those that its file lists and the desk has a connector for. */
   tools: Tool[];
+  mcpTools: McpTool[];
   mayAskPeople: boolean;
   capabilities: z.infer<typeof Capability>[];
   turns: number;
@@ -62,6 +64,7 @@ export function generalistOf(specialists: readonly Specialist[], fallback: Model
     prompt: specialists.map(({ prompt }) => prompt).join("\n\n"),
     kbs: [...new Set(specialists.flatMap(({ kbs }) => kbs))],
     tools: [...new Set(specialists.flatMap(({ tools }) => tools))],
+    mcpTools: [...new Set(specialists.flatMap(({ mcpTools }) => mcpTools))],
     mayAskPeople: specialists.some(({ mayAskPeople }) => mayAskPeople),
     capabilities: [],
     turns: specialists.reduce((total, { turns }) => total + turns, 0),

@@ -68,6 +68,8 @@ export interface Environment extends z.infer<typeof Variables> {
   deskDir: string;
   dataDir: string;
   cacheDir: string;
+  /** For the variables that a desk's settings name. */
+  variable(name: string): string | undefined;
 }
 
 /** The process's variables over the desk's `.env`. An empty value is the same as none. */
@@ -97,6 +99,7 @@ async function readVariables(desk: string, isUsed: (name: string) => boolean): P
     deskDir,
     dataDir: resolve(base, variables.BACKLINE_DATA_DIR ?? ".backline"),
     cacheDir: join(variables.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "backline"),
+    variable: (name) => given[name],
   };
 }
 
@@ -115,13 +118,18 @@ export function readingAccess(env: Environment): ConnectorAccess {
   return {
     stripe: { readKey: env.STRIPE_API_KEY, apiUrl: env.STRIPE_API_URL },
     loki: { user: env.LOKI_USER, token: env.LOKI_TOKEN },
+    mcp: { variable: env.variable, mayAct: false },
   };
 }
 
 /** Only for a bot whose approvers are real people. */
 export function actingAccess(env: Environment): ConnectorAccess {
   const access = readingAccess(env);
-  return { ...access, stripe: { ...access.stripe, writeKey: env.STRIPE_WRITE_KEY } };
+  return {
+    ...access,
+    stripe: { ...access.stripe, writeKey: env.STRIPE_WRITE_KEY },
+    mcp: { variable: env.variable, mayAct: true },
+  };
 }
 
 const SLACK_HELP = "See docs/slack.md, or try `backline demo`, which needs no Slack.";

@@ -138,6 +138,10 @@ function describePeople(event: Recorded): string | undefined {
       return `${event.escalationId} was withdrawn. ${event.reason}`;
     case "ActionEnded":
       return `Action ${event.step + 1} of ${event.escalationId}: ${event.result.status}`;
+    case "ToolCallStarted":
+      return `The call of ${event.escalationId} was sent`;
+    case "ToolCallEnded":
+      return `The call of ${event.escalationId}: ${event.result.status}`;
     case "FeedbackGiven":
       return `${event.by.name} marked the answer ${event.helped ? "helpful" : "wrong"}`;
     case "PostWithheld":

@@ -1,7 +1,7 @@
 import { boardOf, countNewFacts } from "../ticket/board.ts";
 import { workingMs } from "../ticket/budget.ts";
 import { askedAt } from "../ticket/deadlines.ts";
-import { type Escalation, openEscalations } from "../ticket/escalation.ts";
+import { type Escalation, isProposal, openEscalations } from "../ticket/escalation.ts";
 import type { Recorded } from "../ticket/events.ts";
 import { evolve } from "../ticket/evolve.ts";
 import type { Mode } from "../ticket/plan.ts";
@@ -93,7 +93,7 @@ function firstPassOf(ticket: Ticket, at: string, calls: readonly Call[]): FirstP
   const firstsBoard = boardOf({ ...ticket, runs: first ? [first.run] : [] });
   return {
     at,
-    answered: !isClosed(ticket) && openEscalations(ticket).every(({ kind }) => kind === "approval"),
+    answered: !isClosed(ticket) && openEscalations(ticket).every(isProposal),
     usage: usageOf(calls.filter((call) => call.at <= at).map((call) => ({ ...call, microUsd: call.warmMicroUsd }))),
     seconds: workingMs(ticket) / 1_000,
     specialists: specialistsOf(ticket).length,

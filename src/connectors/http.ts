@@ -21,11 +21,14 @@ class Busy extends Error {
   }
 }
 
-/** A `fetch` that ends on time and reads only so much. It repeats reads, and never a write, which may have landed. */
-export function boundedFetch(service: string, bounds: Bounds): typeof fetch {
+/**
+ * A `fetch` that ends on time and reads only so much. It repeats reads, and never a write, which may have landed.
+ * `isRead` is for a protocol that posts its reads.
+ */
+export function boundedFetch(service: string, bounds: Bounds, isRead?: () => boolean): typeof fetch {
   return async (url, init = {}) => {
     const signal = deadlineOf(bounds);
-    const retries = (init.method ?? "GET") === "GET" ? READ_RETRIES : 0;
+    const retries = (init.method ?? "GET") === "GET" || isRead?.() ? READ_RETRIES : 0;
 
     async function attempt(): Promise<Response> {
       const response = await fetch(url, { ...init, signal })

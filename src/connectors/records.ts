@@ -1,6 +1,7 @@
 import type { Customer } from "../ticket/customer.ts";
 import type { Money } from "../ticket/money.ts";
 import type { Action } from "../ticket/report.ts";
+import type { McpConnector } from "./mcp/mcp.ts";
 
 export interface Subscription {
   id: string;
@@ -133,4 +134,5 @@ export interface Connectors {
   billing?: BillingConnector;
   logs?: LogsConnector;
   status?: StatusConnector;
+  mcp?: McpConnector;
 }

@@ -26,6 +26,37 @@ const Loki = z.strictObject({
   customerField: z.string().min(1).optional(),
 });
 
+const Variable = z
+  .string()
+  .regex(/^[A-Z_][A-Z0-9_]*$/, "expected the name of an environment variable, such as SENTRY_TOKEN, and not its value");
+
+const McpToolRules = z.strictObject({
+  readOnly: z.boolean().default(false),
+  pin: z.record(z.string(), z.enum(["customer.id", "customer.name"])).default({}),
+});
+
+const McpServerSettings = z
+  .strictObject({
+    url: Address.optional(),
+    tokenEnv: Variable.optional(),
+    headersEnv: z.record(z.string().regex(/^[\w-]+$/), Variable).optional(),
+    command: z.string().min(1).optional(),
+    args: z.array(z.union([z.string(), z.number().transform(String)])).optional(),
+    env: z.array(Variable, "expected a list of variables' names, such as [PATH, SENTRY_TOKEN]").optional(),
+    tools: z.record(
+      z.string().regex(/^[\w./-]{1,128}$/),
+      z.preprocess((rules) => rules ?? {}, McpToolRules),
+      "expected each tool by name, such as { search_issues: { readOnly: true } }",
+    ),
+    maxCharacters: z.int().min(100).max(50_000).default(4_000),
+  })
+  .refine(
+    ({ url, tokenEnv, headersEnv, command, args, env }) =>
+      url ? !(command || args || env) : command && !(tokenEnv || headersEnv),
+    "expected either url, with tokenEnv or headersEnv, or command, with args and env",
+  );
+export type McpServerSettings = z.infer<typeof McpServerSettings>;
+
 export const ConnectorSettings = z.strictObject({
   billing: z
     .union([Sample, z.literal("stripe"), File], {
@@ -41,6 +72,13 @@ export const ConnectorSettings = z.strictObject({
     .union([Sample, File, z.strictObject({ statuspage: Address })], {
       error: 'expected "sample", { file: PATH } or { statuspage: URL }',
     })
+    .nullish(),
+  mcp: z
+    .record(
+      z.string().regex(/^[a-z][a-z0-9-]{0,29}$/),
+      McpServerSettings,
+      "expected servers named in lower-case letters, digits and -",
+    )
     .nullish(),
   timeoutSeconds: z.number().positive().max(120).default(15),
   maxRecords: z.int().min(1).max(2_000).default(200),

@@ -8,11 +8,13 @@ import { lokiLogs } from "../connectors/loki.ts";
 import type { BillingConnector, Connectors, LogsConnector, StatusConnector } from "../connectors/records.ts";
 import { statuspage } from "../connectors/statuspage.ts";
 import type { ConnectorSettings } from "./connector-settings.ts";
+import { type McpAccess, openMcp } from "./mcp.ts";
 
 /** What connectors need from the environment. */
 export interface ConnectorAccess {
   stripe?: { readKey?: string; writeKey?: string; apiUrl?: string };
   loki?: { user?: string; token?: string };
+  mcp?: McpAccess;
 }
 
 export const NO_STRIPE_KEY =
@@ -21,7 +23,7 @@ export const NO_STRIPE_KEY =
 /** Calls no service, so one that is down cannot stop the bot from starting. */
 export async function openConnectors(
   dir: string,
-  { billing, logs, status, ...bounds }: ConnectorSettings,
+  { billing, logs, status, mcp, ...bounds }: ConnectorSettings,
   access: ConnectorAccess,
 ): Promise<Connectors> {
   const pathOf = (source: "sample" | { file: string }, sampleFile: string): string =>
@@ -49,7 +51,7 @@ export async function openConnectors(
     ...(logs && { logs: await openLogs(logs) }),
     ...(status && { status: await openStatus(status) }),
   };
-  return withTimeouts(connectors, bounds);
+  return { ...withTimeouts(connectors, bounds), ...(mcp && { mcp: await openMcp(dir, mcp, bounds, access.mcp) }) };
 }
 
 /** With no key the desk still loads, for commands that read no records. */

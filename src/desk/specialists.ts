@@ -10,6 +10,7 @@ import { checked, frontMatter } from "../common/parse.ts";
 import type { Connectors } from "../connectors/records.ts";
 import { GENERALIST, REVIEWER, TRIAGE } from "../ticket/plan.ts";
 import { askHuman } from "../tools/ask-human.ts";
+import { type McpTool, mcpToolsOf } from "../tools/mcp.ts";
 import type { Tool } from "../tools/tool.ts";
 import { TOOLS } from "../tools/toolbox.ts";
 
@@ -41,7 +42,8 @@ export async function loadSpecialists(deskDir: string, defaults: Defaults): Prom
         "Add articles there, or name a desk with --desk.",
     );
   }
-  return Promise.all([...files].map(([name, path]) => readSpecialist(name, path, defaults)));
+  const mcp = mcpToolsOf(defaults.connectors.mcp);
+  return Promise.all([...files].map(([name, path]) => readSpecialist(name, path, defaults, mcp)));
 }
 
 export async function loadReviewer(deskDir: string, fallback: ModelChoice): Promise<Reviewer> {
@@ -64,7 +66,12 @@ async function filesIn(deskDir: string): Promise<[name: string, path: string][]>
     .map((file) => [basename(file, extname(file)).toLowerCase(), join(dir, file)]);
 }
 
-async function readSpecialist(name: string, path: string, { model, connectors }: Defaults): Promise<Specialist> {
+async function readSpecialist(
+  name: string,
+  path: string,
+  { model, connectors }: Defaults,
+  mcp: ReadonlyMap<string, McpTool>,
+): Promise<Specialist> {
   // The name becomes a queue's name.
   if (!/^[a-z][a-z0-9_-]*$/.test(name) || name === TRIAGE || name === GENERALIST) {
     throw new SetupError(
@@ -79,9 +86,10 @@ async function readSpecialist(name: string, path: string, { model, connectors }:
     prompt: body.trim(),
     kbs: [own.kb ?? name],
     tools: [...new Set(own.tools)]
-      .filter((tool) => tool !== askHuman.name)
-      .map((tool) => toolNamed(tool, path))
+      .filter((tool) => tool !== askHuman.name && !mcp.has(tool))
+      .map((tool) => toolNamed(tool, path, [...mcp.keys()]))
       .filter(({ connector }) => connector === undefined || connectors[connector] !== undefined),
+    mcpTools: [...new Set(own.tools)].flatMap((tool) => mcp.get(tool) ?? []),
     model: own.model ?? model.model,
     effort: own.effort ?? model.effort,
     mayAskPeople: own.tools.includes(askHuman.name),
@@ -90,10 +98,11 @@ async function readSpecialist(name: string, path: string, { model, connectors }:
   };
 }
 
-function toolNamed(name: string, path: string): Tool {
+function toolNamed(name: string, path: string, mcpTools: readonly string[]): Tool {
   const tool = TOOLS.get(name);
   if (tool) return tool;
+  const hint = name.includes(".") ? " An MCP tool must also be under its server's tools in backline.yaml." : "";
   throw new SetupError(
-    `${path} lists an unknown tool, "${name}". Choose from: ${[...TOOLS.keys(), askHuman.name].join(", ")}.`,
+    `${path} lists an unknown tool, "${name}". Choose from: ${[...TOOLS.keys(), askHuman.name, ...mcpTools].join(", ")}.${hint}`,
   );
 }

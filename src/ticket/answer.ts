@@ -1,6 +1,6 @@
 import { type ActionStatus, actionsOf, actionsUnder, approvalOf, type TrackedAction } from "./approval.ts";
 import { accountGap } from "./customer.ts";
-import { openEscalations } from "./escalation.ts";
+import { isProposal, openEscalations } from "./escalation.ts";
 import { formatMoney } from "./money.ts";
 import { GENERALIST } from "./plan.ts";
 import { type Action, describeAction, type Fact, sourceLabel } from "./report.ts";
@@ -66,7 +66,7 @@ function uncitedReplies(ticket: Ticket, reports: readonly ReportedRun[]): Findin
 /** A draft reads as complete, so there is none while anything but an approval is outstanding. */
 function draftOf(ticket: Ticket, reports: readonly ReportedRun[], actions: readonly TrackedAction[]): string | null {
   const status = statusOf(ticket);
-  const onlyApproval = status === "escalated" && openEscalations(ticket).every(({ kind }) => kind === "approval");
+  const onlyApproval = status === "escalated" && openEscalations(ticket).every(isProposal);
   if (status !== "answered" && !onlyApproval) return null;
 
   // A specialist that delegates writes the reply for its child too.

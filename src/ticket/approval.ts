@@ -1,4 +1,4 @@
-import { type EscalationOf, escalationsOfKind, isUnsettled, type Need } from "./escalation.ts";
+import { type EscalationOf, escalationsOfKind, isProposal, isUnsettled, type Need } from "./escalation.ts";
 import { doubtsAbout } from "./needs.ts";
 import { type Action, describeAction } from "./report.ts";
 import { isReviewed } from "./review.ts";
@@ -27,7 +27,7 @@ function wasWithdrawn(ticket: Ticket, { id, status, revision }: EscalationOf<"ap
 
 /** The approval that a run's proposals stand or fell with. */
 export function approvalOf(ticket: Ticket, runId: string): EscalationOf<"approval"> | undefined {
-  return escalationsOfKind(ticket, "approval").find((one) => one.runIds.includes(runId) && !wasWithdrawn(ticket, one));
+  return ticket.escalations.filter(isProposal).find((one) => one.runIds.includes(runId) && !wasWithdrawn(ticket, one));
 }
 
 function unputProposals(ticket: Ticket): ReportedRun[] {
@@ -61,7 +61,7 @@ export function approvalNeeded(ticket: Ticket, now: Date): Need | undefined {
 
   const actions = actionsIn(proposals);
   const who = capitalised(listed([...new Set(proposals.map(({ run }) => run.agent))]));
-  const last = escalationsOfKind(ticket, "approval").at(-1);
+  const last = ticket.escalations.findLast(isProposal);
   const putAgain = last?.status === "withdrawn" && JSON.stringify(last.actions) === JSON.stringify(actions);
   return {
     kind: "approval",

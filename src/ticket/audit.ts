@@ -1,9 +1,10 @@
 import { remedyOf } from "./approval.ts";
 import { type Decision, type Escalation, findEscalation, type Person } from "./escalation.ts";
-import type { Recorded } from "./events.ts";
+import type { Recorded, StepResult } from "./events.ts";
 import { unitsOf } from "./money.ts";
 import type { Action } from "./report.ts";
 import type { Ticket } from "./state.ts";
+import { clipped } from "./words.ts";
 
 /** One decision or action. A decision on several actions is a row for each. */
 export interface AuditRow {
@@ -24,6 +25,9 @@ export interface AuditRow {
 }
 
 type Entry = Omit<AuditRow, "time" | "ticket">;
+
+/** An MCP tool can answer with pages. The journal has the rest. */
+const RESULT_LENGTH = 500;
 
 const DECIDED: Record<Decision["type"], string> = {
   answer: "answered",
@@ -51,6 +55,12 @@ function actionColumns(action: Action): Partial<Entry> {
   return { action: action.type, target: action.target, ...amount };
 }
 
+function resultColumns(result: StepResult): Entry {
+  return result.status === "succeeded"
+    ? { event: result.status, receipt: clipped(result.receipt, RESULT_LENGTH) }
+    : { event: result.status, detail: clipped(result.reason, RESULT_LENGTH) };
+}
+
 function entriesFor(ticket: Ticket, event: Recorded, previous: Recorded | undefined): Entry[] {
   if (event.type === "TicketTakenOver" && previous?.type !== "EscalationDecided")
     return [{ event: "took_over", user: event.by }];
@@ -62,10 +72,13 @@ function entriesFor(ticket: Ticket, event: Recorded, previous: Recorded | undefi
   const proposed = escalation.kind === "approval" ? escalation.actions : [];
   const approved = remedyOf(ticket, escalation.id)?.steps.map(({ action }) => action);
   const rows = (entry: Entry, actions: readonly Action[] = proposed): Entry[] => {
-    const customer = escalation.kind === "approval" ? escalation.customerId : undefined;
-    const row = { escalation: escalation.id, kind: escalation.kind, customer, ...entry };
+    const { customerId: customer, call } = escalation.kind === "approval" ? escalation : {};
+    const called = call && { action: call.tool, target: call.arguments.replace(/\n */g, " ") };
+    const row = { escalation: escalation.id, kind: escalation.kind, customer, ...called, ...entry };
     return actions.length > 0 ? actions.map((action) => ({ ...row, ...actionColumns(action) })) : [row];
   };
+
+  const approver = escalation.decided && personColumns(escalation.decided.by);
 
   switch (event.type) {
     case "EscalationOpened":
@@ -83,12 +96,12 @@ function entriesFor(ticket: Ticket, event: Recorded, previous: Recorded | undefi
       return rows({ event: "expired" });
     case "EscalationWithdrawn":
       return rows({ event: "withdrawn", detail: event.reason });
-    case "ActionEnded": {
-      const { result, step } = event;
-      const outcome = result.status === "succeeded" ? { receipt: result.receipt } : { detail: result.reason };
-      const approver = escalation.decided && personColumns(escalation.decided.by);
-      return rows({ event: result.status, ...approver, ...outcome }, approved?.slice(step, step + 1));
-    }
+    case "ActionEnded":
+      return rows({ ...approver, ...resultColumns(event.result) }, approved?.slice(event.step, event.step + 1));
+    case "ToolCallStarted":
+      return rows({ event: "sent", ...approver });
+    case "ToolCallEnded":
+      return rows({ ...approver, ...resultColumns(event.result) });
     case "RemedyEnded":
       return event.ending === "finished" ? [] : rows({ event: "not_done", detail: event.ending }, approved);
     default:

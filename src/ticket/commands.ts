@@ -2,6 +2,7 @@ import type { Tier } from "./authority.ts";
 import type { Decision, Person } from "./escalation.ts";
 import type { Feedback, FollowUp, Opening, PostEvent, RemedyEnding, RunResult, StepResult } from "./events.ts";
 import type { Fact } from "./report.ts";
+import type { ToolCall } from "./tool-calls.ts";
 
 export interface Decide {
   type: "Decide";
@@ -43,7 +44,13 @@ export interface AnswerAgent {
 }
 
 /** What a run can ask of the core between two turns. */
-export type MidRun = Delegate | AskAgent | AnswerAgent | { type: "ReceiveMessages"; requestIds: string[] };
+export type MidRun =
+  | Delegate
+  | AskAgent
+  | AnswerAgent
+  | { type: "ReceiveMessages"; requestIds: string[] }
+  | { type: "StartToolCall"; call: ToolCall }
+  | { type: "EndToolCall"; escalationId: string; result: StepResult };
 
 export type RunCommand = { runId: string; attempt: number } & (
   | MidRun

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type Escalation, openEscalations } from "./escalation.ts";
 import { waitDeadlines } from "./requests.ts";
 import type { Ticket } from "./state.ts";
+import { callDeadlines } from "./tool-calls.ts";
 
 const minutes = z.number().positive();
 
@@ -46,6 +47,6 @@ export function askedAt(escalation: Escalation): string {
 
 export function nextDeadline(ticket: Ticket): number | undefined {
   const forPeople = openEscalations(ticket).flatMap((escalation) => deadlinesOf(escalation, ticket));
-  const times = [...forPeople, ...waitDeadlines(ticket)].map(({ at }) => at);
+  const times = [...forPeople, ...waitDeadlines(ticket), ...callDeadlines(ticket)].map(({ at }) => at);
   return times.length > 0 ? Math.min(...times) : undefined;
 }

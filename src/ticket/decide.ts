@@ -14,6 +14,7 @@ import { claimRun, heedRun } from "./run-commands.ts";
 import { TRIAGING } from "./runs.ts";
 import { reportsOf, type Ticket } from "./state.ts";
 import { cancel, changeFollowUp, edit, followUp, storable } from "./thread.ts";
+import { abandonOverdueCalls } from "./tool-calls.ts";
 
 /** All of a ticket's policy. A command that is late, repeated or out of place gives no events. */
 export function decide(ticket: Ticket | undefined, command: Command, now: Date): Event[] {
@@ -83,11 +84,13 @@ function apply(draft: Draft, command: Exclude<Command, { type: "OpenTicket" }>):
 /** After downtime only the latest step that is due is taken: nobody needs a reminder of what has expired. */
 function tick(draft: Draft): void {
   for (const escalation of openEscalations(draft.ticket)) {
-    const { id: escalationId, kind } = escalation;
+    const { id: escalationId } = escalation;
     const step = deadlinesOf(escalation, draft.ticket).findLast(({ at }) => at <= draft.now.getTime())?.step;
     if (step === "expiry") {
       draft.add({ type: "EscalationExpired", escalationId });
-      if (kind === "approval")
+      if (escalation.kind === "approval" && escalation.call)
+        draft.escalate(handover("expired", `Nobody decided in time, so ${escalation.call.tool} was not called.`));
+      else if (escalation.kind === "approval")
         draft.escalate(
           handover(
             "expired",
@@ -98,6 +101,7 @@ function tick(draft: Draft): void {
       draft.add({ type: "EscalationNudged", escalationId, step });
     }
   }
+  abandonOverdueCalls(draft);
   timeOutWaits(draft);
   resumeParked(draft);
 }

@@ -122,13 +122,7 @@ function carryOut(draft: Draft, escalation: Escalation, { by, decision }: Decide
       takeAnswer(draft, escalation.id, decision.text);
       return;
     case "approve":
-      if (escalation.kind !== "approval") return;
-      draft.add({
-        type: "RemedyApproved",
-        escalationId: escalation.id,
-        customerId: escalation.customerId,
-        actions: approved(escalation, decision.amounts),
-      });
+      if (escalation.kind === "approval") approve(draft, escalation, decision.amounts);
       return;
     case "reject":
     case "choose":
@@ -149,6 +143,13 @@ function carryOut(draft: Draft, escalation: Escalation, { by, decision }: Decide
       redirect(draft, decision.specialist, decision.hint);
       return;
   }
+}
+
+/** A remedy gets a job of its own. A call is made by the run that waits for it. */
+function approve(draft: Draft, approval: EscalationOf<"approval">, amounts: Record<string, number>): void {
+  const { id: escalationId, customerId, call } = approval;
+  if (call) advance(draft);
+  else draft.add({ type: "RemedyApproved", escalationId, customerId, actions: approved(approval, amounts) });
 }
 
 /** Runs that the budget stopped go on from their checkpoints. */

@@ -1,6 +1,7 @@
 import type { SpendLimit } from "./limits.ts";
 import type { Action, Fact } from "./report.ts";
 import type { Ticket } from "./state.ts";
+import type { Sending, ToolCall } from "./tool-calls.ts";
 
 export type Denial = "budget_spent" | "no_progress";
 
@@ -45,6 +46,8 @@ export type Need = { reason: string } & (
       customerId: string;
       /** When the same actions were first put, if talk in the thread has had them put again. */
       firstPutAt?: string;
+      /** Set when it is a call to another system that is put, and no actions. The run waits for the decision. */
+      call?: ToolCall;
     }
 );
 
@@ -72,6 +75,8 @@ export type Escalation = Need & {
   nudges: ("reminder" | "backup")[];
   decided: { by: Person; at: string; decision: Decision } | null;
   withdrawnBecause: string | null;
+  /** For an approved call, once it is on its way. */
+  sent?: Sending;
   /** Raised by anything that changes its messages. */
   edition: number;
 };
@@ -87,6 +92,11 @@ export function escalationsOfKind<Kind extends Need["kind"]>(
   kind: Kind,
 ): EscalationOf<Kind>[] {
   return escalations.filter((escalation): escalation is EscalationOf<Kind> => escalation.kind === kind);
+}
+
+/** An approval of refunds and cancellations, which comes when the work is done. That of a call holds the work up. */
+export function isProposal(escalation: Escalation): escalation is EscalationOf<"approval"> {
+  return escalation.kind === "approval" && !escalation.call;
 }
 
 export function findEscalation({ escalations }: Ticket, id: string): Escalation | undefined {

@@ -6,6 +6,7 @@ import type { Mode, Plan, Policy, Task } from "./plan.ts";
 import type { Action, EngineName, Fact, Report } from "./report.ts";
 import type { Asking } from "./requests.ts";
 import type { Assignment } from "./runs.ts";
+import type { ToolCall } from "./tool-calls.ts";
 
 /** Stored with every event. Raise it when a shape below changes, and upgrade older events as they are read. */
 export const EVENT_VERSION = 1;
@@ -47,6 +48,11 @@ export interface Question {
   choices: string[];
 }
 
+export interface CallRequest {
+  callId: string;
+  call: ToolCall;
+}
+
 /** With no objections, the work is accepted. */
 export interface Review {
   objections: { taskId: string; feedback: string }[];
@@ -64,7 +70,7 @@ export type RunOutcome =
   | { kind: "over_budget"; limit: SpendLimit };
 
 /** How a run's job can end: with an outcome, or parked until people, children and peers have answered. */
-export type RunResult = RunOutcome | { kind: "asked"; questions: Question[] };
+export type RunResult = RunOutcome | { kind: "asked"; questions: (Question | CallRequest)[] };
 
 export interface FollowUp {
   ts: string;
@@ -112,6 +118,8 @@ export type EscalationEvent = { escalationId: string } & (
   | { type: "EscalationNudged"; step: "reminder" | "backup" }
   | { type: "EscalationExpired" }
   | { type: "EscalationWithdrawn"; reason: string }
+  | { type: "ToolCallStarted"; runId: string; attempt: number }
+  | { type: "ToolCallEnded"; result: StepResult }
 );
 
 /** A remedy is what one approval allows, so it goes by that approval's id. */

@@ -153,6 +153,12 @@ function escalationChanges(ticket: Ticket, event: Recorded<EscalationEvent | Rem
       return changeEscalation(ticket, event, () => ({ status: "expired" }));
     case "EscalationWithdrawn":
       return changeEscalation(ticket, event, () => ({ status: "withdrawn", withdrawnBecause: event.reason }));
+    case "ToolCallStarted": {
+      const { runId, attempt, at } = event;
+      return changeEscalation(ticket, event, () => ({ sent: { runId, attempt, at, result: null } }));
+    }
+    case "ToolCallEnded":
+      return changeEscalation(ticket, event, ({ sent }) => ({ sent: sent && { ...sent, result: event.result } }));
     default:
       return remedyChanges(ticket, event);
   }

@@ -1,12 +1,17 @@
 import type { Draft } from "./draft.ts";
 import { escalationsOfKind, findEscalation } from "./escalation.ts";
-import type { Question } from "./events.ts";
+import type { CallRequest, Question } from "./events.ts";
 import { awaitedBy } from "./requests.ts";
 import { childrenOf, isUnfinished, type Run } from "./runs.ts";
+import { putCall } from "./tool-calls.ts";
 
 /** Two specialists with the same question share one message, and one answer. */
-export function park(draft: Draft, { id: runId, agent }: Run, questions: readonly Question[]): void {
-  const waits = questions.map(({ callId, question: reason, choices }) => {
+export function park(draft: Draft, run: Run, questions: readonly (Question | CallRequest)[]): void {
+  const { id: runId, agent } = run;
+  const waits = questions.map((asking) => {
+    if ("call" in asking) return { callId: asking.callId, escalationId: putCall(draft, run, asking.call) };
+
+    const { callId, question: reason, choices } = asking;
     const same = escalationsOfKind(draft.ticket, "question").find((asked) => {
       const stands =
         asked.status === "open" || (asked.status === "decided" && asked.revision === draft.ticket.revision);
@@ -22,9 +27,13 @@ export function park(draft: Draft, { id: runId, agent }: Run, questions: readonl
 /** A run resumes when it has nothing left to wait for: no person, no child and no peer. */
 export function resumeParked(draft: Draft): void {
   const { ticket } = draft;
+  const triaging = ticket.runs.some((run) => run.kind === "triage" && isUnfinished(run));
   for (const run of ticket.runs.filter(({ status }) => status === "parked")) {
-    const onPeople = run.waits.some(({ escalationId }) => findEscalation(ticket, escalationId)?.status === "open");
+    const asked = run.waits.map(({ escalationId }) => findEscalation(ticket, escalationId));
+    const onPeople = asked.some((escalation) => escalation?.status === "open");
+    // A call is neither made nor put again until triage has said whether its task outlives a change to the ticket.
+    const onTriage = triaging && asked.some((escalation) => escalation?.kind === "approval");
     const onAgents = childrenOf(ticket, run).some(isUnfinished) || awaitedBy(ticket, run).length > 0;
-    if (!onPeople && !onAgents) draft.add({ type: "RunResumed", runId: run.id });
+    if (!onPeople && !onTriage && !onAgents) draft.add({ type: "RunResumed", runId: run.id });
   }
 }

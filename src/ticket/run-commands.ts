@@ -12,6 +12,7 @@ import { continuePlan, startPlan } from "./planning.ts";
 import { orderRework } from "./review.ts";
 import { heldRun, type Run, taskIdsOf } from "./runs.ts";
 import { advance } from "./schedule.ts";
+import { endCall, startCall } from "./tool-calls.ts";
 
 export function claimRun(draft: Draft, runId: string): void {
   const run = runnable(draft.ticket).find(({ id }) => id === runId);
@@ -27,6 +28,7 @@ export function claimRun(draft: Draft, runId: string): void {
 
 /** What a run asks for as it works. Only its latest attempt is heard. */
 export function heedRun(draft: Draft, command: RunCommand): void {
+  if (command.type === "EndToolCall") endCall(draft, command.escalationId, command.result);
   const run = heldRun(draft.ticket, command);
   if (!run) return;
 
@@ -39,6 +41,9 @@ export function heedRun(draft: Draft, command: RunCommand): void {
       return;
     case "ReceiveMessages":
       receive(draft, run, command.requestIds);
+      return;
+    case "StartToolCall":
+      startCall(draft, run, command.call);
       return;
     case "Delegate":
       delegateFrom(draft, run, command);

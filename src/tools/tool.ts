@@ -39,6 +39,13 @@ export interface ToolOffer {
   input: z.ZodObject;
 }
 
+/** A tool whose schema someone else wrote. Such schemas often break the API's strict rules, so they go as they are. */
+export interface ForeignOffer {
+  name: string;
+  description?: string;
+  input_schema: { type: "object"; properties?: unknown; required?: string[] | null; [keyword: string]: unknown };
+}
+
 export interface Tool extends ToolOffer {
   /** What it looks at, as in "Not checked: invoices". */
   subject: string;

@@ -1,7 +1,7 @@
 import type { KnownBlock } from "@slack/types";
 import { answerOf } from "../../ticket/answer.ts";
 import { boardOf } from "../../ticket/board.ts";
-import { escalationsOfKind, openEscalations } from "../../ticket/escalation.ts";
+import { isProposal, openEscalations } from "../../ticket/escalation.ts";
 import { hasOwnMessage } from "../../ticket/posts.ts";
 import { isCoordinated, progressOf, type TaskProgress } from "../../ticket/progress.ts";
 import { isActive, isDelegation } from "../../ticket/runs.ts";
@@ -52,7 +52,7 @@ export function headline({ ticket, paused }: Pick<Scene, "ticket" | "paused">): 
       return { icon: ":mag:", words: busy.length > 0 ? `Looking into this with ${listed(busy)}` : "Looking into this" };
     }
     case "answered":
-      if (escalationsOfKind(ticket, "approval").at(-1)?.decided?.decision.type === "reject")
+      if (ticket.escalations.findLast(isProposal)?.decided?.decision.type === "reject")
         return { icon: ":x:", words: "Proposal rejected" };
       return { icon: ":white_check_mark:", words: ticket.engine === "rules" ? "Likely answer" : "Answered" };
     case "escalated": {

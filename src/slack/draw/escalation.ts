@@ -10,6 +10,7 @@ import { escaped } from "../mrkdwn.ts";
 import { blockquote, bullets, button, buttonRow, context, inline, LABEL_LIMIT, section } from "./blocks.ts";
 import { actionsBlocks, factsBlocks, findingsBlocks } from "./findings.ts";
 import type { Scene } from "./scene.ts";
+import { callBlocks, callProgress } from "./tool-call.ts";
 
 const LENGTH = { reason: 1_000, side: 600, facts: 2_500, words: 300 };
 
@@ -43,6 +44,7 @@ export function askBlocks({ ticket, usage }: Scene, escalation: Escalation): Kno
   const reason = escaped(escalation.reason);
   switch (escalation.kind) {
     case "approval": {
+      if (escalation.call) return callBlocks(escalation.reason, escalation.call);
       const decided = escalation.status === "decided";
       return decided
         ? actionsBlocks(actionsUnder(ticket, escalation))
@@ -76,6 +78,7 @@ export function evidenceBlocks(scene: Scene, escalation: Escalation, where: "mes
   const passages = where === "form";
   if (escalation.kind === "conflict" && !passages) return [];
   if (escalation.kind !== "approval") return findingsBlocks({ ...answerOf(scene.ticket), draft: null }, passages);
+  if (escalation.call) return cautions(scene, escalation);
   const why = factsBlocks("*Why*", escalation.facts, { length: LENGTH.facts, quotes: () => passages });
   return [...why, ...cautions(scene, escalation)];
 }
@@ -106,6 +109,8 @@ export function outcomeOf({ ticket }: Pick<Scene, "ticket">, escalation: Escalat
     case "answer":
       return `${who} answered ${quoted(decision.text)}.`;
     case "approve": {
+      if (escalation.kind === "approval" && escalation.call)
+        return `Approved by ${who}. ${callProgress(ticket, escalation, escalation.call)}`;
       const ending = remedyOf(ticket, escalation.id)?.ending;
       const lapsed = ending && ending !== "finished" && ending !== "by_hand";
       return lapsed ? `Approved by ${who}, but things changed first, so the approval lapsed.` : `Approved by ${who}.`;

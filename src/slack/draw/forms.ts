@@ -1,7 +1,7 @@
 import type { InputBlock, ModalView } from "@slack/types";
 import type { Tier } from "../../ticket/authority.ts";
 import { amountFault, usualGrant } from "../../ticket/decisions.ts";
-import { type Decision, type Escalation, openEscalations } from "../../ticket/escalation.ts";
+import { type Decision, type Escalation, isProposal, openEscalations } from "../../ticket/escalation.ts";
 import { formatMoney, money, unitsOf } from "../../ticket/money.ts";
 import type { Action } from "../../ticket/report.ts";
 import type { Ticket } from "../../ticket/state.ts";
@@ -80,10 +80,12 @@ export const FORMS: Record<Decision["type"], Form> = {
           true,
         );
       }),
-    note: ({ ticket }) =>
-      ticket.canAct
+    note({ ticket, escalation }) {
+      if (!isProposal(escalation)) return "Backline makes this call once, and cannot undo it.";
+      return ticket.canAct
         ? "Backline reads the account again, then carries this out at once."
-        : "Backline can only read your billing, so a person must then do this there.",
+        : "Backline can only read your billing, so a person must then do this there.";
+    },
     read(values, sitting) {
       const amounts: Record<string, number> = {};
       for (const { name, refund } of refundsIn(sitting)) {
