@@ -54,7 +54,7 @@ export type MidRun =
 
 export type RunCommand = { runId: string; attempt: number } & (
   | MidRun
-  | { type: "ReleaseRun"; reason: string }
+  | { type: "ReleaseRun"; reason: string; outage?: "passing" | "lasting" | undefined }
   | { type: "FinishRun"; outcome: RunResult }
 );
 
