@@ -2,7 +2,7 @@ import type { Draft } from "./draft.ts";
 import { escalationsOfKind, findEscalation } from "./escalation.ts";
 import type { CallRequest, Question } from "./events.ts";
 import { awaitedBy } from "./requests.ts";
-import { childrenOf, isUnfinished, type Run } from "./runs.ts";
+import { childrenOf, isPending, isUnfinished, type Run } from "./runs.ts";
 import { putCall } from "./tool-calls.ts";
 
 /** Two specialists with the same question share one message, and one answer. */
@@ -33,7 +33,7 @@ export function resumeParked(draft: Draft): void {
     const onPeople = asked.some((escalation) => escalation?.status === "open");
     // A call is neither made nor put again until triage has said whether its task outlives a change to the ticket.
     const onTriage = triaging && asked.some((escalation) => escalation?.kind === "approval");
-    const onAgents = childrenOf(ticket, run).some(isUnfinished) || awaitedBy(ticket, run).length > 0;
+    const onAgents = childrenOf(ticket, run).some(isPending) || awaitedBy(ticket, run).length > 0;
     if (!onPeople && !onTriage && !onAgents) draft.add({ type: "RunResumed", runId: run.id });
   }
 }

@@ -1,16 +1,17 @@
 import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type RequestListener } from "node:http";
+import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
-import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { onTestFinished } from "vitest";
 import { z } from "zod";
-import { PACKAGE_DIR } from "../../src/common/package.ts";
+
+const require = createRequire(import.meta.url);
 
 export const EVERYTHING = {
   command: process.execPath,
-  args: [join(PACKAGE_DIR, "node_modules/@modelcontextprotocol/server-everything/dist/index.js"), "stdio"],
+  args: [require.resolve("@modelcontextprotocol/server-everything/dist/index.js"), "stdio"],
 };
 
 const taking = (...names: string[]) => ({
