@@ -123,13 +123,7 @@ function carryOut(draft: Draft, escalation: Escalation, { by, decision }: Decide
       takeAnswer(draft, escalation.id, decision.text);
       return;
     case "approve":
-      if (escalation.kind !== "approval") return;
-      draft.add({
-        type: "RemedyApproved",
-        escalationId: escalation.id,
-        customerId: escalation.customerId,
-        actions: approved(escalation, decision.amounts),
-      });
+      if (escalation.kind === "approval") approve(draft, escalation, decision.amounts);
       return;
     case "reject":
       advance(draft);
@@ -152,6 +146,13 @@ function carryOut(draft: Draft, escalation: Escalation, { by, decision }: Decide
       redirect(draft, decision.specialist, decision.hint);
       return;
   }
+}
+
+/** A remedy gets a job of its own. A call is made by the run that waits for it. */
+function approve(draft: Draft, approval: EscalationOf<"approval">, amounts: Record<string, number>): void {
+  const { id: escalationId, customerId, call } = approval;
+  if (call) advance(draft);
+  else draft.add({ type: "RemedyApproved", escalationId, customerId, actions: approved(approval, amounts) });
 }
 
 /** Work that was handed a fact which a person has now overruled is done again, whether or not it cited that fact. */
