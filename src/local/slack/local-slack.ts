@@ -3,6 +3,7 @@ import { Changes, type Condition } from "./changes.ts";
 import { click, clickInView } from "./click.ts";
 import { command, shortcut } from "./commands.ts";
 import { Courier } from "./courier.ts";
+import { FILES_PATH, Files } from "./files.ts";
 import { Groups } from "./groups.ts";
 import { Homes, openHome } from "./homes.ts";
 import { newId } from "./ids.ts";
@@ -59,6 +60,9 @@ export type LocalSlack = {
   /** A form that Slack's client would not send comes back unacked, with the client's errors. */
   submit(submission: Slack.Submission): Promise<Slack.SubmitResult>;
 
+  /** Hosts a file, and gives what a post carries in its `files`. */
+  upload(file: Slack.Upload): Slack.HostedFile;
+  deleteFile(id: string): void;
   addChannel(channel: Slack.NewChannel): void;
   setGroup(id: string, users: readonly string[]): void;
   share(channel: string, options?: { announce?: boolean }): Promise<void>;
@@ -76,6 +80,7 @@ export type LocalSlack = {
   channels(): Slack.Channel[];
   readonly ephemerals: readonly Slack.Ephemeral[];
   readonly calls: readonly Slack.Call[];
+  readonly downloads: readonly Slack.Download[];
   readonly pings: readonly Slack.Ping[];
 
   /** The condition's first truthy value. It is checked again whenever something changes in this Slack. */
@@ -104,17 +109,18 @@ export async function startLocalSlack(options: LocalSlackOptions = {}): Promise<
   const modals = new Modals(changes);
   const homes = new Homes(changes);
   const groups = new Groups();
-  const parts = { changes, workspace, sockets, courier, responseUrls, modals, homes, groups };
+  const files = new Files({ host, botToken: tokens.bot, scopes });
+  const parts = { changes, workspace, sockets, courier, responseUrls, modals, homes, groups, files };
   const api = new WebApi({ methods: methodsOf(parts), tokens, scopes, changes });
 
   server.on("upgrade", (request, connection, head) => sockets.upgrade(request, connection, head));
-  server.on(
-    "request",
-    serveJson((request) => {
-      const path = request.url.pathname;
-      if (path.startsWith(API_PATH)) return api.answer(path.slice(API_PATH.length), request);
-      return responseUrls.answer(path, request.body);
-    }),
+  const serveApi = serveJson((request) => {
+    const path = request.url.pathname;
+    if (path.startsWith(API_PATH)) return api.answer(path.slice(API_PATH.length), request);
+    return responseUrls.answer(path, request.body);
+  });
+  server.on("request", (request, response) =>
+    request.url?.startsWith(FILES_PATH) ? files.serve(request, response) : serveApi(request, response),
   );
 
   return {
@@ -152,6 +158,8 @@ export async function startLocalSlack(options: LocalSlackOptions = {}): Promise<
     dismiss: (viewId) => modals.close(viewId),
     submit: (submission) => submit(parts, submission),
 
+    upload: (file) => files.upload(file),
+    deleteFile: (id) => files.delete(id),
     addChannel: (channel) => workspace.setChannel(channel),
     setGroup: (id, users) => groups.set(id, users),
     share: (channel, how) => setShared(parts, channel, { ...how, extShared: true }),
@@ -165,6 +173,7 @@ export async function startLocalSlack(options: LocalSlackOptions = {}): Promise<
     channels: () => workspace.channels(),
     ephemerals: workspace.ephemerals,
     calls: api.calls,
+    downloads: files.downloads,
     pings: workspace.pings,
 
     until: (condition, timeoutMs) => changes.until(condition, timeoutMs),

@@ -1,6 +1,7 @@
 import type { Answer, Arguments } from "./arguments.ts";
 import { postEphemeral, postMessage, updateMessage } from "./chat.ts";
 import { channelInfo, history, replies } from "./conversations.ts";
+import type { Files } from "./files.ts";
 import type { Groups } from "./groups.ts";
 import type { Homes } from "./homes.ts";
 import { BOT, TEAM, WORKSPACE_URL } from "./ids.ts";
@@ -16,6 +17,7 @@ export const ALL_SCOPES = [
   "channels:read",
   "chat:write",
   "commands",
+  "files:read",
   "groups:history",
   "groups:read",
   "usergroups:read",
@@ -23,10 +25,10 @@ export const ALL_SCOPES = [
 
 const IDENTITY = { team: TEAM.domain, team_id: TEAM.id, user: BOT.name, user_id: BOT.userId, bot_id: BOT.botId };
 
-type Parts = Timeline & { modals: Modals; homes: Homes; groups: Groups; sockets: SocketMode };
+type Parts = Timeline & { modals: Modals; homes: Homes; groups: Groups; files: Files; sockets: SocketMode };
 
 export function methodsOf(parts: Parts): Map<string, Method> {
-  const { workspace, modals, homes, groups, sockets } = parts;
+  const { workspace, modals, homes, groups, files, sockets } = parts;
   const methods: Record<string, Method> = {
     "auth.test": { token: "bot", run: () => ({ ...IDENTITY, url: WORKSPACE_URL }) },
     "apps.connections.open": { token: "app", run: () => ({ url: sockets.newUrl() }) },
@@ -36,6 +38,7 @@ export function methodsOf(parts: Parts): Map<string, Method> {
     "conversations.info": { token: "bot", scope: "channels:read", run: (args) => channelInfo(workspace, args) },
     "conversations.history": { token: "bot", scope: "channels:history", run: (args) => history(workspace, args) },
     "conversations.replies": { token: "bot", scope: "channels:history", run: (args) => replies(workspace, args) },
+    "files.info": { token: "bot", scope: "files:read", run: (args) => files.info(args) },
     "usergroups.users.list": { token: "bot", scope: "usergroups:read", run: (args) => groups.members(args) },
     "views.publish": { token: "bot", run: (args) => homes.publish(args) },
     "views.open": { token: "bot", run: (args) => modals.open(args) },

@@ -22,6 +22,7 @@ export async function post(timeline: Timeline, request: Post): Promise<Message> 
     ts: workspace.nextTs(),
     ...typed(text),
     ...(parent && { thread_ts: parent.thread_ts ?? parent.ts }),
+    ...("files" in extra && { subtype: "file_share" }),
     ...extra,
   };
   await addMessage(timeline, message);

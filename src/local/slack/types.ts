@@ -47,6 +47,13 @@ export type Failure = { error: string } | { status: number; retryAfter?: number 
 
 export type Post = { text: string; channel?: string; user?: string; threadTs?: string; [field: string]: unknown };
 
+/** The file host's answer to one download, in place of the file. */
+export type FileFailure = { status: number; location?: string };
+/** Plain text, which is the default, becomes a snippet. `failures` are used up in order. */
+export type Upload = { name: string; content: string | Uint8Array; mimetype?: string; failures?: FileFailure[] };
+export type HostedFile = { id: string; name: string; mimetype: string; url_private: string; [field: string]: unknown };
+export type Download = { id: string; authorization: string | undefined };
+
 type Actor = { user?: string; teamId?: string };
 type Press = {
   actionId: string;
