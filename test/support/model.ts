@@ -33,7 +33,11 @@ export function plans(tasks: Record<string, string>, unowned = ""): Player {
 
 export function textOf(message: MessagesRequest["messages"][number] | undefined): string {
   if (typeof message?.content !== "object") return message?.content ?? "";
-  return message.content.map((block) => (block.type === "tool_result" ? block.content : "")).join("\n");
+  return message.content
+    .map((block) =>
+      block.type === "tool_result" ? block.content : block.type === "text" && message.role === "user" ? block.text : "",
+    )
+    .join("\n");
 }
 
 /** Cites the first observation that holds these words, quoting them. */

@@ -1,3 +1,5 @@
+import { pdf, png } from "../files.ts";
+
 type Fields = Record<string, unknown>;
 /** What is wrong, the fields that replace those of a valid request, and part of the refusal. */
 type InvalidRequest = [fault: string, fields: Fields, refusal: string];
@@ -33,6 +35,11 @@ function many(count: number, schema: Fields): Fields {
 const STRING = { type: "string" };
 const NULLABLE = { anyOf: [STRING, { type: "null" }] };
 const PDF = { type: "document", source: { type: "base64", media_type: "application/pdf", data: "AAAA" } };
+const image = (data: Buffer, media_type = "image/png"): Fields => ({
+  type: "image",
+  source: { type: "base64", media_type, data: data.toString("base64") },
+});
+const document = (data: Buffer): Fields => ({ ...PDF, source: { ...PDF.source, data: data.toString("base64") } });
 const HAIKU_4_5 = { model: "claude-haiku-4-5" };
 const BUDGET = { thinking: { type: "enabled", budget_tokens: 1024 } };
 const FORCED = { tools: [tool()], tool_choice: { type: "any" } };
@@ -50,6 +57,12 @@ export const INVALID_REQUESTS: InvalidRequest[] = [
   ["an assistant turn first", { messages: [assistant(words()), user(words())] }, "first message"],
   ["prefill", after(assistant(words())), "prefill"],
   ["a document from the assistant", after(assistant(PDF), user(words())), "messages.1.content.0"],
+  ["an image of another type than it says", saying(image(png(), "image/jpeg")), "is not image/jpeg"],
+  ["an image over 8,000 pixels wide", saying(image(png(8_001, 1))), "8000 pixels"],
+  ["an image over 10 MB", saying(image(png(3_000, 3_000))), "10 MB"],
+  ["a document that is no PDF", saying(PDF), "is not application/pdf"],
+  ["an encrypted PDF", saying(document(Buffer.from("%PDF-1.4 trailer << /Encrypt 9 0 R >>"))), "encrypted"],
+  ["a PDF of 601 pages", saying(document(pdf(601))), "600 pages"],
   ["citations on user text", saying({ ...words(), citations: [] }), "citations"],
 
   ["a forced tool", FORCED, "forced tool_choice"],

@@ -1,8 +1,6 @@
 import { createHash } from "node:crypto";
+import { mediaTokens } from "./media.ts";
 import type { Block, Tool } from "./request.ts";
-
-/** About what one image or one page costs. Counting their base64 would give hundreds of times that. */
-const ATTACHMENT_TOKENS = 1600;
 
 /** What the model reads of a block or tool: no cache markers, and none of the fields a client may leave out. */
 export function substance(part: Block | Tool): unknown {
@@ -18,13 +16,13 @@ export function digest(...values: unknown[]): string {
   return createHash("sha256").update(JSON.stringify(values)).digest("base64url");
 }
 
-/** A token is four characters of JSON. */
+/** A token is four characters of JSON. An image or a PDF costs what it shows, whatever its size. */
 export function tokensIn(value: unknown): number {
   let attachments = 0;
   const characters = JSON.stringify(value, (key, field) => {
     if (key !== "source" || field?.type !== "base64") return field;
-    attachments += 1;
+    attachments += mediaTokens(field);
     return undefined;
   }).length;
-  return Math.ceil(characters / 4) + attachments * ATTACHMENT_TOKENS;
+  return Math.ceil(characters / 4) + attachments;
 }

@@ -1,10 +1,12 @@
 /** A request the real API would refuse. */
 export class Rejection extends Error {
   readonly status: number;
+  readonly errorCode: string | undefined;
 
-  constructor(message: string, status = 400) {
+  constructor(message: string, status = 400, errorCode?: string) {
     super(message);
     this.status = status;
+    this.errorCode = errorCode;
   }
 }
 

@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import type Anthropic from "@anthropic-ai/sdk";
 import { checkConversation } from "./conversation.ts";
+import { checkMedia } from "./media.ts";
 import { checkModelSupport, type Model, modelNamed, thinks } from "./models.ts";
 import { checkBreakpoints, createPromptCache } from "./prompt-cache.ts";
 import { Rejection, reject } from "./rejection.ts";
@@ -57,6 +58,7 @@ export async function startMessagesApi(
     checkTools(request);
     checkStrictSchemas(request);
     checkConversation(request);
+    checkMedia(request);
     checkBreakpoints(request);
     thinking.check(request, model);
     return { request, model };
@@ -99,7 +101,7 @@ export async function startMessagesApi(
     answer(incoming, response).catch((error: unknown) => {
       if (error instanceof Rejection) {
         log.rejected.push({ status: error.status, message: error.message });
-        sendError(response, apiError(error.status, { message: error.message }));
+        sendError(response, apiError(error.status, { message: error.message, errorCode: error.errorCode }));
       } else if (incoming.complete) {
         // Most likely the script returned something that is not a reply.
         log.scriptErrors.push(error);
