@@ -2,6 +2,7 @@ import type Anthropic from "@anthropic-ai/sdk";
 import { APIConnectionError, APIError, APIUserAbortError } from "@anthropic-ai/sdk";
 import { errorCode } from "../common/errors.ts";
 import { type Engine, NO_CHARGE, type Turn } from "./engine.ts";
+import { fileRefusalIn } from "./file-refusal.ts";
 import { chargeFor, type Prices, worstCaseMicroUsd } from "./prices.ts";
 
 const CALL_TIMEOUT_MS = 120_000;
@@ -65,5 +66,5 @@ function turnForError(error: APIError): Turn {
   }
   const detail = [`HTTP ${status}`, error.errorCode ?? error.type, error.requestID].filter(Boolean).join(", ");
   const reason = OPERATOR_FAULTS[status] ?? `Anthropic refused the request (${detail}).`;
-  return { kind: "failed", reason, charge: NO_CHARGE };
+  return { kind: "failed", reason, charge: NO_CHARGE, file: fileRefusalIn(error) };
 }

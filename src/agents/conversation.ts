@@ -31,6 +31,8 @@ export interface Conversation {
   sentBack: number;
   /** Stop reasons that have had their one second chance. */
   retried: string[];
+  /** The ids of the attachments that are put before its first message whenever it is sent. */
+  shown?: string[];
 }
 
 export interface Brief extends ModelChoice {

@@ -51,11 +51,17 @@ export interface Reply {
   content: Anthropic.ContentBlockParam[];
 }
 
+/** What the API says of a file that it refused: its place in the first message, or its type, or neither. */
+export interface FileRefusal {
+  block?: number;
+  type?: "image" | "document";
+}
+
 /** With no `charge`, nobody knows whether the call was billed, and its reservation stands. */
 export type Turn =
   | { kind: "replied"; reply: Reply; charge: Charge }
   | { kind: "unavailable"; reason: string; retryAfterMs?: number; charge?: Charge }
-  | { kind: "failed"; reason: string; charge?: Charge };
+  | { kind: "failed"; reason: string; charge?: Charge; file?: FileRefusal | undefined };
 
 export interface TurnInput {
   request: Request;

@@ -52,11 +52,23 @@ function ratesFor(prices: Prices, model: string, promptTokens: number): Rates {
   return price.long && promptTokens > price.long.over ? price.long.rates : price;
 }
 
-/** No token is shorter than a byte, and the dearest way to send one is to write it to the cache. */
-export function worstCaseMicroUsd(prices: Prices, request: Anthropic.MessageCreateParams): number {
-  const bytes = Buffer.byteLength(JSON.stringify(request));
-  const { input, cacheWrite5m, output } = ratesFor(prices, request.model, bytes);
-  return Math.ceil(bytes * Math.max(input, cacheWrite5m) + request.max_tokens * output);
+/** The API scales a larger image down until it costs this. */
+export const IMAGE_TOKENS = 4_784;
+const PAGE_TEXT_TOKENS = 3_000;
+
+/** Each page is sent as a picture and as text. The API extracts the text its own way, so a full page is the least allowed. */
+export function pdfTokens(pages: number, textBytes: number): number {
+  return pages * IMAGE_TOKENS + Math.max(textBytes, pages * PAGE_TEXT_TOKENS);
+}
+
+/**
+ * No token is shorter than a byte, and the dearest way to send one is to write it to the cache. Size says nothing of
+ * what an image or a PDF costs, so those are left out of `request` and counted in `mediaTokens`.
+ */
+export function worstCaseMicroUsd(prices: Prices, request: Anthropic.MessageCreateParams, mediaTokens = 0): number {
+  const tokens = Buffer.byteLength(JSON.stringify(request)) + mediaTokens;
+  const { input, cacheWrite5m, output } = ratesFor(prices, request.model, tokens);
+  return Math.ceil(tokens * Math.max(input, cacheWrite5m) + request.max_tokens * output);
 }
 
 export function chargeFor(prices: Prices, model: string, usage: Anthropic.Usage): Charge {

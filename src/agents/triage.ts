@@ -3,7 +3,7 @@ import type { Log } from "../common/log.ts";
 import type { CustomerMatch } from "../ticket/customer.ts";
 import { GENERALIST, type Plan, planFault, type Task, taskFor } from "../ticket/plan.ts";
 import { isDelegation, plannedRuns, type Run, taskIdsOf } from "../ticket/runs.ts";
-import { type Ticket, wholeText } from "../ticket/state.ts";
+import { postText, type Ticket, wholeText } from "../ticket/state.ts";
 import { findCustomer } from "../tools/find-customer.ts";
 import { append, refuseCalls, startConversation } from "./conversation.ts";
 import type { Replanning, Sorting } from "./engine.ts";
@@ -53,12 +53,14 @@ function planWithoutACall(ticket: Ticket, sorting: Sorting): Plan | undefined {
   return tasks && { tasks, dropped: [], unowned: null };
 }
 
-function certainTasks({ mode }: Ticket, { team, text, earlier }: Sorting): Task[] | undefined {
+function certainTasks({ mode, attachments }: Ticket, { team, text, earlier }: Sorting): Task[] | undefined {
   if (mode === "single") return [taskFor(GENERALIST, text)];
   if (mode === "fanout") return team.specialists.map(({ name }) => taskFor(name, text));
   // Search tells knowledge bases apart, not specialists that share one, nor what a reply changes.
   const shared = new Set(team.specialists.flatMap(({ kbs }) => kbs)).size < team.specialists.length;
   if (!team.skipsTriage || !team.library.english || shared || earlier) return undefined;
+  // Nor can it see what a screenshot is about.
+  if (attachments.some(({ reading }) => reading?.kind === "media")) return undefined;
   if (!isDecisive(text, findTopics(text, team.library))) return undefined;
 
   const { tasks, unowned } = planByRules(text, team);
@@ -74,7 +76,7 @@ export async function triageRole(ticket: Ticket, team: Team, log: Log): Promise<
   const tasks = plannedRuns(ticket).filter(isDelegation);
   const earlier =
     ticket.triaged === null ? undefined : { text: ticket.triaged, specialists: tasks.map(({ agent }) => agent) };
-  const situation: Sorting = { role: "triage", team, post: ticket.text, text, earlier };
+  const situation: Sorting = { role: "triage", team, post: postText(ticket), text, earlier };
 
   const plan = planWithoutACall(ticket, situation);
   const output = earlier ? ChangesOutput : PlanOutput;

@@ -41,6 +41,10 @@ function describe(event: Recorded, ticket: Ticket): string | undefined {
       return "A message was edited or deleted";
     case "FollowUpReceived":
       return `Reply: ${quote(event.text)}`;
+    case "AttachmentsRead":
+      return event.readings
+        .map((one) => `${one.kind === "skipped" ? "Skipped" : "Read"} ${quote(one.file.name)}`)
+        .join(". ");
     case "CustomerIdentified":
       return event.customer.status === "found" ? `The customer is ${event.customer.customer.name}` : undefined;
     case "PlanAdopted": {

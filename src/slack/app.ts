@@ -5,6 +5,7 @@ import type { Log } from "../common/log.ts";
 import { type ApproverEntry, approversFrom } from "./approvers.ts";
 import type { Slack } from "./delivery.ts";
 import { slackErrorCode } from "./errors.ts";
+import { fileHost } from "./file-host.ts";
 import { identify } from "./identity.ts";
 import type { Inbox } from "./inbox.ts";
 import { arrivalOf } from "./intake.ts";
@@ -62,6 +63,7 @@ export async function connectSlack(
     identity: await identify(client),
     sharing: watchSharing(client),
     approvers: approversFrom(approvers, client, log),
+    files: fileHost(client, botToken, apiUrl),
   };
 }
 

@@ -4,6 +4,7 @@ import type { Delivery } from "../ticket/state.ts";
 import type { Approvers } from "./approvers.ts";
 import type { Content, Message } from "./draw/messages.ts";
 import { isFaultOf, retryLater, slackErrorCode } from "./errors.ts";
+import type { FileHost } from "./file-host.ts";
 import type { Identity } from "./identity.ts";
 import type { Sharing } from "./sharing.ts";
 
@@ -16,6 +17,7 @@ export interface Slack {
   identity: Identity;
   sharing: Sharing;
   approvers: Approvers;
+  files: FileHost;
 }
 
 export interface Dispatch {

@@ -3,6 +3,7 @@ import type { Board } from "../ticket/board.ts";
 import type { Command } from "../ticket/commands.ts";
 import type { Person } from "../ticket/escalation.ts";
 import type { Event, SlackThread } from "../ticket/events.ts";
+import type { Attachment } from "../ticket/files.ts";
 import type { Ticket } from "../ticket/state.ts";
 import type { Usage } from "../ticket/usage.ts";
 
@@ -10,6 +11,7 @@ export interface NewTicket {
   thread: SlackThread;
   replyTs?: string | undefined;
   text: string;
+  files?: Attachment[] | undefined;
   author: string | null;
 }
 

@@ -4,6 +4,7 @@ import type { SlackThread } from "../ticket/events.ts";
 import { DELETED } from "../ticket/thread.ts";
 import { type Identity, isColleague } from "./identity.ts";
 import type { NewTicket } from "./inbox.ts";
+import { messageFiles } from "./message-files.ts";
 import { messageText } from "./message-text.ts";
 
 const optional = z.string().nullish();
@@ -72,14 +73,15 @@ export function arrivalOf(body: unknown, { identity, channels }: IntakeRules): A
   const { ts, thread_ts: parent } = message;
   const isReply = parent && parent !== ts;
   const person = message.bot_id ? null : (message.user ?? null);
+  const said = { text, ...messageFiles(message) };
   if (event.subtype === "message_changed") {
     // This also fires for a link preview, and whenever a thread gains a reply.
     if (text === messageText(event.previous_message ?? {}, identity.userId)) return undefined;
-    if (!isReply) return update(ts, { type: "EditTicket", text, byApp: person === null });
-    return update(parent, { type: "ChangeFollowUp", ts, user: person, text });
+    if (!isReply) return update(ts, { type: "EditTicket", ...said, byApp: person === null });
+    return update(parent, { type: "ChangeFollowUp", ts, user: person, ...said });
   }
-  if (isReply) return update(parent, { type: "AddFollowUp", ts, user: person, text });
+  if (isReply) return update(parent, { type: "AddFollowUp", ts, user: person, ...said });
   // Replies and edits above count in any channel, since the shortcut can make a ticket in one that is not listed.
   if (channels && !channels.includes(channel)) return undefined;
-  return { kind: "ticket", thread: { channel, ts }, text, author: person };
+  return { kind: "ticket", thread: { channel, ts }, ...said, author: person };
 }

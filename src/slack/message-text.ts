@@ -3,17 +3,17 @@ import { decode, linkText } from "./mrkdwn.ts";
 // Slack's published types omit real fields and new blocks keep appearing, so messages are read loosely:
 // a part that is missing or of an unknown shape gives no text, and never an error.
 
-type Part = Record<string, unknown>;
+export type Part = Record<string, unknown>;
 
 function isPart(value: unknown): value is Part {
   return typeof value === "object" && value !== null;
 }
 
-function parts(value: unknown): Part[] {
+export function parts(value: unknown): Part[] {
   return [value].flat().filter(isPart);
 }
 
-function string(value: unknown): string {
+export function string(value: unknown): string {
   return typeof value === "string" ? value : "";
 }
 
@@ -90,9 +90,12 @@ function partText(part: Part): string {
   }
 }
 
+export function isLinkPreview(attachment: Part): boolean {
+  return Boolean(attachment.from_url || attachment.is_app_unfurl) && !attachment.is_msg_unfurl;
+}
+
 function attachmentText(attachment: Part): string {
-  const isLinkPreview = (attachment.from_url || attachment.is_app_unfurl) && !attachment.is_msg_unfurl;
-  if (isLinkPreview) return "";
+  if (isLinkPreview(attachment)) return "";
 
   const mrkdwn = (value: unknown): string => decode(string(value));
   const forwarded = parts(attachment.message_blocks).flatMap(({ message }) => parts(message));

@@ -1,4 +1,5 @@
 import { type ActionStatus, actionsOf, actionsUnder, approvalOf, type TrackedAction } from "./approval.ts";
+import { attachmentGaps } from "./attachments.ts";
 import { accountGap } from "./customer.ts";
 import { openEscalations } from "./escalation.ts";
 import { formatMoney } from "./money.ts";
@@ -38,7 +39,13 @@ export function answerOf(ticket: Ticket): Answer {
   return {
     findings: [...reports.map((reported) => findingOf(ticket, reported, reports)), ...uncitedReplies(ticket, reports)],
     actions,
-    notChecked: [...new Set([...(gap ? [gap] : []), ...reports.flatMap(({ report }) => report.notChecked)])],
+    notChecked: [
+      ...new Set([
+        ...(gap ? [gap] : []),
+        ...reports.flatMap(({ report }) => report.notChecked),
+        ...attachmentGaps(ticket),
+      ]),
+    ],
     draft: draftOf(ticket, reports, actions),
   };
 }

@@ -1,6 +1,7 @@
 import type { Tier } from "./authority.ts";
 import type { Decision, Person } from "./escalation.ts";
 import type { Feedback, FollowUp, Opening, PostEvent, RemedyEnding, RunResult, StepResult } from "./events.ts";
+import type { Attachment, Reading } from "./files.ts";
 import type { Fact } from "./report.ts";
 
 export interface Decide {
@@ -53,10 +54,11 @@ export type RunCommand = { runId: string; attempt: number } & (
 
 export type Command =
   | ({ type: "OpenTicket" } & Opening)
-  | { type: "EditTicket"; text: string; byApp: boolean }
-  | ({ type: "AddFollowUp" } & FollowUp)
+  | { type: "EditTicket"; text: string; byApp: boolean; files?: Attachment[] }
+  | ({ type: "AddFollowUp"; files?: Attachment[] } & FollowUp)
   /** With no text, the reply was deleted. */
-  | ({ type: "ChangeFollowUp" } & FollowUp)
+  | ({ type: "ChangeFollowUp"; files?: Attachment[] } & FollowUp)
+  | { type: "RecordReadings"; readings: Reading[] }
   | { type: "CancelTicket"; reason: string }
   | { type: "ClaimRun"; runId: string }
   | RunCommand

@@ -1,4 +1,5 @@
 import { timeOutWaits } from "./asks.ts";
+import { attach, recordReadings, setFiles } from "./attachments.ts";
 import type { Command } from "./commands.ts";
 import { deadlinesOf } from "./deadlines.ts";
 import { takeDecision } from "./decisions.ts";
@@ -25,9 +26,10 @@ export function decide(ticket: Ticket | undefined, command: Command, now: Date):
   return draft.events;
 }
 
-function open(opening: Opening, now: Date): Event[] {
+function open({ files, ...opening }: Opening, now: Date): Event[] {
   const opened: Event = { ...opening, type: "TicketOpened", text: storable(opening.text) };
   const draft = new Draft(evolve(undefined, { ...opened, at: now.toISOString() }), now);
+  setFiles(draft, null, files);
   if (opening.text.length > MAX_TICKET_CHARACTERS) draft.escalate(tooLong(opening.text.length));
   else draft.queue(TRIAGING);
   return [opened, ...draft.events];
@@ -38,12 +40,18 @@ function apply(draft: Draft, command: Exclude<Command, { type: "OpenTicket" }>):
   switch (command.type) {
     case "EditTicket":
       if (!ticket.replyTs) edit(draft, command.text, command.byApp);
+      attach(draft, command.files);
       return;
     case "AddFollowUp":
       followUp(draft, command);
+      attach(draft, command.files);
       return;
     case "ChangeFollowUp":
       changeFollowUp(draft, command);
+      attach(draft, command.files);
+      return;
+    case "RecordReadings":
+      recordReadings(draft, command.readings);
       return;
     case "CancelTicket":
       if (!ticket.replyTs) cancel(draft, command.reason);

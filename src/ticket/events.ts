@@ -1,6 +1,7 @@
 import type { CustomerMatch } from "./customer.ts";
 import type { Deadlines } from "./deadlines.ts";
 import type { Decision, Denial, Need, Person } from "./escalation.ts";
+import type { Attachment, AttachmentEvent } from "./files.ts";
 import type { Limits, SpendLimit } from "./limits.ts";
 import type { Mode, Plan, Policy, Task } from "./plan.ts";
 import type { Action, EngineName, Fact, Report } from "./report.ts";
@@ -17,6 +18,8 @@ export interface SlackThread {
 
 export interface Opening {
   text: string;
+  /** The journal has these in an event of their own. */
+  files?: Attachment[] | undefined;
   /** The id that an input file gave the ticket. */
   name: string | null;
   slack: SlackThread | null;
@@ -146,6 +149,7 @@ export type Event =
   | { type: "TicketCancelled"; reason: string }
   | ({ type: "FeedbackGiven" } & Feedback)
   | { type: "ArticleSaved"; by: Person; specialist: string; title: string; body: string }
+  | AttachmentEvent
   | RunEvent
   | RequestEvent
   | EscalationEvent

@@ -1,6 +1,7 @@
 import { boardOf } from "./board.ts";
 import type { Escalation } from "./escalation.ts";
 import type { EscalationEvent, Event, PostEvent, Recorded, RemedyEvent } from "./events.ts";
+import { attachmentChanges } from "./evolve-attachments.ts";
 import { requestChanges } from "./evolve-requests.ts";
 import { runChanges } from "./evolve-runs.ts";
 import type { Remedy, Ticket } from "./state.ts";
@@ -59,6 +60,7 @@ function opened({ type: _, at, ...opening }: Recorded & { type: "TicketOpened" }
     revision: 1,
     round: 1,
     followUps: [],
+    attachments: [],
     triaged: null,
     customer: null,
     goal: null,
@@ -94,6 +96,9 @@ function changes(ticket: Ticket, event: Exclude<Recorded, { type: "TicketOpened"
       const { ts, text, substantive } = event;
       return { followUps: ticket.followUps.map((was) => (was.ts === ts ? { ...was, text, substantive } : was)) };
     }
+    case "FilesAttached":
+    case "AttachmentsRead":
+      return attachmentChanges(ticket, event);
     case "RevisionRaised":
       return { revision: ticket.revision + 1, feedback: [] };
     case "RoundStarted":

@@ -1,6 +1,7 @@
 import type { CustomerMatch } from "./customer.ts";
 import type { Denial, Escalation } from "./escalation.ts";
 import type { Feedback, FollowUp, Opening, RemedyEnding, Review, StepResult } from "./events.ts";
+import type { Attachment, Reading } from "./files.ts";
 import type { Task } from "./plan.ts";
 import type { Action, Report } from "./report.ts";
 import type { Request } from "./requests.ts";
@@ -38,6 +39,8 @@ export interface Ticket extends Opening {
   /** Delegations are budgeted by the round, which starts with a person's message. */
   round: number;
   followUps: (FollowUp & { substantive: boolean })[];
+  /** `replyTs` is null for a file on the post. Triage supplies the reading. */
+  attachments: { replyTs: string | null; file: Attachment; reading: Reading | null }[];
   /** The whole text as triage last read it. */
   triaged: string | null;
   customer: CustomerMatch | null;
@@ -98,6 +101,22 @@ function standing(report: Report, overruledOn: readonly string[]): Report {
 }
 
 /** The post, and every reply that said something. */
-export function wholeText({ text, followUps }: Ticket): string {
-  return [text, ...followUps.flatMap((reply) => (reply.substantive ? [reply.text] : []))].join("\n\n");
+export function wholeText(ticket: Ticket): string {
+  const replies = ticket.followUps.flatMap(({ ts, text, substantive }) =>
+    substantive ? [text, ...snippetsOn(ticket, ts)] : [],
+  );
+  return [postText(ticket), ...replies].join("\n\n");
+}
+
+/** The post, with the text files that came with it. */
+export function postText(ticket: Ticket): string {
+  return [ticket.text, ...snippetsOn(ticket, null)].join("\n\n");
+}
+
+/** A file that was shared twice counts where it first appeared. */
+function snippetsOn({ attachments }: Ticket, ts: string | null): string[] {
+  return attachments.flatMap(({ replyTs, file, reading }, index) => {
+    const first = attachments.findIndex((other) => other.file.id === file.id) === index;
+    return first && replyTs === ts && reading?.kind === "text" ? [reading.text] : [];
+  });
 }

@@ -12,8 +12,8 @@ const OPEN_TICKETS_READ = 300;
 
 export function slackInbox({ db, lane, tickets, blackboard }: Services, schedule: Schedule): Inbox {
   return {
-    open: async ({ text, thread, replyTs, author }) =>
-      (await tickets.open({ text, author, replyTs, name: null, slack: thread })) !== undefined,
+    open: async ({ text, files, thread, replyTs, author }) =>
+      (await tickets.open({ text, files, author, replyTs, name: null, slack: thread })) !== undefined,
     async update(thread, command) {
       const ticketId = await ticketInThread(db, thread);
       if (ticketId !== undefined) await tickets.submit(ticketId, command);

@@ -1,7 +1,6 @@
 import type { RunJob } from "../../queues/jobs.ts";
 import type { Link } from "../agents/colleagues.ts";
 import type { Conversation } from "../agents/conversation.ts";
-import { runAgent } from "../agents/loop.ts";
 import type { Ledger } from "../agents/meter.ts";
 import { RetryLater } from "../common/errors.ts";
 import { type Attempt, saveCheckpoint, takeOverCheckpoint } from "../store/checkpoints.ts";
@@ -12,6 +11,7 @@ import type { RunResult } from "../ticket/events.ts";
 import { heldRun, type Run } from "../ticket/runs.ts";
 import type { Ticket } from "../ticket/state.ts";
 import { refOf } from "../ticket/view.ts";
+import { withAttachments } from "./attached-run.ts";
 import { roleFor } from "./roles.ts";
 import type { Services } from "./services.ts";
 
@@ -65,24 +65,27 @@ async function investigate(claim: Claim, services: Services, signal: AbortSignal
 
   const msLeft = workingMsLeft(ticket);
   if (msLeft === 0) return outOfTime;
-  const role = await roleFor(attempt.ticketId, ticket, linkFor(claim, services), { ...services, log });
+  const attached = await withAttachments({ ...attempt, ticket, run }, services, signal);
+  const role = await roleFor(attempt.ticketId, attached.ticket, linkFor(claim, services), { ...services, log });
   if (!role) return { kind: "failed", reason: "it is no longer one of this desk's specialists." };
 
   const deadline = AbortSignal.timeout(msLeft);
-  return runAgent(role, {
-    engines,
-    engine: ticket.engine,
-    ledger: ledgerFor(claim, services),
-    checkpoint: ((await takeOverCheckpoint(db, attempt)) ?? undefined) as Conversation | undefined,
-    async save(conversation) {
-      if (!(await saveCheckpoint(db, attempt, conversation))) throw new Withdrawn();
-    },
-    signal: AbortSignal.any([signal, deadline]),
-    log,
-  }).catch((error) => {
-    if (deadline.aborted) return outOfTime;
-    throw error;
-  });
+  return attached
+    .runAgent(role, {
+      engines,
+      engine: ticket.engine,
+      ledger: ledgerFor(claim, services),
+      checkpoint: ((await takeOverCheckpoint(db, attempt)) ?? undefined) as Conversation | undefined,
+      async save(conversation) {
+        if (!(await saveCheckpoint(db, attempt, conversation))) throw new Withdrawn();
+      },
+      signal: AbortSignal.any([signal, deadline]),
+      log,
+    })
+    .catch((error) => {
+      if (deadline.aborted) return outOfTime;
+      throw error;
+    });
 }
 
 function linkFor({ attempt: { ticketId, ...owner }, run }: Claim, { db, tickets }: Services): Link {

@@ -17,7 +17,7 @@ import { refOf } from "../ticket/view.ts";
 /** How often a waiting process reads the journal for what other processes have done. */
 const LOOK_EVERY_MS = 1_000;
 
-type Post = Pick<Opening, "text" | "name" | "slack" | "replyTs" | "author">;
+type Post = Pick<Opening, "text" | "files" | "name" | "slack" | "replyTs" | "author">;
 
 /** What a desk pins on each ticket that it opens. */
 export type Terms = Omit<Opening, keyof Post | "shadowOf">;

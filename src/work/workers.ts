@@ -60,6 +60,7 @@ export async function startWorkers(options: WorkersOptions): Promise<Workers> {
     tickets,
     blackboard,
     engines,
+    files: slack?.files,
     log,
     team: withLearnedArticles(team, db, log),
     isPaused: async () => slack !== undefined && (await pausedBy(db)) !== undefined,

@@ -8,7 +8,7 @@ import { blockquote, bullets, context, inline, section } from "./blocks.ts";
 import { sourcesLine } from "./sources.ts";
 
 // Slack refuses a message near 13,000 characters or 50 blocks, so each part has a share.
-const LENGTH = { findings: 3_600, actions: 600, notChecked: 500 };
+const LENGTH = { findings: 3_600, actions: 600, notChecked: 900 };
 const MAX_FINDINGS = 14;
 
 export function actionsBlocks(actions: readonly TrackedAction[]): KnownBlock[] {

@@ -5,6 +5,7 @@ import { notice, section } from "../draw/blocks.ts";
 import { homeView, statusText } from "../draw/overview.ts";
 import { reportMessage } from "../draw/report.ts";
 import type { Inbox } from "../inbox.ts";
+import { messageFiles } from "../message-files.ts";
 import { messageText } from "../message-text.ts";
 
 const HELP = `Post a ticket in a channel that Backline is in, and it replies in the thread. Reply there to add to it, or say "I'll take it" to make it stop.
@@ -41,7 +42,7 @@ export function listenToSurfaces(app: App, slack: Slack, inbox: Inbox): void {
     if (text === "") return "That message has nothing for Backline to look into.";
     const thread = { channel: channel.id, ts: message.thread_ts ?? message.ts };
     const replyTs = thread.ts === message.ts ? undefined : message.ts;
-    return (await inbox.open({ thread, replyTs, text, author: user.id }))
+    return (await inbox.open({ thread, replyTs, text, ...messageFiles(message), author: user.id }))
       ? undefined
       : "That thread is already a ticket.";
   }
