@@ -60,7 +60,7 @@ export interface FileRefusal {
 /** With no `charge`, nobody knows whether the call was billed, and its reservation stands. */
 export type Turn =
   | { kind: "replied"; reply: Reply; charge: Charge }
-  | { kind: "unavailable"; reason: string; retryAfterMs?: number; charge?: Charge }
+  | { kind: "unavailable"; reason: string; retryAfterMs?: number; lasting?: true; charge?: Charge }
   | { kind: "failed"; reason: string; charge?: Charge; file?: FileRefusal | undefined };
 
 export interface TurnInput {

@@ -1,7 +1,7 @@
 import type { Draft } from "./draft.ts";
 import type { Event } from "./events.ts";
 import type { Attachment, Reading } from "./files.ts";
-import { isActive } from "./runs.ts";
+import { currentRuns, engineOf, isActive } from "./runs.ts";
 import { isClosed, type Ticket } from "./state.ts";
 import { storable } from "./thread.ts";
 import { oneLine } from "./words.ts";
@@ -64,9 +64,11 @@ export function attachmentGaps(ticket: Ticket): string[] {
   });
 }
 
-function whyUnread({ engine, runs }: Ticket, reading: Reading | null): string | undefined {
+function whyUnread(ticket: Ticket, reading: Reading | null): string | undefined {
   // An app can add a file to its post without sending the ticket back to triage.
-  if (!reading) return runs.some(isActive) ? undefined : "the ticket has not been looked into since it was added";
+  if (!reading)
+    return ticket.runs.some(isActive) ? undefined : "the ticket has not been looked into since it was added";
   if (reading.kind === "skipped") return reading.reason;
-  return reading.kind === "media" && engine === "rules" ? NEEDS_CLAUDE : undefined;
+  const byRules = currentRuns(ticket).some((run) => run.kind !== "review" && engineOf(ticket, run) === "rules");
+  return reading.kind === "media" && byRules ? NEEDS_CLAUDE : undefined;
 }

@@ -1,6 +1,7 @@
 import type { Conversation } from "../agents/conversation.ts";
 import { type Exhibit, exhibiting } from "../agents/exhibits.ts";
 import { type Role, type RunContext, runAgent } from "../agents/loop.ts";
+import type { Ledger } from "../agents/meter.ts";
 import { readingsOf } from "../ticket/attachments.ts";
 import type { RunResult } from "../ticket/events.ts";
 import type { Reading } from "../ticket/files.ts";
@@ -44,8 +45,7 @@ export async function withAttachments(
 
   async function runShowing(role: Role, given: RunContext): Promise<RunResult> {
     const { claude } = given.engines;
-    if (!claude || role.foregone || (given.checkpoint?.engine ?? given.engine) !== "claude")
-      return runAgent(role, given);
+    if (!claude || role.foregone || given.engine !== "claude") return runAgent(role, given);
 
     const pinned = given.checkpoint && (given.checkpoint.shown ?? []);
     const wanted = readingsFor(run, ticket).filter(({ file }) => !pinned || pinned.includes(file.id));
@@ -62,7 +62,7 @@ export async function withAttachments(
     return runAgent(role, {
       ...resumable(given, shown.map(idOf)),
       engines: { ...given.engines, claude: showing },
-      save: (conversation: Conversation) => given.save({ ...conversation, shown: shown.map(idOf) }),
+      ledger: pinning(given.ledger, () => shown.map(idOf)),
     });
   }
 
@@ -71,6 +71,19 @@ export async function withAttachments(
 
 function idOf({ reading }: Exhibit): string {
   return reading.file.id;
+}
+
+/** Each checkpoint says which files its conversation has been shown. */
+function pinning(ledger: Ledger, shown: () => string[]): Ledger {
+  const pinned = (conversation?: Conversation): Conversation | undefined =>
+    conversation && { ...conversation, shown: shown() };
+  return {
+    async reserve(call, unsaved) {
+      const reservation = await ledger.reserve(call, pinned(unsaved));
+      if (reservation.kind !== "reserved") return reservation;
+      return { ...reservation, settle: (charge, conversation) => reservation.settle(charge, pinned(conversation)) };
+    },
+  };
 }
 
 /** A conversation is bound to the files that it began with, so it starts again when one has gone. */

@@ -178,6 +178,15 @@ test("a refusal that names no file drops those that it could mean", async () => 
   expect(ticket).toMatchObject({ status: "answered", notChecked: [expect.stringContaining("shot.png")] });
 });
 
+test("when the rules engine stands in for Claude, the card says that the screenshot went unseen", async () => {
+  const bot = await startBot(db(), { model: () => apiError(402) });
+
+  const ticket = await ticketWith(bot, [bot.slack.upload(SHOT)]);
+
+  expect(ticket.status).toBe("answered");
+  expect(ticket.card).toContain("Did not read shot.png: only Claude reads images and PDFs.");
+});
+
 test.for([
   { deleted: false, resumed: { media: ["image"], messages: 3 } },
   { deleted: true, resumed: { media: [], messages: 1 } },
