@@ -7,6 +7,7 @@ import { type ApproverEntry, approversFrom } from "./approvers.ts";
 import { catchUp } from "./catch-up.ts";
 import type { Slack } from "./delivery.ts";
 import { slackErrorCode } from "./errors.ts";
+import { fileHost } from "./file-host.ts";
 import { identify } from "./identity.ts";
 import type { Inbox } from "./inbox.ts";
 import { arrivalOf } from "./intake.ts";
@@ -68,6 +69,7 @@ export async function connectSlack(
     identity: await identify(client),
     sharing: watchSharing(client, news),
     approvers: approversFrom(approvers, client, log),
+    files: fileHost(client, botToken, apiUrl),
   };
 }
 
