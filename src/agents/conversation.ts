@@ -73,8 +73,13 @@ export function startConversation(engine: EngineName, brief: Brief): Conversatio
   };
 }
 
+const schemas = new WeakMap<z.ZodType, Record<string, unknown>>();
+
+/** Converting a schema costs more than the rest of starting a run, and there are only a few. */
 function schemaOf(type: z.ZodType): Record<string, unknown> {
-  return zodOutputFormat(type).schema;
+  const schema = schemas.get(type) ?? zodOutputFormat(type).schema;
+  schemas.set(type, schema);
+  return schema;
 }
 
 function toolDefinition(offer: ToolOffer | ForeignOffer): Anthropic.Tool {

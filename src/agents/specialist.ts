@@ -24,6 +24,7 @@ import { placeUpstream, type Upstream, withoutPlaceholders } from "./upstream.ts
 const MAX_CALLS_PER_TURN = 8;
 const MAX_QUESTIONS_PER_RUN = 3;
 const RELAY_TURNS = 3;
+const WITHOUT_ACTIONS = ReportOutput.omit({ actions: true });
 
 type Call = Anthropic.ToolUseBlockParam;
 
@@ -156,7 +157,7 @@ function briefFor(brief: SpecialistBrief, team: Team, mcp: readonly ForeignOffer
   return {
     ...usual,
     system: systemPrompt(specialist.prompt, mayPropose),
-    output: mayPropose ? ReportOutput : ReportOutput.omit({ actions: true }),
+    output: mayPropose ? ReportOutput : WITHOUT_ACTIONS,
     maxTurns: specialist.turns,
   };
 }

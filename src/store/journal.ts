@@ -8,6 +8,7 @@ import { replay } from "../ticket/evolve.ts";
 import { owed } from "../ticket/owed.ts";
 import { statusOf, type Ticket } from "../ticket/state.ts";
 import { saveArticle } from "./articles.ts";
+import { batched, IS_LOCKED, LOCK_TICKETS } from "./batch.ts";
 import type { Db } from "./database.ts";
 import { events } from "./schema.ts";
 import { statement } from "./statement.ts";
@@ -75,20 +76,29 @@ const insertTicket = statement<
 );
 
 // Leaving due_at alone while work is owed lets Postgres update the row without touching its indexes.
-const appendEvents = statement<Entry & { id: number; after: number }, { id: number }>(
+const appendEvents = batched<Entry & { ticketId: number; after: number }, object>(
   "append_events",
-  (value) => sql`
-    with ticket as (
-      update tickets set position = ${value("position")}, status = ${value("status")},
-        due_at = least(${value("dueAt")}::timestamptz, case when ${value("owes")}::boolean then due_at end)
-      where id = ${value("id")} and position = ${value("after")}
-      returning id
+  {
+    ticketId: "int",
+    after: "int",
+    at: "timestamptz",
+    events: "text[]",
+    position: "int",
+    status: "text",
+    owes: "boolean",
+    dueAt: "timestamptz",
+  },
+  sql`${LOCK_TICKETS},
+    moved as (
+      update tickets set position = input.position, status = input.status, due_at = least("dueAt", case when owes then due_at end)
+      from input where ${IS_LOCKED} and id = "ticketId" and tickets.position = after
+      returning input.*
     ), written as (
       insert into events (ticket_id, position, version, at, event)
-      select id, ${value("after")}::int + n, ${VERSION}, ${value("at")}::timestamptz, event::json
-      from ticket, unnest(${value("events")}::text[]) with ordinality as new (event, n)
+      select "ticketId", after + place, ${VERSION}, at, event::json
+      from moved, unnest(events) with ordinality as new (event, place)
     )
-    select id from ticket`,
+    select n from moved`,
 );
 
 /** The ticket, and then its shadow if it is given one. Empty when that Slack message is already a ticket. */
@@ -137,7 +147,8 @@ export async function submitCommand(db: Db, id: number, command: Command, known?
 
 async function commit(db: Db, { id, ticket, events: recorded }: Change, entry: Entry): Promise<boolean> {
   const append = async (on: Db): Promise<boolean> =>
-    (await appendEvents(on, { ...entry, id, after: entry.position - entry.events.length })).length > 0;
+    (await appendEvents.together(on, { ...entry, ticketId: id, after: entry.position - entry.events.length })) !==
+    undefined;
   const article = recorded.find((event) => event.type === "ArticleSaved");
   if (!article) return append(db);
 

@@ -1,11 +1,11 @@
-import { type Placeholder, type SQL, sql } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import { admitCall, microUsdOf } from "../ticket/budget.ts";
 import type { SpendLimit } from "../ticket/limits.ts";
 import type { Ticket } from "../ticket/state.ts";
 import type { Charge, PlannedCall } from "../ticket/usage.ts";
+import { batched, IS_LOCKED, LOCK_TICKETS } from "./batch.ts";
 import type { Attempt } from "./checkpoints.ts";
 import type { Db } from "./database.ts";
-import { statement } from "./statement.ts";
 
 // A model call is two statements: one reserves its worst case, and one settles it. Each also checkpoints the run.
 // Both lock the ticket's row and then the day's, so two calls cannot share the last cent.
@@ -22,78 +22,98 @@ export interface CallToReserve extends PlannedCall, Attempt {
 }
 
 type Saving = Attempt & { conversation: string | null };
+type Pot = Pick<Reservation, "day" | "shadow">;
 
-/** Gives a row unless a later attempt has taken the run over, or the ticket is no longer at work. */
-function saveCheckpoint(value: (key: keyof Saving) => Placeholder): SQL {
-  return sql`
+const SAVING = { ticketId: "int", runId: "text", attempt: "int", conversation: "text" };
+const POT = { day: "date", shadow: "boolean" };
+
+/** Saves each conversation unless a later attempt has taken its run over, or its ticket is no longer at work. */
+const SAVE_CHECKPOINTS = sql`
+  saved as (
     insert into checkpoints (ticket_id, run_id, attempt, conversation)
-    select id, ${value("runId")}, ${value("attempt")}::int, conversation::json
-    from ticket, cast(${value("conversation")} as text) as conversation
+    select distinct on (id, "runId") id, "runId", attempt, conversation::json
+    from input join ticket on id = "ticketId"
     where status = 'working' and conversation is not null
+    order by id, "runId", attempt desc
     on conflict (ticket_id, run_id) do update set attempt = excluded.attempt, conversation = excluded.conversation
       where checkpoints.attempt <= excluded.attempt
-    returning attempt`;
-}
+    returning ticket_id, run_id, attempt
+  )`;
+const WAS_SAVED = sql`("ticketId", "runId", attempt) in (select * from saved)`;
 
-type Reserving = CallToReserve &
-  Saving & {
-    saves: boolean;
-    at: string;
-    day: string;
-    shadow: boolean;
-    maxCalls: number;
-    ticketCap: number;
-    dayCap: number;
-  };
+type Reserving = CallToReserve & Saving & Pot & { at: string; maxCalls: number; ticketCap: number; dayCap: number };
 
-const reserve = statement<Reserving, { calls: number; micro_usd: string | number; call_id: number | null }>(
-  "reserve_call",
-  (value) => sql`
-    with ticket as (
-      select id, status, calls, micro_usd, ${value("microUsd")}::bigint as cost
-      from tickets where id = ${value("ticketId")} for no key update
-    ), saved as (${saveCheckpoint(value)}
-    ), ours as (
-      select * from ticket where status = 'working' and (not ${value("saves")}::boolean or exists (select from saved))
-    ), affordable as (
-      select * from ours where calls < ${value("maxCalls")} and (cost = 0 or micro_usd + cost <= ${value("ticketCap")})
-    ), day as (
-      insert into day_spend (day, shadow, micro_usd)
-      select ${value("day")}::date, ${value("shadow")}::boolean, cost from affordable where cost between 1 and ${value("dayCap")}
-      on conflict (day, shadow) do update set micro_usd = day_spend.micro_usd + excluded.micro_usd
-        where day_spend.micro_usd + excluded.micro_usd <= ${value("dayCap")}
-      returning day
+// A call is refused if it does not fit beside the rest of its batch, so only a refusal of a call sent alone is final.
+const reserve = batched<Reserving, { calls: number; micro_usd: string | number; call_id: number | null }>(
+  "reserve_calls",
+  {
+    ...SAVING,
+    ...POT,
+    ...{ agent: "text", engine: "text", model: "text", at: "timestamptz", microUsd: "bigint", priced: "boolean" },
+    ...{ maxCalls: "bigint", ticketCap: "numeric", dayCap: "numeric" },
+  },
+  sql`${LOCK_TICKETS}, ${SAVE_CHECKPOINTS},
+    ours as (
+      select n, id, "runId", agent, engine, model, at, priced, day, shadow, "microUsd" as cost, "dayCap", calls, micro_usd,
+        calls + count(*) over before <= "maxCalls"
+          and ("microUsd" = 0 or micro_usd + sum("microUsd") over before <= "ticketCap") as affordable
+      from input join ticket on id = "ticketId"
+      where status = 'working' and (conversation is null or ${WAS_SAVED})
+      window before as (partition by id order by n)
+    ), wanted as (
+      select day, shadow, sum(cost) as cost, min("dayCap") as cap from ours where affordable and cost > 0 group by day, shadow
+    ), granted as (
+      insert into day_spend as pot (day, shadow, micro_usd)
+      select day, shadow, cost from wanted where cost <= cap order by day, shadow
+      on conflict (day, shadow) do update set micro_usd = pot.micro_usd + excluded.micro_usd
+        where pot.micro_usd + excluded.micro_usd <= (select cap from wanted where (day, shadow) = (pot.day, pot.shadow))
+      returning day, shadow
     ), admitted as (
-      update tickets set calls = affordable.calls + 1, micro_usd = affordable.micro_usd + cost
-      from affordable where tickets.id = affordable.id and (cost = 0 or exists (select from day))
-      returning tickets.id, cost
-    ), call as (
-      insert into calls (ticket_id, run_id, agent, engine, model, at, micro_usd, warm_micro_usd, priced, estimated)
-      select id, ${value("runId")}, ${value("agent")}, ${value("engine")}, ${value("model")}, ${value("at")}::timestamptz,
-        cost, cost, ${value("priced")}::boolean, true
-      from admitted
-      returning id
+      select *, nextval('calls_id_seq')::int as call_id from ours
+      where affordable and (cost = 0 or (day, shadow) in (select * from granted))
+    ), counted as (
+      update tickets set calls = calls + more, micro_usd = micro_usd + cost
+      from (select id as ticket_id, count(*) as more, sum(cost) as cost from admitted group by id) as totals
+      where ${IS_LOCKED} and id = ticket_id
+    ), booked as (
+      insert into calls (id, ticket_id, run_id, agent, engine, model, at, micro_usd, warm_micro_usd, priced, estimated)
+      overriding system value
+      select call_id, id, "runId", agent, engine, model, at, cost, cost, priced, true from admitted
     )
-    select calls, micro_usd, (select id from call) as call_id from ours`,
+    select n, ours.calls, ours.micro_usd, call_id from ours left join admitted using (n)`,
 );
 
-const settle = statement<Reservation & Charge & Saving & { difference: number }, { attempt: number }>(
-  "settle_call",
-  (value) => sql`
-    with ticket as (
-      update tickets set micro_usd = micro_usd + ${value("difference")} where id = ${value("ticketId")} returning id, status
-    ), day as (
-      update day_spend set micro_usd = micro_usd + ${value("difference")}
-      where day = ${value("day")} and shadow = ${value("shadow")} and ${value("difference")}::bigint <> 0
-        and exists (select from ticket)
-    ), call as (
-      update calls set input_tokens = ${value("inputTokens")}, output_tokens = ${value("outputTokens")},
-        cache_read_tokens = ${value("cacheReadTokens")}, cache_write_tokens = ${value("cacheWriteTokens")},
-        micro_usd = ${value("microUsd")}, warm_micro_usd = ${value("warmMicroUsd")}, estimated = ${value("estimated")}
-      where id = ${value("callId")}
+const settle = batched<Reservation & Charge & Saving, object>(
+  "settle_calls",
+  {
+    ...SAVING,
+    ...POT,
+    ...{ callId: "int", reserved: "bigint", microUsd: "bigint", warmMicroUsd: "bigint", estimated: "boolean" },
+    ...{ inputTokens: "int", outputTokens: "int", cacheReadTokens: "int", cacheWriteTokens: "int" },
+  },
+  sql`${LOCK_TICKETS}, ${SAVE_CHECKPOINTS},
+    differences as (
+      select id, day, shadow, "microUsd" - reserved as difference from input join ticket on id = "ticketId"
+      where "microUsd" <> reserved
+    ), counted as (
+      update tickets set micro_usd = micro_usd + difference
+      from (select id as ticket_id, sum(difference) as difference from differences group by id) as totals
+      where ${IS_LOCKED} and id = ticket_id
+    ), potted as (
+      insert into day_spend as pot (day, shadow, micro_usd)
+      select day, shadow, sum(difference) from differences group by day, shadow order by day, shadow
+      on conflict (day, shadow) do update set micro_usd = pot.micro_usd + excluded.micro_usd
+    ), booked as (
+      update calls set input_tokens = "inputTokens", output_tokens = "outputTokens", cache_read_tokens = "cacheReadTokens",
+        cache_write_tokens = "cacheWriteTokens", micro_usd = "microUsd", warm_micro_usd = "warmMicroUsd", estimated = input.estimated
+      from input where id = any(array(select "callId" from input)) and id = "callId"
     )
-    ${saveCheckpoint(value)}`,
+    select n from input where ${WAS_SAVED}`,
 );
+
+function written(conversation: object | undefined): string | null {
+  return conversation ? JSON.stringify(conversation) : null;
+}
 
 /** Books the call at its worst case, after saving the conversation if one is given. */
 export async function reserveCall(
@@ -106,12 +126,10 @@ export async function reserveCall(
   const at = new Date().toISOString();
   const pot = { day: at.slice(0, 10), shadow: shadowOf !== null };
   const caps = { maxCalls: limits.calls, ticketCap: microUsdOf(limits.ticketUsd), dayCap: microUsdOf(limits.dayUsd) };
-  const saving = {
-    saves: conversation !== undefined,
-    conversation: conversation ? JSON.stringify(conversation) : null,
-  };
+  const input = { ...call, ...pot, ...caps, at, conversation: written(conversation) };
 
-  const [row] = await reserve(db, { ...call, ...pot, ...caps, ...saving, at });
+  const inBatch = await reserve.together(db, input);
+  const row = inBatch?.call_id === null ? await reserve.alone(db, input) : inBatch;
   if (!row) return { refused: "withdrawn" };
   if (row.call_id !== null) return { ticketId, runId, attempt, ...pot, callId: row.call_id, reserved: microUsd };
 
@@ -129,12 +147,5 @@ export async function settleCall(
   charge: Charge,
   conversation?: object,
 ): Promise<boolean> {
-  const difference = charge.microUsd - reservation.reserved;
-  const saved = await settle(db, {
-    ...reservation,
-    ...charge,
-    difference,
-    conversation: conversation ? JSON.stringify(conversation) : null,
-  });
-  return saved.length > 0;
+  return (await settle.together(db, { ...reservation, ...charge, conversation: written(conversation) })) !== undefined;
 }

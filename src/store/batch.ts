@@ -1,0 +1,89 @@
+import { setImmediate } from "node:timers/promises";
+import { type SQL, sql } from "drizzle-orm";
+import { errorCode } from "../common/errors.ts";
+import type { Db } from "./database.ts";
+import { statement } from "./statement.ts";
+
+const MAX_BATCH = 100;
+/** Bad data, a broken constraint or a deadlock. Nothing was written, and it may be one input's fault. */
+const ROLLED_BACK = /^(22|23|40)/;
+
+interface Waiting<Input, Row> {
+  input: Input;
+  resolve(row: Row | undefined): void;
+  reject(error: unknown): void;
+}
+
+export interface Batched<Input, Row> {
+  /** Sent with whatever else is waiting. It resolves once it is committed. */
+  together(db: Db, input: Input): Promise<Row | undefined>;
+  alone(db: Db, input: Input): Promise<Row | undefined>;
+}
+
+/**
+ * A write that many tickets make at once, sent as one statement: one round trip and one commit for them all. `rest`
+ * continues a WITH whose first table, `input`, has those columns and a number `n`. It gives at most one row for each `n`.
+ */
+export function batched<Input extends object, Row>(
+  name: string,
+  columns: Record<keyof Input, string>,
+  rest: SQL,
+): Batched<Input, Row> {
+  const keys = Object.keys(columns) as (keyof Input & string)[];
+  const definitions = sql.raw(keys.map((key) => `"${key}" ${columns[key]}`).join(", "));
+  const execute = statement<{ inputs: string }, Row & { n: number }>(
+    name,
+    (value) =>
+      sql`with input as (select * from json_to_recordset(${value("inputs")}::text::json) as (n int, ${definitions})), ${rest}`,
+  );
+  const queues = new WeakMap<Db, Waiting<Input, Row>[]>();
+
+  async function send(db: Db, inputs: readonly Input[]): Promise<(Row | undefined)[]> {
+    const rows = await execute(db, { inputs: JSON.stringify(inputs.map((input, n) => ({ ...input, n }))) });
+    return inputs.map((_, n) => rows.find((row) => row.n === n));
+  }
+
+  async function settle(db: Db, batch: readonly Waiting<Input, Row>[]): Promise<void> {
+    try {
+      const rows = await send(
+        db,
+        batch.map(({ input }) => input),
+      );
+      for (const [n, { resolve }] of batch.entries()) resolve(rows[n]);
+    } catch (error) {
+      const retrySingly = batch.length > 1 && ROLLED_BACK.test(errorCode(error) ?? "");
+      for (const one of batch) retrySingly ? await settle(db, [one]) : one.reject(error);
+    }
+  }
+
+  /** One batch is in flight at a time, so the busier the database, the larger the next. */
+  async function drain(db: Db, queue: Waiting<Input, Row>[]): Promise<void> {
+    while (queue.length > 0) {
+      await setImmediate();
+      await settle(db, queue.splice(0, MAX_BATCH));
+    }
+    queues.delete(db);
+  }
+
+  return {
+    alone: async (db, input) => (await send(db, [input]))[0],
+    together: (db, input) =>
+      new Promise((resolve, reject) => {
+        const queue = queues.get(db) ?? [];
+        queue.push({ input, resolve, reject });
+        if (queues.has(db)) return;
+        queues.set(db, queue);
+        void drain(db, queue);
+      }),
+  };
+}
+
+/** Every batch locks its tickets first, and in order, so that no two can deadlock. */
+export const LOCK_TICKETS: SQL = sql`
+  ticket as materialized (
+    select id, status, calls, micro_usd from tickets
+    where id = any(array(select "ticketId" from input)) order by id for no key update
+  )`;
+
+/** Without it the planner, which expects a hundred inputs, may read the whole table. */
+export const IS_LOCKED: SQL = sql`tickets.id = any(array(select id from ticket))`;
