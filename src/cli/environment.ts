@@ -2,14 +2,13 @@ import type { Stats } from "node:fs";
 import { stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { parseEnv } from "node:util";
 import { z } from "zod";
 import { SetupError } from "../common/errors.ts";
-import { readText } from "../common/files.ts";
-import { checked } from "../common/parse.ts";
+import { explainIssue, problemsIn } from "../common/problems.ts";
 import type { ConnectorAccess } from "../desk/connectors.ts";
 import type { SlackAccess, SlackConnection } from "../slack/app.ts";
 import type { EngineName } from "../ticket/report.ts";
+import { readEnvFile, type VariableFault } from "./env-file.ts";
 
 const text = z.string().optional();
 const url = (protocol: RegExp, example: string) =>
@@ -33,13 +32,13 @@ function isDecodable(value = ""): boolean {
 }
 
 const Variables = z.object({
-  SLACK_BOT_TOKEN: text,
-  SLACK_APP_TOKEN: text,
-  SLACK_SIGNING_SECRET: text,
+  SLACK_BOT_TOKEN: token.optional(),
+  SLACK_APP_TOKEN: token.optional(),
+  SLACK_SIGNING_SECRET: token.optional(),
   SLACK_API_URL: url(/^https?$/, "https://slack.com/api/"),
   PORT: z.coerce.number("expected a port number").int().min(0).max(65_535).default(3000),
   HOST: text,
-  ANTHROPIC_API_KEY: text,
+  ANTHROPIC_API_KEY: token.optional(),
   ANTHROPIC_BASE_URL: url(/^https?$/, "https://api.anthropic.com"),
   STRIPE_API_KEY: stripeKey,
   STRIPE_WRITE_KEY: stripeKey,
@@ -81,23 +80,41 @@ export function readDemoEnvironment(desk: string): Promise<Environment> {
 }
 
 async function readVariables(desk: string, isUsed: (name: string) => boolean): Promise<Environment> {
+  const { env, faults } = await inspectEnvironment(desk, isUsed);
+  if (faults.length > 0) throw new SetupError(faults.map(({ message }) => message).join("\n"));
+  return env;
+}
+
+/** Leaves out the variables that are at fault. Do not use their service: its key would go to the default address. */
+export async function inspectEnvironment(
+  desk: string,
+  isUsed: (name: string) => boolean = () => true,
+): Promise<{ env: Environment; faults: VariableFault[] }> {
   const deskDir = resolve(desk);
   if (!(await entryAt(deskDir))?.isDirectory()) throw new SetupError(`There is no folder ${deskDir}. Check --desk.`);
 
   const file = join(deskDir, ".env");
   // Python projects often have a folder of that name.
   const hasFile = (await entryAt(file))?.isDirectory() === false;
-  const all = Object.entries({ ...(hasFile && parseEnv(await readText(file))), ...process.env });
-  const given = Object.fromEntries(all.filter(([name, value]) => value && isUsed(name)));
-  const variables = checked(Variables, given, hasFile ? `In the environment or ${file}` : "In the environment");
+  const inFile = hasFile ? await readEnvFile(file, Object.keys(Variables.shape)) : { values: {}, faults: [] };
+  const faults = inFile.faults.filter(({ name }) => isUsed(name) && process.env[name] === undefined);
+  const all = Object.entries({ ...inFile.values, ...process.env });
+  const given = (): object =>
+    Object.fromEntries(all.filter(([name, value]) => value && isUsed(name) && !faults.some((at) => at.name === name)));
+
+  const where = hasFile ? `In the environment or ${file}` : "In the environment";
+  for (const issue of Variables.safeParse(given(), { error: explainIssue }).error?.issues ?? [])
+    faults.push({ name: String(issue.path[0]), message: `${where}: ${problemsIn([issue])}` });
+  const variables = Variables.parse(given());
   // A relative folder means where the user is when they type it, and the desk when the desk's file says it.
   const base = process.env.BACKLINE_DATA_DIR ? process.cwd() : deskDir;
-  return {
+  const env = {
     ...variables,
     deskDir,
     dataDir: resolve(base, variables.BACKLINE_DATA_DIR ?? ".backline"),
     cacheDir: join(variables.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "backline"),
   };
+  return { env, faults };
 }
 
 function entryAt(path: string): Promise<Stats | undefined> {

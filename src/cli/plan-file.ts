@@ -3,6 +3,7 @@ import { tasksFrom } from "../agents/plan-output.ts";
 import { SetupError } from "../common/errors.ts";
 import { readText } from "../common/files.ts";
 import { checked, fromYaml } from "../common/parse.ts";
+import { DID_YOU_MEAN, nearest } from "../common/spelling.ts";
 import type { Desk } from "../desk/desk.ts";
 import { isReview, PLACEHOLDER, type Plan, Policy, planFault, REVIEWER } from "../ticket/plan.ts";
 import { counted } from "../ticket/words.ts";
@@ -48,12 +49,31 @@ export async function readPlanFile(path: string): Promise<Plan> {
   };
 }
 
+function misspelling({ tasks }: Plan, agents: readonly string[]): string | undefined {
+  const slip = (key: string, typed: string, valid: readonly string[]): string[] => {
+    const meant = !valid.includes(typed) && nearest(typed, valid);
+    return meant ? [`${key}: there is no "${typed}". ${DID_YOU_MEAN} "${meant}"?`] : [];
+  };
+  return tasks.flatMap(({ id, agent, dependsOn, reviewOf }, index) => {
+    // An id of a letter or two is as near to one task as to any other.
+    const others = tasks.map((task) => task.id).filter((other) => other !== id && other.length > 2);
+    const keyOf = (other: string): string => `tasks.${index}.${reviewOf.includes(other) ? "review_of" : "depends_on"}`;
+    const unknown = dependsOn.filter((other) => !tasks.some((task) => task.id === other));
+    return [
+      ...slip(`tasks.${index}.agent`, agent, agents),
+      ...unknown.flatMap((other) => slip(keyOf(other), other, others)),
+    ];
+  })[0];
+}
+
 /** The core would refuse it too, but once for every ticket, and as an escalation. */
 export function checkPlan(plan: Plan, path: string, { team, settings: { limits } }: Desk): void {
   const size = plan.tasks.filter((task) => !isReview(task)).length;
   const tooLarge = `It has ${counted(size, "task")}, and the budget allows ${counted(limits.delegations, "delegation")}. Raise limits.delegations.`;
+  const names = team.specialists.map(({ name }) => name);
   const fault =
-    planFault(plan, { team: team.specialists.map(({ name }) => name), mode: "team" }) ??
+    misspelling(plan, [...names, REVIEWER]) ??
+    planFault(plan, { team: names, mode: "team" }) ??
     (size > limits.delegations && tooLarge);
   if (fault) throw new SetupError(`The plan in ${path} is refused. ${fault}`);
 }

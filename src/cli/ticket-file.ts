@@ -1,7 +1,8 @@
+import { stripVTControlCharacters } from "node:util";
 import { readTable } from "../common/csv.ts";
 import { SetupError } from "../common/errors.ts";
 import { readText } from "../common/files.ts";
-import { fromJson, fromJsonLines } from "../common/parse.ts";
+import { fromJson, fromJsonLines, refuseCodeFence } from "../common/parse.ts";
 
 export interface TicketRow {
   name: string | null;
@@ -24,6 +25,7 @@ export async function readRows<Row>(
   read: (row: TicketRow, fields: RawRow["fields"], where: string) => Row,
 ): Promise<Row[]> {
   const content = await readText(path);
+  refuseCodeFence(content, path);
   const rows = /^\s*(\{|\[\s*[{\]])/.test(content) ? jsonRows(content, path) : csvRows(content, path);
   if (rows.length === 0) throw new SetupError(`${path} has no tickets.`);
   return rows.map(({ fields, where }) => read(ticketRow(fields.get("id"), fields.get("text"), where), fields, where));
@@ -42,12 +44,13 @@ function jsonRows(content: string, path: string): RawRow[] {
 function csvRows(content: string, path: string): RawRow[] {
   if (content.trim() === "") return [];
   const table = readTable(content, path, (cells) => cells.map(fieldName).includes("text"));
-  // JSON under a comment or a code fence is better refused by its first bad line than for lacking a column.
+  // JSON under a comment is better refused by its first bad line than for lacking a column.
   if (!table && /^\s*\{/m.test(content)) return jsonRows(content, path);
   if (!table) throw new SetupError(`${path} has no "text" column. Give JSON Lines or CSV with "id" and "text".`);
 
   const columns = table.headings.map(fieldName);
-  if (columns.filter((column) => column === "text").length > 1) throw new SetupError(`${path} has two "text" columns.`);
+  const twice = ["text", "id"].find((name) => columns.indexOf(name) !== columns.lastIndexOf(name));
+  if (twice) throw new SetupError(`${path} has two "${twice}" columns.`);
   return table.rows.map(({ cells, where, fault }) => {
     if (fault) throw new SetupError(fault);
     return { fields: new Map(columns.map((column) => [column, cells[columns.indexOf(column)]])), where };
@@ -59,7 +62,8 @@ function fieldName(heading: string): string {
 }
 
 function ticketRow(id: unknown, text: unknown, where: string): TicketRow {
-  if (typeof text !== "string" || text.trim() === "") throw new SetupError(`${where} has no "text".`);
+  const words = typeof text === "string" ? asTyped(text) : "";
+  if (words === "") throw new SetupError(`${where} has no "text". Give it the ticket's words, or delete it.`);
 
   const given = id ?? "";
   // JSON's longer numbers are rounded as they are read, so two tickets could end up with one id.
@@ -69,5 +73,10 @@ function ticketRow(id: unknown, text: unknown, where: string): TicketRow {
   const name = String(given).trim();
   if (name.length > 200 || /\p{Cc}/u.test(name))
     throw new SetupError(`${where}: an id is one line of up to 200 characters.`);
-  return { name: name || null, text: text.replace(/\r\n?/g, "\n").trim() };
+  return { name: name || null, text: words };
+}
+
+/** A colour code would join the word or address beside it, and an accent stored apart would split its word. */
+function asTyped(text: string): string {
+  return stripVTControlCharacters(text).replaceAll("\0", "").replace(/\r\n?/g, "\n").normalize("NFC").trim();
 }

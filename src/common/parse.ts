@@ -1,30 +1,39 @@
 import { parse as parseYaml } from "yaml";
 import type { z } from "zod";
 import { SetupError } from "./errors.ts";
+import { explainIssue, problemsIn } from "./problems.ts";
 
 type YamlSchema = "core" | "failsafe";
 
 /** `where` names the file, and the line when there is one. */
 export function checked<Schema extends z.ZodType>(schema: Schema, value: unknown, where: string): z.infer<Schema> {
-  const result = schema.safeParse(value);
+  const result = schema.safeParse(value, { error: explainIssue });
   if (result.success) return result.data;
 
-  const problems = result.error.issues.map(({ path, message }) => [path.join("."), message].filter(Boolean).join(": "));
-  throw new SetupError(`${where}: ${problems.slice(0, 5).join("; ")}`);
+  const problems = problemsIn(result.error.issues).slice(0, 5);
+  throw new SetupError(`${where}: ${problems.reduce((all, next) => `${all}${/[.?]$/.test(all) ? "" : ";"} ${next}`)}`);
 }
 
 function parsed(text: string, where: string, format: string, parse: (text: string) => unknown): unknown {
   try {
     return parse(text);
   } catch (cause) {
-    const detail = cause instanceof Error ? cause.message.split("\n")[0] : "";
+    const detail = cause instanceof Error ? cause.message.split(/:?\n/)[0] : "";
     throw new SetupError(`${where} is not valid ${format}: ${detail}`, { cause });
   }
 }
 
+/** What is copied from a chat or a README often comes with its fence. */
+export function refuseCodeFence(text: string, where: string): void {
+  if (/^\s*```/.test(text)) throw new SetupError(`${where} is inside a code fence. Delete the \`\`\` lines.`);
+}
+
 /** With the failsafe schema every value is text, so an id such as 007 stays as it was written. */
 export function fromYaml(text: string, where: string, schema: YamlSchema = "core"): unknown {
-  return parsed(text, where, "YAML", (yaml) => parseYaml(yaml, { schema }));
+  refuseCodeFence(text, where);
+  // The library takes a lone CR for part of a comment, and the spaces of a web page for part of a word.
+  const plain = text.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ");
+  return parsed(plain, where, "YAML", (yaml) => parseYaml(yaml, { schema }));
 }
 
 export function fromJson(text: string, where: string): unknown {

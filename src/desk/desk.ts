@@ -2,7 +2,7 @@ import { LIST_PRICES } from "../agents/prices.ts";
 import { generalistOf, type Team } from "../agents/team.ts";
 import { type ConnectorAccess, openConnectors } from "./connectors.ts";
 import { loadKnowledge } from "./knowledge.ts";
-import { loadSettings, type Settings } from "./settings.ts";
+import { checkConcurrency, loadSettings, type Settings } from "./settings.ts";
 import { loadReviewer, loadSpecialists } from "./specialists.ts";
 
 const NOT_ENGLISH =
@@ -21,6 +21,7 @@ export async function loadDesk(dir: string, access: ConnectorAccess = {}): Promi
   const settings = await loadSettings(dir);
   const connectors = await openConnectors(dir, settings.connectors, access);
   const specialists = await loadSpecialists(dir, { model: settings.models.specialists, connectors });
+  checkConcurrency(settings, dir, specialists);
   const { library, warnings, reloadLibrary } = await loadKnowledge(dir, specialists);
   const prices = new Map([...LIST_PRICES, ...Object.entries(settings.prices)]);
 

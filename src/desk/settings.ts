@@ -3,14 +3,17 @@ import { join } from "node:path";
 import { z } from "zod";
 import { Rates } from "../agents/prices.ts";
 import { Effort } from "../agents/team.ts";
+import { SetupError } from "../common/errors.ts";
 import { readText } from "../common/files.ts";
 import { checked, fromYaml } from "../common/parse.ts";
+import { DID_YOU_MEAN, nearest, spellingAdvice } from "../common/spelling.ts";
 import { Schedule } from "../compare/weeks.ts";
 import { Deadlines } from "../ticket/deadlines.ts";
 import { Limits } from "../ticket/limits.ts";
-import { MODES, Policy } from "../ticket/plan.ts";
+import { GENERALIST, MODES, Policy, REVIEWER, TRIAGE } from "../ticket/plan.ts";
 import { ConnectorSettings } from "./connector-settings.ts";
 
+export const SETTINGS_FILE = "backline.yaml";
 const DEFAULT_MODEL = "claude-sonnet-5-6";
 
 const ChannelId = z.string().regex(/^[CG][A-Z0-9]+$/, "expected a channel id such as C0123ABCD, not its name");
@@ -23,6 +26,17 @@ function section<Schema extends z.ZodType>(schema: Schema) {
 function modelChoice(effort: Effort) {
   return section(z.strictObject({ model: z.string().default(DEFAULT_MODEL), effort: Effort.default(effort) }));
 }
+
+/** A limit in a currency that does not exist would cover nothing, and nobody would know why. */
+function checkCurrencies(amounts: Record<string, number>, context: z.RefinementCtx): void {
+  const known = Intl.supportedValuesOf("currency").map((code) => code.toLowerCase());
+  for (const code of Object.keys(amounts).filter((code) => !known.includes(code.toLowerCase()))) {
+    const meant = nearest(code, known);
+    context.addIssue(`unknown currency "${code}". ${meant ? `${DID_YOU_MEAN} "${meant}"?` : "Use its ISO code."}`);
+  }
+}
+
+const Concurrency = z.object({ default: z.int().min(1).default(8) }).catchall(z.int().min(1));
 
 const Approver = z
   .strictObject({
@@ -40,6 +54,7 @@ const Approver = z
         z.number().nonnegative(),
         "expected amounts by currency, such as { usd: 500 }",
       )
+      .superRefine(checkCurrencies)
       .optional()
       .transform((upTo) =>
         upTo ? Object.fromEntries(Object.entries(upTo).map(([code, most]) => [code.toLowerCase(), most])) : null,
@@ -66,7 +81,7 @@ const Settings = section(
     report: section(Schedule),
     limits: section(Limits),
     plans: section(Policy),
-    concurrency: section(z.object({ default: z.int().min(1).default(8) }).catchall(z.int().min(1))),
+    concurrency: section(Concurrency),
     connectors: section(ConnectorSettings),
     models: section(z.strictObject({ triage: modelChoice("low"), specialists: modelChoice("medium") })),
     prices: section(z.record(z.string(), Rates)),
@@ -75,8 +90,19 @@ const Settings = section(
 export type Settings = z.infer<typeof Settings>;
 
 export async function loadSettings(deskDir: string): Promise<Settings> {
-  const path = join(deskDir, "backline.yaml");
+  const path = join(deskDir, SETTINGS_FILE);
+  const misnamed = join(deskDir, "backline.yml");
+  if (!existsSync(path) && existsSync(misnamed)) throw new SetupError(`Rename ${misnamed} to ${SETTINGS_FILE}.`);
   return checked(Settings, existsSync(path) ? fromYaml(await readText(path), path) : undefined, path);
+}
+
+/** Its keys name agents, which are known only once the specialists are read. */
+export function checkConcurrency({ concurrency }: Settings, deskDir: string, team: readonly { name: string }[]): void {
+  const valid = [...Object.keys(Concurrency.shape), ...team.map(({ name }) => name), TRIAGE, REVIEWER, GENERALIST];
+  const key = Object.keys(concurrency).find((name) => !valid.includes(name));
+  if (key === undefined) return;
+  const path = join(deskDir, SETTINGS_FILE);
+  throw new SetupError(`${path}: concurrency: unknown key "${key}". ${spellingAdvice(key, valid)}`);
 }
 
 /** Absent: the busiest ticket channel, which only the database knows. */

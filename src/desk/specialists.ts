@@ -7,6 +7,7 @@ import { SetupError } from "../common/errors.ts";
 import { readText } from "../common/files.ts";
 import { PACKAGE_DIR } from "../common/package.ts";
 import { checked, frontMatter } from "../common/parse.ts";
+import { spellingAdvice } from "../common/spelling.ts";
 import type { Connectors } from "../connectors/records.ts";
 import { GENERALIST, REVIEWER, TRIAGE } from "../ticket/plan.ts";
 import { askHuman } from "../tools/ask-human.ts";
@@ -38,7 +39,7 @@ export async function loadSpecialists(deskDir: string, defaults: Defaults): Prom
   if (files.size === 0) {
     throw new SetupError(
       `${deskDir} is not a desk: it has no kb/billing or kb/tech folder and no specialists folder. ` +
-        "Add articles there, or name a desk with --desk.",
+        "Make one with `backline init`, or name a desk with --desk.",
     );
   }
   return Promise.all([...files].map(([name, path]) => readSpecialist(name, path, defaults)));
@@ -94,6 +95,6 @@ function toolNamed(name: string, path: string): Tool {
   const tool = TOOLS.get(name);
   if (tool) return tool;
   throw new SetupError(
-    `${path} lists an unknown tool, "${name}". Choose from: ${[...TOOLS.keys(), askHuman.name].join(", ")}.`,
+    `${path} lists an unknown tool, "${name}". ${spellingAdvice(name, [...TOOLS.keys(), askHuman.name])}`,
   );
 }

@@ -19,6 +19,8 @@ test.each([
   ["CSV", `id,text\n007,${QUOTED}\n8,Invoices?\n`],
   ["CSV from Excel", `\ufeffID;Text\n007;${QUOTED}\n8;Invoices?\n;\n`.replaceAll("\n", "\r\n")],
   ["tab-separated columns in another order", `text\tagent\tid\n${QUOTED}\tSam\t007\nInvoices?\t\t8`],
+  ["accents stored apart, as on a Mac", `id,text\n007,${QUOTED.normalize("NFD")}\n8,Invoices?`],
+  ["colour codes and a NUL", `id,text\n007,${QUOTED}\n8,\x1b[32mInvoices?\x1b[0m\0`],
   ["CSV under a title", `Tickets, March\n\nid,text\n007,${QUOTED}\n\n8,Invoices?\n`],
 ])("%s gives the same tickets", async (_, content) => {
   expect(await read(content)).toEqual([
@@ -44,6 +46,8 @@ test.each([
   ["an id of two lines", '{"id": "a\\nb", "text": "Hi"}', "line 1: an id is one line"],
   ["no text column", "id,body\n1,Invoices?", 'has no "text" column'],
   ["two text columns", "text,Text\na,b", 'has two "text" columns'],
+  ["two id columns", "id,text,ID\n1,a,2", 'has two "id" columns'],
+  ["a code fence", "```csv\ntext\nInvoices?\n```", "inside a code fence"],
   ["a row without text", "id,text\n1,Invoices?\nTotal,", 'row 3 has no "text"'],
   ["an unquoted comma", "id,text\n1,Hello, invoices?", "row 2 has more cells than the header"],
   ["a quote left open", 'id,text\n1,"Hello\n2,Invoices?', "Quote Not Closed"],
