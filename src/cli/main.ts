@@ -56,6 +56,14 @@ trial(
   "this folder if it has a kb folder, else the sample company",
 ).action(async (options) => (await import("./commands/playground.ts")).playgroundCommand(options));
 
+command("init", "write a new desk, leaving any file that is there as it is").action(async (options) =>
+  (await import("./commands/init.ts")).initCommand(options),
+);
+
+command("doctor", "check the desk and each service that it is set up to use")
+  .option("--json", "print one line of JSON for each finding")
+  .action(async (options) => (await import("./commands/doctor.ts")).doctorCommand(options));
+
 command("start", "run the bot in Slack")
   .addOption(engineOption(BY_KEY))
   .action(async (options) => (await import("./commands/start.ts")).startCommand(options));

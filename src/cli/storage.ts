@@ -69,7 +69,7 @@ export async function withRecords<Result>(
   });
 }
 
-function databaseDir(dataDir: string): string {
+export function databaseDir(dataDir: string): string {
   return join(dataDir, "db");
 }
 

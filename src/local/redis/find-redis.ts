@@ -32,7 +32,7 @@ export async function findRedis(options: FindRedisOptions): Promise<RedisProgram
   return fetched;
 }
 
-async function installedRedis(searchPath: string): Promise<RedisProgram | undefined> {
+export async function installedRedis(searchPath: string): Promise<RedisProgram | undefined> {
   for (const name of ["redis-server", "valkey-server"]) {
     const path = await findOnPath(name, searchPath);
     if (path && (await runs({ path }))) return { path };

@@ -39,6 +39,11 @@ export function channelInfo(workspace: Workspace, args: Arguments): Answer {
   };
 }
 
+export function joinedChannels(workspace: Workspace): Answer {
+  const joined = workspace.channels().filter(({ member, archived }) => member && !archived);
+  return { channels: joined.map(({ id }) => channelInfo(workspace, { channel: id }).channel) };
+}
+
 export function history(workspace: Workspace, args: Arguments): Answer {
   const query = parseOrRefuse(Query, args);
   const shown = workspace

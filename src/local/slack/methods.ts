@@ -1,6 +1,6 @@
 import type { Answer, Arguments } from "./arguments.ts";
 import { postEphemeral, postMessage, updateMessage } from "./chat.ts";
-import { channelInfo, history, replies } from "./conversations.ts";
+import { channelInfo, history, joinedChannels, replies } from "./conversations.ts";
 import type { Groups } from "./groups.ts";
 import type { Homes } from "./homes.ts";
 import { BOT, TEAM, WORKSPACE_URL } from "./ids.ts";
@@ -36,6 +36,7 @@ export function methodsOf(parts: Parts): Map<string, Method> {
     "conversations.info": { token: "bot", scope: "channels:read", run: (args) => channelInfo(workspace, args) },
     "conversations.history": { token: "bot", scope: "channels:history", run: (args) => history(workspace, args) },
     "conversations.replies": { token: "bot", scope: "channels:history", run: (args) => replies(workspace, args) },
+    "users.conversations": { token: "bot", scope: "channels:read", run: () => joinedChannels(workspace) },
     "usergroups.users.list": { token: "bot", scope: "usergroups:read", run: (args) => groups.members(args) },
     "views.publish": { token: "bot", run: (args) => homes.publish(args) },
     "views.open": { token: "bot", run: (args) => modals.open(args) },

@@ -78,6 +78,20 @@ export function modelNamed(id: string, extraModels: readonly string[]): Model {
   return MODELS.get(id) ?? (extraModels.includes(id) ? LATEST : reject(`model: ${id}`, 404));
 }
 
+/** What `GET /v1/models/ID` says, as far as Backline reads it. */
+export function modelInfo(id: string, extraModels: readonly string[]) {
+  const model = modelNamed(id, extraModels);
+  const levels = LATEST.efforts.map((level) => [level, { supported: model.efforts.includes(level) }]);
+  const effort = { supported: model.efforts.length > 0, ...Object.fromEntries(levels) };
+  return {
+    type: "model",
+    id,
+    lifecycle: model === OPUS_4_5 ? "deprecated" : "active",
+    retires_at: model === OPUS_4_5 ? "2027-01-22T00:00:00Z" : null,
+    capabilities: { effort, structured_outputs: { supported: true } },
+  };
+}
+
 export function thinks({ thinking }: Request, model: Model): boolean {
   return thinking ? thinking.type !== "disabled" : model.thinksByDefault;
 }

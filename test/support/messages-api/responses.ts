@@ -80,7 +80,7 @@ export function sendError(response: ServerResponse, reply: ErrorReply): void {
   send(response, status, requestId, { type: "error", error, request_id: requestId });
 }
 
-function send(response: ServerResponse, status: number, requestId: string, body: unknown): void {
+export function send(response: ServerResponse, status: number, requestId: string, body: unknown): void {
   const json = JSON.stringify(body);
   response.writeHead(status, { "content-type": "application/json", "request-id": requestId }).end(json);
 }

@@ -4,12 +4,12 @@ import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import type Anthropic from "@anthropic-ai/sdk";
 import { checkConversation } from "./conversation.ts";
-import { checkModelSupport, type Model, modelNamed, thinks } from "./models.ts";
+import { checkModelSupport, type Model, modelInfo, modelNamed, thinks } from "./models.ts";
 import { checkBreakpoints, createPromptCache } from "./prompt-cache.ts";
 import { Rejection, reject } from "./rejection.ts";
 import { apiError, type Reply } from "./replies.ts";
 import { parseJson, parseRequest, type Request } from "./request.ts";
-import { constrained, sendError, sendMessage, toBlock, usageOf } from "./responses.ts";
+import { constrained, send, sendError, sendMessage, toBlock, usageOf } from "./responses.ts";
 import { checkStrictSchemas, checkTools } from "./schemas.ts";
 import { createThinkingLedger } from "./thinking.ts";
 
@@ -74,6 +74,9 @@ export async function startMessagesApi(
 
   async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const received = await readText(incoming);
+    const modelId = incoming.method === "GET" && /^\/v1\/models\/([^/?]+)/.exec(incoming.url ?? "")?.[1];
+    if (modelId && incoming.headers.authorization === `Bearer ${API_KEY}`)
+      return send(response, 200, "req_models", modelInfo(modelId, extraModels));
     checkEnvelope(incoming, received);
     const body = parseJson(received);
     const { request, model } = admit(body);

@@ -1,0 +1,38 @@
+# This desk's settings. Each is optional: take the # off a line, and off its heading, to use it.
+# Secrets go in .env. After a change, run `backline doctor` and restart the bot.
+
+# Where tickets arrive. A channel's id is at the foot of its About tab.
+# slack:
+#   channels: [C0123ABCD] # default: every internal channel that the bot is in
+#   escalations: C0456EFGH # default: only the ticket's thread
+#   reports: C0789JKLM # default: the first of the channels
+
+# Who may approve a refund or a cancellation. With none listed, nobody can.
+# A member's id is in their Slack profile, under "Copy member ID".
+# approvers:
+#   - { users: [U0123ABCD], upTo: { usd: 500 } }
+#   - { group: S0123ABCD } # no upTo: any amount
+
+# Your records. Without a connector, specialists read only the articles.
+# connectors:
+#   billing: stripe # needs STRIPE_API_KEY
+#   status: { statuspage: https://status.example.com }
+#   logs: { loki: https://loki.example.com, selector: '{app="api"}' } # or { file: logs/ }
+
+# Used when ANTHROPIC_API_KEY is set.
+# models:
+#   triage: { model: claude-sonnet-5-6, effort: low }
+#   specialists: { model: claude-sonnet-5-6, effort: medium }
+
+# A ticket that reaches one of these goes to a person.
+# limits:
+#   delegations: 4
+#   calls: 30
+#   ticketUsd: 1
+#   dayUsd: 50
+
+# The share of tickets that a single agent also works on, unseen, for the weekly report.
+# shadow: { percent: 20, dayUsd: 5 }
+
+# When that report is posted.
+# report: { day: monday, time: "09:00", zone: UTC }
