@@ -38,6 +38,8 @@ const Variables = z.object({
   SLACK_API_URL: url(/^https?$/, "https://slack.com/api/"),
   PORT: z.coerce.number("expected a port number").int().min(0).max(65_535).default(3000),
   HOST: text,
+  OPS_PORT: z.coerce.number("expected a port number").int().min(0).max(65_535).optional(),
+  OPS_HOST: text,
   ANTHROPIC_API_KEY: token.optional(),
   ANTHROPIC_BASE_URL: url(/^https?$/, "https://api.anthropic.com"),
   STRIPE_API_KEY: stripeKey,
@@ -67,6 +69,8 @@ export interface Environment extends z.infer<typeof Variables> {
   deskDir: string;
   dataDir: string;
   cacheDir: string;
+  /** For the variables that a desk's settings name. */
+  variable(name: string): string | undefined;
 }
 
 /** The process's variables over the desk's `.env`. An empty value is the same as none. */
@@ -99,20 +103,22 @@ export async function inspectEnvironment(
   const inFile = hasFile ? await readEnvFile(file, Object.keys(Variables.shape)) : { values: {}, faults: [] };
   const faults = inFile.faults.filter(({ name }) => isUsed(name) && process.env[name] === undefined);
   const all = Object.entries({ ...inFile.values, ...process.env });
-  const given = (): object =>
+  const given = (): Record<string, string | undefined> =>
     Object.fromEntries(all.filter(([name, value]) => value && isUsed(name) && !faults.some((at) => at.name === name)));
 
   const where = hasFile ? `In the environment or ${file}` : "In the environment";
   for (const issue of Variables.safeParse(given(), { error: explainIssue }).error?.issues ?? [])
     faults.push({ name: String(issue.path[0]), message: `${where}: ${problemsIn([issue])}` });
-  const variables = Variables.parse(given());
+  const usable = given();
+  const variables = Variables.parse(usable);
   // A relative folder means where the user is when they type it, and the desk when the desk's file says it.
   const base = process.env.BACKLINE_DATA_DIR ? process.cwd() : deskDir;
-  const env = {
+  const env: Environment = {
     ...variables,
     deskDir,
     dataDir: resolve(base, variables.BACKLINE_DATA_DIR ?? ".backline"),
     cacheDir: join(variables.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "backline"),
+    variable: (name) => usable[name],
   };
   return { env, faults };
 }
@@ -132,13 +138,18 @@ export function readingAccess(env: Environment): ConnectorAccess {
   return {
     stripe: { readKey: env.STRIPE_API_KEY, apiUrl: env.STRIPE_API_URL },
     loki: { user: env.LOKI_USER, token: env.LOKI_TOKEN },
+    mcp: { variable: env.variable, mayAct: false },
   };
 }
 
 /** Only for a bot whose approvers are real people. */
 export function actingAccess(env: Environment): ConnectorAccess {
   const access = readingAccess(env);
-  return { ...access, stripe: { ...access.stripe, writeKey: env.STRIPE_WRITE_KEY } };
+  return {
+    ...access,
+    stripe: { ...access.stripe, writeKey: env.STRIPE_WRITE_KEY },
+    mcp: { variable: env.variable, mayAct: true },
+  };
 }
 
 const SLACK_HELP = "See docs/slack.md, or try `backline demo`, which needs no Slack.";

@@ -65,6 +65,11 @@ command("doctor", "check the desk and each service that it is set up to use")
   .action(async (options) => (await import("./commands/doctor.ts")).doctorCommand(options));
 
 command("start", "run the bot in Slack")
+  .addOption(
+    new Option("--role <name>", "take events from Slack, do the work, or both")
+      .choices(["all", "slack", "worker"])
+      .default("all"),
+  )
   .addOption(engineOption(BY_KEY))
   .action(async (options) => (await import("./commands/start.ts")).startCommand(options));
 

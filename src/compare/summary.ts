@@ -1,12 +1,12 @@
 import { boardOf, countNewFacts } from "../ticket/board.ts";
 import { workingMs } from "../ticket/budget.ts";
 import { askedAt } from "../ticket/deadlines.ts";
-import { type Escalation, openEscalations } from "../ticket/escalation.ts";
+import { type Escalation, isProposal, openEscalations } from "../ticket/escalation.ts";
 import type { Recorded } from "../ticket/events.ts";
 import { evolve } from "../ticket/evolve.ts";
 import type { Mode } from "../ticket/plan.ts";
 import type { EngineName } from "../ticket/report.ts";
-import { metOutage, specialistsOf } from "../ticket/runs.ts";
+import { outageOf, specialistsOf } from "../ticket/runs.ts";
 import { isClosed, reportsOf, statusOf, type Ticket } from "../ticket/state.ts";
 import { type Call, type Usage, usageOf } from "../ticket/usage.ts";
 import { oneLine, withoutEmails } from "../ticket/words.ts";
@@ -93,7 +93,7 @@ function firstPassOf(ticket: Ticket, at: string, calls: readonly Call[]): FirstP
   const firstsBoard = boardOf({ ...ticket, runs: first ? [first.run] : [] });
   return {
     at,
-    answered: !isClosed(ticket) && openEscalations(ticket).every(({ kind }) => kind === "approval"),
+    answered: !isClosed(ticket) && openEscalations(ticket).every(isProposal),
     usage: usageOf(calls.filter((call) => call.at <= at).map((call) => ({ ...call, microUsd: call.warmMicroUsd }))),
     seconds: workingMs(ticket) / 1_000,
     specialists: specialistsOf(ticket).length,
@@ -106,5 +106,5 @@ function firstPassOf(ticket: Ticket, at: string, calls: readonly Call[]): FirstP
 function whySpoiled(ticket: Ticket): FirstPass["spoiled"] {
   if (ticket.revision > 1 || isClosed(ticket) || ticket.escalations.some(({ decided }) => decided)) return "changed";
   if (ticket.escalations.some(({ cause }) => cause === "dayUsd")) return "capped";
-  return metOutage(ticket) || ticket.runs.some(({ setback }) => setback !== null) ? "failed" : null;
+  return outageOf(ticket) || ticket.runs.some(({ setback }) => setback !== null) ? "failed" : null;
 }

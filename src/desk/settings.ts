@@ -36,7 +36,16 @@ function checkCurrencies(amounts: Record<string, number>, context: z.RefinementC
   }
 }
 
-const Concurrency = z.object({ default: z.int().min(1).default(8) }).catchall(z.int().min(1));
+const atOnce = z.int().min(1);
+/** By queue. Any other key must name an agent. */
+const Concurrency = z
+  .object({
+    default: atOnce.default(8),
+    remedies: atOnce.optional(),
+    posts: atOnce.optional(),
+    shadows: atOnce.optional(),
+  })
+  .catchall(atOnce);
 
 const Approver = z
   .strictObject({
@@ -69,6 +78,8 @@ const Settings = section(
         channels: z.array(ChannelId).nullish(),
         escalations: ChannelId.nullish(),
         reports: ChannelId.nullish(),
+        postsPerSecond: z.number().positive().default(1),
+        updatesPerMinute: z.number().positive().default(50),
       }),
     ),
     approvers: z.preprocess((value) => value ?? [], z.array(Approver)),

@@ -1,10 +1,12 @@
 import { type ActionStatus, actionsOf, actionsUnder, approvalOf, type TrackedAction } from "./approval.ts";
+import { attachmentGaps } from "./attachments.ts";
 import { accountGap } from "./customer.ts";
-import { openEscalations } from "./escalation.ts";
+import { isProposal, openEscalations } from "./escalation.ts";
 import { formatMoney } from "./money.ts";
 import { GENERALIST } from "./plan.ts";
 import { type Action, describeAction, type Fact, sourceLabel } from "./report.ts";
 import { standingReplies } from "./requests.ts";
+import { rejectionUnder } from "./review.ts";
 import { childrenOf, upstreamOf } from "./runs.ts";
 import { type ReportedRun, reportsOf, statusOf, type Ticket } from "./state.ts";
 import { capitalised, listed } from "./words.ts";
@@ -38,7 +40,13 @@ export function answerOf(ticket: Ticket): Answer {
   return {
     findings: [...reports.map((reported) => findingOf(ticket, reported, reports)), ...uncitedReplies(ticket, reports)],
     actions,
-    notChecked: [...new Set([...(gap ? [gap] : []), ...reports.flatMap(({ report }) => report.notChecked)])],
+    notChecked: [
+      ...new Set([
+        ...(gap ? [gap] : []),
+        ...reports.flatMap(({ report }) => report.notChecked),
+        ...attachmentGaps(ticket),
+      ]),
+    ],
     draft: draftOf(ticket, reports, actions),
   };
 }
@@ -48,17 +56,18 @@ function findingOf(ticket: Ticket, { run, report }: ReportedRun, all: readonly R
   const givers = [...upstreamOf(ticket, run), ...childrenOf(ticket, run)];
   const handedOn = all.flatMap((other) => (givers.includes(other.run) ? other.report.facts.map(({ key }) => key) : []));
   const facts = report.facts.filter(({ key }) => !handedOn.includes(key));
-  return { specialist: run.agent, recommendation: report.recommendation, facts };
+  const recommendation = `${rejectionUnder(ticket, run) ? "Did not pass review: " : ""}${report.recommendation}`;
+  return { specialist: run.agent, recommendation, facts };
 }
 
 /** What a peer replied that no report cites, as when the reply came after its asker had finished. */
 function uncitedReplies(ticket: Ticket, reports: readonly ReportedRun[]): Finding[] {
-  const cited = new Set(reports.flatMap(({ report }) => report.facts.map(({ key }) => key)));
+  const cited = reports.flatMap(({ report }) => report.facts);
   return standingReplies(ticket)
     .map(({ asker, author, facts }) => ({
       specialist: author.agent,
       recommendation: `Found in answer to a question from ${asker.agent}.`,
-      facts: facts.filter(({ key }) => !cited.has(key)),
+      facts: facts.filter(({ key, value }) => !cited.some((fact) => fact.key === key && fact.value === value)),
     }))
     .filter(({ facts }) => facts.length > 0);
 }
@@ -66,7 +75,7 @@ function uncitedReplies(ticket: Ticket, reports: readonly ReportedRun[]): Findin
 /** A draft reads as complete, so there is none while anything but an approval is outstanding. */
 function draftOf(ticket: Ticket, reports: readonly ReportedRun[], actions: readonly TrackedAction[]): string | null {
   const status = statusOf(ticket);
-  const onlyApproval = status === "escalated" && openEscalations(ticket).every(({ kind }) => kind === "approval");
+  const onlyApproval = status === "escalated" && openEscalations(ticket).every(isProposal);
   if (status !== "answered" && !onlyApproval) return null;
 
   // A specialist that delegates writes the reply for its child too.

@@ -1,7 +1,7 @@
-import { type EscalationOf, escalationsOfKind, isUnsettled, type Need } from "./escalation.ts";
+import { type EscalationOf, escalationsOfKind, isProposal, isUnsettled, type Need } from "./escalation.ts";
 import { doubtsAbout } from "./needs.ts";
 import { type Action, describeAction } from "./report.ts";
-import { isReviewed } from "./review.ts";
+import { isReviewed, rejectionUnder } from "./review.ts";
 import { currentRuns } from "./runs.ts";
 import { isClosed, type Remedy, type ReportedRun, reportsOf, type Ticket } from "./state.ts";
 import { capitalised, listed } from "./words.ts";
@@ -27,12 +27,14 @@ function wasWithdrawn(ticket: Ticket, { id, status, revision }: EscalationOf<"ap
 
 /** The approval that a run's proposals stand or fell with. */
 export function approvalOf(ticket: Ticket, runId: string): EscalationOf<"approval"> | undefined {
-  return escalationsOfKind(ticket, "approval").find((one) => one.runIds.includes(runId) && !wasWithdrawn(ticket, one));
+  return ticket.escalations.filter(isProposal).find((one) => one.runIds.includes(runId) && !wasWithdrawn(ticket, one));
 }
 
 function unputProposals(ticket: Ticket): ReportedRun[] {
   if (isUnsettled(ticket)) return [];
-  return reportsOf(ticket).filter(({ run, report }) => report.actions.length > 0 && !approvalOf(ticket, run.id));
+  return reportsOf(ticket).filter(
+    ({ run, report }) => report.actions.length > 0 && !approvalOf(ticket, run.id) && !rejectionUnder(ticket, run),
+  );
 }
 
 /** Each once, and refunds first, so that a subscription is not ended when its refund cannot be paid. */
@@ -61,7 +63,7 @@ export function approvalNeeded(ticket: Ticket, now: Date): Need | undefined {
 
   const actions = actionsIn(proposals);
   const who = capitalised(listed([...new Set(proposals.map(({ run }) => run.agent))]));
-  const last = escalationsOfKind(ticket, "approval").at(-1);
+  const last = ticket.escalations.findLast(isProposal);
   const putAgain = last?.status === "withdrawn" && JSON.stringify(last.actions) === JSON.stringify(actions);
   return {
     kind: "approval",

@@ -1,4 +1,5 @@
 import { timeOutWaits } from "./asks.ts";
+import { attach, recordReadings, setFiles } from "./attachments.ts";
 import type { Command } from "./commands.ts";
 import { deadlinesOf } from "./deadlines.ts";
 import { takeDecision } from "./decisions.ts";
@@ -9,11 +10,13 @@ import { evolve } from "./evolve.ts";
 import { MAX_TICKET_CHARACTERS } from "./limits.ts";
 import { handover, tooLong } from "./needs.ts";
 import { resumeParked } from "./parking.ts";
+import { isCurrent } from "./posts.ts";
 import { workOnRemedy } from "./remedy.ts";
 import { claimRun, heedRun } from "./run-commands.ts";
 import { TRIAGING } from "./runs.ts";
 import { reportsOf, type Ticket } from "./state.ts";
 import { cancel, changeFollowUp, edit, followUp, storable } from "./thread.ts";
+import { abandonOverdueCalls } from "./tool-calls.ts";
 
 /** All of a ticket's policy. A command that is late, repeated or out of place gives no events. */
 export function decide(ticket: Ticket | undefined, command: Command, now: Date): Event[] {
@@ -25,9 +28,10 @@ export function decide(ticket: Ticket | undefined, command: Command, now: Date):
   return draft.events;
 }
 
-function open(opening: Opening, now: Date): Event[] {
+function open({ files, ...opening }: Opening, now: Date): Event[] {
   const opened: Event = { ...opening, type: "TicketOpened", text: storable(opening.text) };
   const draft = new Draft(evolve(undefined, { ...opened, at: now.toISOString() }), now);
+  setFiles(draft, null, files);
   if (opening.text.length > MAX_TICKET_CHARACTERS) draft.escalate(tooLong(opening.text.length));
   else draft.queue(TRIAGING);
   return [opened, ...draft.events];
@@ -38,12 +42,18 @@ function apply(draft: Draft, command: Exclude<Command, { type: "OpenTicket" }>):
   switch (command.type) {
     case "EditTicket":
       if (!ticket.replyTs) edit(draft, command.text, command.byApp);
+      attach(draft, command.files);
       return;
     case "AddFollowUp":
       followUp(draft, command);
+      attach(draft, command.files);
       return;
     case "ChangeFollowUp":
       changeFollowUp(draft, command);
+      attach(draft, command.files);
+      return;
+    case "RecordReadings":
+      recordReadings(draft, command.readings);
       return;
     case "CancelTicket":
       if (!ticket.replyTs) cancel(draft, command.reason);
@@ -71,7 +81,7 @@ function apply(draft: Draft, command: Exclude<Command, { type: "OpenTicket" }>):
       tick(draft);
       return;
     case "RecordPost":
-      draft.add(command.event);
+      if (isCurrent(ticket, command.event)) draft.add(command.event);
       return;
     default:
       if ("runId" in command) heedRun(draft, command);
@@ -83,11 +93,13 @@ function apply(draft: Draft, command: Exclude<Command, { type: "OpenTicket" }>):
 /** After downtime only the latest step that is due is taken: nobody needs a reminder of what has expired. */
 function tick(draft: Draft): void {
   for (const escalation of openEscalations(draft.ticket)) {
-    const { id: escalationId, kind } = escalation;
+    const { id: escalationId } = escalation;
     const step = deadlinesOf(escalation, draft.ticket).findLast(({ at }) => at <= draft.now.getTime())?.step;
     if (step === "expiry") {
       draft.add({ type: "EscalationExpired", escalationId });
-      if (kind === "approval")
+      if (escalation.kind === "approval" && escalation.call)
+        draft.escalate(handover("expired", `Nobody decided in time, so ${escalation.call.tool} was not called.`));
+      else if (escalation.kind === "approval")
         draft.escalate(
           handover(
             "expired",
@@ -98,6 +110,7 @@ function tick(draft: Draft): void {
       draft.add({ type: "EscalationNudged", escalationId, step });
     }
   }
+  abandonOverdueCalls(draft);
   timeOutWaits(draft);
   resumeParked(draft);
 }

@@ -1,8 +1,10 @@
 import { boardOf } from "./board.ts";
 import type { Escalation } from "./escalation.ts";
 import type { EscalationEvent, Event, PostEvent, Recorded, RemedyEvent } from "./events.ts";
+import { attachmentChanges } from "./evolve-attachments.ts";
 import { requestChanges } from "./evolve-requests.ts";
 import { runChanges } from "./evolve-runs.ts";
+import { deliveryAfter, deliveryOf } from "./posts.ts";
 import type { Remedy, Ticket } from "./state.ts";
 
 /** Events that leave the card, and every other message, as it was. */
@@ -22,6 +24,7 @@ const UNSEEN: ReadonlySet<Event["type"]> = new Set([
   "RemedyClaimed",
   "ActionStarted",
   "PostStarted",
+  "PostFailed",
   "PostShown",
   "PostWithheld",
 ]);
@@ -59,6 +62,7 @@ function opened({ type: _, at, ...opening }: Recorded & { type: "TicketOpened" }
     revision: 1,
     round: 1,
     followUps: [],
+    attachments: [],
     triaged: null,
     customer: null,
     goal: null,
@@ -94,6 +98,9 @@ function changes(ticket: Ticket, event: Exclude<Recorded, { type: "TicketOpened"
       const { ts, text, substantive } = event;
       return { followUps: ticket.followUps.map((was) => (was.ts === ts ? { ...was, text, substantive } : was)) };
     }
+    case "FilesAttached":
+    case "AttachmentsRead":
+      return attachmentChanges(ticket, event);
     case "RevisionRaised":
       return { revision: ticket.revision + 1, feedback: [] };
     case "RoundStarted":
@@ -153,6 +160,12 @@ function escalationChanges(ticket: Ticket, event: Recorded<EscalationEvent | Rem
       return changeEscalation(ticket, event, () => ({ status: "expired" }));
     case "EscalationWithdrawn":
       return changeEscalation(ticket, event, () => ({ status: "withdrawn", withdrawnBecause: event.reason }));
+    case "ToolCallStarted": {
+      const { runId, attempt, at } = event;
+      return changeEscalation(ticket, event, () => ({ sent: { runId, attempt, at, result: null } }));
+    }
+    case "ToolCallEnded":
+      return changeEscalation(ticket, event, ({ sent }) => ({ sent: sent && { ...sent, result: event.result } }));
     default:
       return remedyChanges(ticket, event);
   }
@@ -196,11 +209,6 @@ function remedyChanges({ remedies }: Ticket, event: RemedyEvent): Pick<Ticket, "
   return { remedies: remedies.map((remedy) => (remedy.escalationId === escalationId ? changed(remedy) : remedy)) };
 }
 
-function postChanges({ deliveries }: Ticket, event: PostEvent): Pick<Ticket, "deliveries"> {
-  const was = deliveries[event.post] ?? { shown: 0, ts: null, started: false };
-  const change =
-    event.type === "PostStarted"
-      ? { started: true }
-      : { shown: event.edition, ...(event.type === "PostShown" && { ts: event.ts, started: false }) };
-  return { deliveries: { ...deliveries, [event.post]: { ...was, ...change } } };
+function postChanges(ticket: Ticket, event: Recorded<PostEvent>): Pick<Ticket, "deliveries"> {
+  return { deliveries: { ...ticket.deliveries, [event.post]: deliveryAfter(deliveryOf(ticket, event.post), event) } };
 }

@@ -10,8 +10,9 @@ import { park } from "./parking.ts";
 import { planFault } from "./plan.ts";
 import { continuePlan, startPlan } from "./planning.ts";
 import { orderRework } from "./review.ts";
-import { heldRun, type Run, taskIdsOf } from "./runs.ts";
+import { heldRun, plannedTasks, type Run } from "./runs.ts";
 import { advance } from "./schedule.ts";
+import { endCall, startCall } from "./tool-calls.ts";
 
 export function claimRun(draft: Draft, runId: string): void {
   const run = runnable(draft.ticket).find(({ id }) => id === runId);
@@ -27,18 +28,22 @@ export function claimRun(draft: Draft, runId: string): void {
 
 /** What a run asks for as it works. Only its latest attempt is heard. */
 export function heedRun(draft: Draft, command: RunCommand): void {
+  if (command.type === "EndToolCall") endCall(draft, command.escalationId, command.result);
   const run = heldRun(draft.ticket, command);
   if (!run) return;
 
   switch (command.type) {
     case "ReleaseRun":
-      draft.add({ type: "RunReleased", runId: run.id, reason: command.reason });
+      release(draft, run, command);
       return;
     case "FinishRun":
       finish(draft, run, command.outcome);
       return;
     case "ReceiveMessages":
       receive(draft, run, command.requestIds);
+      return;
+    case "StartToolCall":
+      startCall(draft, run, command.call);
       return;
     case "Delegate":
       delegateFrom(draft, run, command);
@@ -53,6 +58,12 @@ export function heedRun(draft: Draft, command: RunCommand): void {
   advance(draft);
 }
 
+function release(draft: Draft, run: Run, { reason, outage }: RunCommand & { type: "ReleaseRun" }): void {
+  const givesUp = outage === "lasting" || (outage === "passing" && run.claims >= MAX_CLAIMS);
+  draft.add({ type: givesUp ? "RunRestarted" : "RunReleased", runId: run.id, reason });
+  if (givesUp) stopChildren(draft, run);
+}
+
 function finish(draft: Draft, run: Run, result: RunResult): void {
   if (result.kind === "asked") {
     park(draft, run, result.questions);
@@ -60,7 +71,7 @@ function finish(draft: Draft, run: Run, result: RunResult): void {
     return;
   }
 
-  const fault = result.kind === "planned" && planFault(result.plan, draft.ticket, taskIdsOf(draft.ticket));
+  const fault = result.kind === "planned" && planFault(result.plan, draft.ticket, plannedTasks(draft.ticket));
   const outcome = fault ? ({ kind: "failed", reason: `its plan was refused. ${fault}` } as const) : result;
   draft.add({ type: "RunFinished", runId: run.id, outcome });
   if (outcome.kind === "planned") {

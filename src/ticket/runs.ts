@@ -1,5 +1,6 @@
 import type { RunOutcome } from "./events.ts";
 import { isReview, type Task, TRIAGE, taskFor } from "./plan.ts";
+import type { EngineName } from "./report.ts";
 import type { Ticket } from "./state.ts";
 
 /** What a run is asked to do. Triage, a specialist's task, a review and a relay are all runs. */
@@ -33,6 +34,8 @@ export interface Run extends Assignment {
   claimedAt: string | null;
   /** Why the last attempt went back to the queue. */
   setback: string | null;
+  /** Why it runs on the rules engine, when its ticket is Claude's. */
+  fallback: string | null;
   /** The questions that it has put to people. */
   waits: { callId: string; escalationId: string }[];
   /** Its calls to `delegate` that were turned down. */
@@ -53,16 +56,22 @@ export function isActive({ status }: Run): boolean {
   return status === "queued" || status === "running";
 }
 
-export function isUnderWay(run: Run): boolean {
-  return isActive(run) || run.status === "parked";
-}
-
-export function isUnfinished(run: Run): boolean {
-  return isUnderWay(run) || run.status === "blocked";
+export function isUnfinished({ status }: Run): boolean {
+  return status !== "finished" && status !== "withdrawn";
 }
 
 export function isDelegation({ kind }: Run): boolean {
   return kind === "task";
+}
+
+/** It may yet go on, if a person grants more. */
+export function isOverBudget({ outcome }: Run): boolean {
+  return outcome?.kind === "over_budget";
+}
+
+/** Whoever needs its result must go on waiting. */
+export function isPending(run: Run): boolean {
+  return isUnfinished(run) || isOverBudget(run);
 }
 
 export function hasFailed({ outcome }: Run): boolean {
@@ -82,12 +91,19 @@ export function plannedRuns(ticket: Ticket): Run[] {
   return currentRuns(ticket).filter(({ kind, parent }) => (kind === "task" || kind === "review") && !parent);
 }
 
-export function taskIdsOf(ticket: Ticket): string[] {
-  return plannedRuns(ticket).map(({ task }) => task.id);
+export function plannedTasks(ticket: Ticket): Task[] {
+  return plannedRuns(ticket).map(({ task }) => task);
 }
 
-export function upstreamOf(ticket: Ticket, { task }: Run): Run[] {
-  return plannedRuns(ticket).filter((other) => task.dependsOn.includes(other.task.id));
+/** The runs that it depends on, and those that took over a task that one of them declined. */
+export function upstreamOf(ticket: Ticket, { id, task }: Run): Run[] {
+  if (task.dependsOn.length === 0) return [];
+  const planned = plannedRuns(ticket).filter((other) => other.id !== id);
+  const withHeirs = (run: Run): Run[] => [
+    run,
+    ...planned.filter((heir) => heir.task.replaces === run.id).flatMap(withHeirs),
+  ];
+  return planned.filter((other) => task.dependsOn.includes(other.task.id)).flatMap(withHeirs);
 }
 
 export function childrenOf(ticket: Ticket, { id }: Run): Run[] {
@@ -109,9 +125,16 @@ export function heldRun({ runs }: Ticket, { runId, attempt }: { runId: string; a
   return runs.find((run) => run.id === runId && run.status === "running" && run.attempt === attempt);
 }
 
-/** A run failed for a reason that says nothing of the work: the API or the set-up. */
-export function metOutage({ runs }: Ticket): boolean {
-  return runs.some(({ outcome }) => outcome?.kind === "failed" && outcome.outside);
+export function engineOf({ engine }: Ticket, { fallback }: Run): EngineName {
+  return fallback === null ? engine : "rules";
+}
+
+/** Why the result says nothing of the model's work, if the API or the set-up was at fault. */
+export function outageOf({ runs }: Ticket): string | null {
+  const reasons = runs.map(
+    ({ outcome, fallback }) => fallback ?? (outcome?.kind === "failed" && outcome.outside ? outcome.reason : null),
+  );
+  return reasons.find((reason) => reason !== null) ?? null;
 }
 
 /** The specialists that were ever given a task, in that order. */

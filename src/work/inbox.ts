@@ -1,9 +1,10 @@
 import { digestOf } from "../compare/digest.ts";
 import { type Schedule, weekFor } from "../compare/weeks.ts";
 import type { Inbox } from "../slack/inbox.ts";
-import { loadTicket, loadTickets, openTicketIds, ticketInThread } from "../store/journal.ts";
+import { loadTicket, loadTickets } from "../store/journal.ts";
 import { loadUsage, usageToday } from "../store/ledger.ts";
 import { pausedBy, setPaused } from "../store/pauses.ts";
+import { openTicketIds, ticketInThread } from "../store/ticket-index.ts";
 import { buildReport } from "./report.ts";
 import type { Services } from "./services.ts";
 
@@ -12,8 +13,8 @@ const OPEN_TICKETS_READ = 300;
 
 export function slackInbox({ db, lane, tickets, blackboard }: Services, schedule: Schedule): Inbox {
   return {
-    open: async ({ text, thread, replyTs, author }) =>
-      (await tickets.open({ text, author, replyTs, name: null, slack: thread })) !== undefined,
+    open: async ({ text, files, thread, replyTs, author }) =>
+      (await tickets.open({ text, files, author, replyTs, name: null, slack: thread })) !== undefined,
     async update(thread, command) {
       const ticketId = await ticketInThread(db, thread);
       if (ticketId !== undefined) await tickets.submit(ticketId, command);

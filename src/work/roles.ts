@@ -2,13 +2,14 @@ import type { Link } from "../agents/colleagues.ts";
 import type { Role } from "../agents/loop.ts";
 import { reviewerRole } from "../agents/reviewer.ts";
 import { specialistRole } from "../agents/specialist.ts";
+import type { Team } from "../agents/team.ts";
 import { triageRole } from "../agents/triage.ts";
 import type { Upstream } from "../agents/upstream.ts";
 import { wavePlannerRole } from "../agents/waves.ts";
 import { actionsDone } from "../ticket/approval.ts";
 import { answerFact, type Board, personsAnswers } from "../ticket/board.ts";
 import { findEscalation } from "../ticket/escalation.ts";
-import { hasFailed, type Run, upstreamOf } from "../ticket/runs.ts";
+import { type Run, upstreamOf } from "../ticket/runs.ts";
 import { type Ticket, wholeText } from "../ticket/state.ts";
 import type { Services } from "./services.ts";
 
@@ -17,11 +18,10 @@ export async function roleFor(
   ticketId: number,
   ticket: Ticket,
   link: Link,
-  services: Services,
+  services: Pick<Services, "blackboard" | "log"> & { team: Team },
 ): Promise<Role | undefined> {
   const { run } = link;
-  const { blackboard, log } = services;
-  const team = await services.team();
+  const { blackboard, log, team } = services;
   if (run.kind === "triage") return run.betweenWaves ? wavePlannerRole(ticket, team) : triageRole(ticket, team, log);
 
   const specialist = [...team.specialists, team.generalist].find(({ name }) => name === run.agent);
@@ -55,7 +55,8 @@ export async function roleFor(
 function findingsOf(run: Run, board: Board): Upstream {
   const claims = [...board.values()].flat().filter(({ support }) => support.some(({ runId }) => runId === run.id));
   const facts = claims.map(({ support: _, ...fact }) => fact).toSorted((a, b) => a.key.localeCompare(b.key));
-  return { taskId: run.task.id, agent: run.agent, facts: hasFailed(run) ? null : facts };
+  const report = run.outcome?.kind === "reported" ? run.outcome.report : undefined;
+  return { taskId: run.task.id, agent: run.agent, findings: report && { ...report, facts } };
 }
 
 /** Words that people wrote, which an answer may take its figures from. */

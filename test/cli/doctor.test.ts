@@ -14,6 +14,7 @@ import { findRedis } from "../../src/local/redis/find-redis.ts";
 import { envArguments } from "../../src/local/redis/redis-program.ts";
 import { startLocalSlack } from "../../src/local/slack/local-slack.ts";
 import { neededScopes } from "../../src/slack/manifest.ts";
+import { startTracker } from "../mcp/servers.ts";
 import { startLoopback } from "../support/loopback.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import {
@@ -193,6 +194,16 @@ test("an embedded database that a bot has open is left to it", async () => {
     await openStorage({ env, command: "start", canUse: () => false, log: createLog("error"), defer });
     expect(await doctor(desk)).toMatch(/ok database: .*open in a running Backline/);
   });
+});
+
+test("an MCP server is asked for its tools, and none is called", async () => {
+  const { url, calls } = await startTracker();
+  const listing = (tool: string) =>
+    `connectors: { mcp: { tracker: { url: "${url}", tokenEnv: T, tools: { ${tool}: {} } } } }`;
+
+  expect(await doctor(deskWith({ T: SECRET }, listing("create_issue")))).toContain("ok connector mcp");
+  expect(await doctor(deskWith({ T: SECRET }, listing("close_issue")))).toMatch(/failure connector mcp: .*close_issue/);
+  expect(calls).toEqual([]);
 });
 
 test("a data folder that cannot be made is a failure", async () => {
