@@ -7,6 +7,7 @@ import { SetupError } from "../common/errors.ts";
 import { readText } from "../common/files.ts";
 import { PACKAGE_DIR } from "../common/package.ts";
 import { checked, frontMatter } from "../common/parse.ts";
+import { spellingAdvice } from "../common/spelling.ts";
 import type { Connectors } from "../connectors/records.ts";
 import { GENERALIST, REVIEWER, TRIAGE } from "../ticket/plan.ts";
 import { askHuman } from "../tools/ask-human.ts";
@@ -39,7 +40,7 @@ export async function loadSpecialists(deskDir: string, defaults: Defaults): Prom
   if (files.size === 0) {
     throw new SetupError(
       `${deskDir} is not a desk: it has no kb/billing or kb/tech folder and no specialists folder. ` +
-        "Add articles there, or name a desk with --desk.",
+        "Make one with `backline init`, or name a desk with --desk.",
     );
   }
   const mcp = mcpToolsOf(defaults.connectors.mcp);
@@ -103,6 +104,6 @@ function toolNamed(name: string, path: string, mcpTools: readonly string[]): Too
   if (tool) return tool;
   const hint = name.includes(".") ? " An MCP tool must also be under its server's tools in backline.yaml." : "";
   throw new SetupError(
-    `${path} lists an unknown tool, "${name}". Choose from: ${[...TOOLS.keys(), askHuman.name, ...mcpTools].join(", ")}.${hint}`,
+    `${path} lists an unknown tool, "${name}". ${spellingAdvice(name, [...TOOLS.keys(), askHuman.name, ...mcpTools])}${hint}`,
   );
 }
