@@ -37,6 +37,11 @@ CREATE TABLE "day_spend" (
 	CONSTRAINT "day_spend_day_shadow_pk" PRIMARY KEY("day","shadow")
 );
 --> statement-breakpoint
+CREATE TABLE "erasures" (
+	"ticket_id" integer PRIMARY KEY NOT NULL,
+	"board_cleared" boolean DEFAULT false NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "events" (
 	"ticket_id" integer NOT NULL,
 	"position" integer NOT NULL,
@@ -103,11 +108,13 @@ CREATE TABLE "weekly_reports" (
 ALTER TABLE "account_holds" ADD CONSTRAINT "account_holds_ticket_id_tickets_id_fk" FOREIGN KEY ("ticket_id") REFERENCES "public"."tickets"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "calls" ADD CONSTRAINT "calls_ticket_id_tickets_id_fk" FOREIGN KEY ("ticket_id") REFERENCES "public"."tickets"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "checkpoints" ADD CONSTRAINT "checkpoints_ticket_id_tickets_id_fk" FOREIGN KEY ("ticket_id") REFERENCES "public"."tickets"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "erasures" ADD CONSTRAINT "erasures_ticket_id_tickets_id_fk" FOREIGN KEY ("ticket_id") REFERENCES "public"."tickets"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "events" ADD CONSTRAINT "events_ticket_id_tickets_id_fk" FOREIGN KEY ("ticket_id") REFERENCES "public"."tickets"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "learned_articles" ADD CONSTRAINT "learned_articles_ticket_id_tickets_id_fk" FOREIGN KEY ("ticket_id") REFERENCES "public"."tickets"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "orders_by_hand" ADD CONSTRAINT "orders_by_hand_ticket_id_tickets_id_fk" FOREIGN KEY ("ticket_id") REFERENCES "public"."tickets"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "calls_ticket" ON "calls" USING btree ("ticket_id");--> statement-breakpoint
 CREATE INDEX "calls_at" ON "calls" USING btree ("at");--> statement-breakpoint
+CREATE INDEX "erasures_to_clear" ON "erasures" USING btree ("ticket_id") WHERE not "erasures"."board_cleared";--> statement-breakpoint
 CREATE INDEX "tickets_opened" ON "tickets" USING btree ("opened_at");--> statement-breakpoint
 CREATE INDEX "tickets_status" ON "tickets" USING btree ("status");--> statement-breakpoint
 CREATE INDEX "tickets_name" ON "tickets" USING btree ("name");--> statement-breakpoint

@@ -72,6 +72,7 @@ export async function assembleTeam(parts: Parts, lane: string, slack?: Slack): P
     lane,
     terms,
     shadow: settings.shadow,
+    retentionDays: settings.retentionDays,
     concurrency: settings.concurrency,
     reporting: { schedule: settings.report, channel: reportsChannel(settings) },
     slack,

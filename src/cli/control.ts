@@ -5,6 +5,7 @@ import type { WeeklyReport } from "../compare/weekly.ts";
 import type { Week } from "../compare/weeks.ts";
 import type { LearnedArticle } from "../store/articles.ts";
 import type { AuditPage } from "../store/audit.ts";
+import type { Erased } from "../store/erasure.ts";
 import type { TicketPage, TicketRecord } from "../store/views.ts";
 import type { TicketView } from "../ticket/view.ts";
 import type { Question } from "../work/ask.ts";
@@ -29,6 +30,10 @@ export interface Records {
   busiestChannel(): Promise<string | null>;
   articles(): Promise<LearnedArticle[]>;
   removeArticle(id: string): Promise<boolean>;
+  installation(): Promise<string>;
+  ticketsNamed(id: string): Promise<number[]>;
+  ticketsOfCustomer(names: string[]): Promise<number[]>;
+  erase(ticketId: number): Promise<Erased>;
 }
 
 export interface Control extends Records {
@@ -85,6 +90,10 @@ export function controlClient(socketPath: string): Control {
     busiestChannel: () => call("busiestChannel", null),
     articles: () => call("articles", null),
     removeArticle: (id) => call("removeArticle", id),
+    installation: () => call("installation", null),
+    ticketsNamed: (id) => call("ticketsNamed", id),
+    ticketsOfCustomer: (names) => call("ticketsOfCustomer", names),
+    erase: (ticketId) => call("erase", ticketId),
     ask: (question, signal) => call("ask", question, signal),
   };
 }

@@ -97,6 +97,11 @@ command("audit", "print every decision and action as CSV").action(async (options
   (await import("./commands/audit.ts")).auditCommand(options),
 );
 
+command("erase [id]", "remove a ticket's text for good, keeping its cost and who approved what")
+  .option("--customer <id-or-email>", "every ticket of this customer, in place of one id")
+  .option("--dry-run", "list the tickets, and erase nothing")
+  .action(async (id, options) => (await import("./commands/erase.ts")).eraseCommand(id, options));
+
 const kb = program.command("kb").description("search the articles, and manage those saved from resolved tickets");
 
 command("search <query...>", "show the passages that each specialist would find", kb)

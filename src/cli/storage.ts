@@ -7,7 +7,8 @@ import { weeklyReport } from "../compare/weekly.ts";
 import { openFolderLock } from "../local/folder-lock.ts";
 import { listArticles, removeArticle } from "../store/articles.ts";
 import { auditPage } from "../store/audit.ts";
-import { type Db, openPostgres } from "../store/database.ts";
+import { type Db, installationId, openPostgres } from "../store/database.ts";
+import { eraseTicket, ticketsNamed, ticketsOfCustomer } from "../store/erasure.ts";
 import { openPglite } from "../store/pglite.ts";
 import { busiestChannel } from "../store/reports.ts";
 import { findTicket, listTickets } from "../store/views.ts";
@@ -39,6 +40,10 @@ const NOTHING_STORED: Records = {
   busiestChannel: async () => null,
   articles: async () => [],
   removeArticle: async () => false,
+  installation: async () => "",
+  ticketsNamed: async () => [],
+  ticketsOfCustomer: async () => [],
+  erase: async () => ({ tombstones: [], articles: [] }),
 };
 
 function recordsIn(db: Db): Records {
@@ -50,6 +55,10 @@ function recordsIn(db: Db): Records {
     busiestChannel: () => busiestChannel(db),
     articles: () => listArticles(db),
     removeArticle: (id) => removeArticle(db, id),
+    installation: () => installationId(db),
+    ticketsNamed: (id) => ticketsNamed(db, id),
+    ticketsOfCustomer: (names) => ticketsOfCustomer(db, names),
+    erase: (ticketId) => eraseTicket(db, ticketId),
   };
 }
 

@@ -142,6 +142,8 @@ function describePeople(event: Recorded): string | undefined {
       return `${event.by.name} marked the answer ${event.helped ? "helpful" : "wrong"}`;
     case "PostWithheld":
       return `A Slack message was withheld. ${event.reason}`;
+    case "TicketErased":
+      return "Erased";
     case "TicketAnswered":
       return "Answered";
     case "TicketResolved":

@@ -20,6 +20,8 @@ const CAUSES: Record<Escalation["cause"], string> = {
   failed: "failed",
   rework: "did not pass review",
   too_long: "too long",
+  long_thread: "too many replies or edits",
+  over_rate: "too many tickets a minute",
   old_charge: "had an old charge",
   expired: "had an approval expire",
   lapsed: "had an approval lapse",

@@ -1,5 +1,6 @@
+import type { FirstPass } from "../ticket/first-pass.ts";
 import { type Estimate, mean, pairedDifference, pairedRatio } from "./statistics.ts";
-import type { FirstPass, Summary } from "./summary.ts";
+import type { Summary } from "./summary.ts";
 
 /** One ticket, run both ways. */
 export interface Pair {

@@ -65,6 +65,7 @@ const Settings = section(
     ),
     report: section(Schedule),
     limits: section(Limits),
+    retentionDays: z.number().positive().max(36_500).nullish(),
     plans: section(Policy),
     concurrency: section(z.object({ default: z.int().min(1).default(8) }).catchall(z.int().min(1))),
     connectors: section(ConnectorSettings),

@@ -54,7 +54,7 @@ async function show(slack: Slack, dispatch: Dispatch, content: Content): Promise
   // Slack has no idempotency key, so after a post with no known result the channel is the only record.
   const ts = (state.started ? await findPosted(slack, dispatch) : undefined) ?? state.ts;
   if (ts) {
-    if (!(await slack.sharing.isInternal(channel))) return shared;
+    if (!message.blank && !(await slack.sharing.isInternal(channel))) return shared;
     try {
       await slack.client.chat.update({ channel, ts, ...content });
       return { ts };
@@ -63,6 +63,7 @@ async function show(slack: Slack, dispatch: Dispatch, content: Content): Promise
     }
   }
 
+  if (message.blank) return { withheld: "It could not be blanked: it is gone, or Slack no longer lets it be edited." };
   if (!(await slack.sharing.isInternal(channel))) return shared;
   await dispatch.beforePost();
   const posted = await slack.client.chat.postMessage({

@@ -4,7 +4,7 @@ import type { Recorded } from "../ticket/events.ts";
 import { refOf } from "../ticket/view.ts";
 import { clipped, withoutEmails } from "../ticket/words.ts";
 import { type Db, only } from "./database.ts";
-import { learnedArticles } from "./schema.ts";
+import { erasures, learnedArticles } from "./schema.ts";
 
 const QUESTION_LENGTH = 1_000;
 
@@ -54,7 +54,11 @@ export async function removeArticle(db: Db, id: string): Promise<boolean> {
   );
 }
 
-/** Changes whenever an article is saved or removed, and is cheap enough to ask for before every run. */
+/** Changes whenever an article is saved, is removed or loses its question, and is cheap enough to ask for before every run. */
 export async function articlesStamp(db: Db): Promise<string> {
-  return JSON.stringify(only(await db.select({ count: count(), last: max(learnedArticles.id) }).from(learnedArticles)));
+  const rows = await db
+    .select({ count: count(), last: max(learnedArticles.id), erased: count(erasures.ticketId) })
+    .from(learnedArticles)
+    .leftJoin(erasures, eq(erasures.ticketId, learnedArticles.ticketId));
+  return JSON.stringify(only(rows));
 }

@@ -141,6 +141,13 @@ export const learnedArticles = pgTable("learned_articles", {
   at: time("at").notNull(),
 });
 
+/** One row for each erased ticket. */
+export const erasures = pgTable(
+  "erasures",
+  { ticketId: ticketId().primaryKey(), boardCleared: boolean("board_cleared").notNull().default(false) },
+  (table) => [index("erasures_to_clear").on(table.ticketId).where(sql`not ${table.boardCleared}`)],
+);
+
 /** The latest row says whether the bot is paused. */
 export const pauses = pgTable("pauses", {
   id: integer().primaryKey().generatedAlwaysAsIdentity(),

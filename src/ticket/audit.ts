@@ -52,8 +52,9 @@ function actionColumns(action: Action): Partial<Entry> {
 }
 
 function entriesFor(ticket: Ticket, event: Recorded, previous: Recorded | undefined): Entry[] {
-  if (event.type === "TicketTakenOver" && previous?.type !== "EscalationDecided")
-    return [{ event: "took_over", user: event.by }];
+  if (event.type === "TicketErased") return [{ event: "erased" }];
+  const byForm = previous?.type === "EscalationDecided" && previous.decision.type === "take_over";
+  if (event.type === "TicketTakenOver" && !byForm) return [{ event: "took_over", user: event.by }];
   if (event.type === "ArticleSaved")
     return [{ event: "saved_article", ...personColumns(event.by), detail: event.title }];
   const escalation = "escalationId" in event ? findEscalation(ticket, event.escalationId) : undefined;

@@ -1,5 +1,5 @@
 import { timeOutWaits } from "./asks.ts";
-import type { Command } from "./commands.ts";
+import type { Command, Decide } from "./commands.ts";
 import { deadlinesOf } from "./deadlines.ts";
 import { takeDecision } from "./decisions.ts";
 import { Draft } from "./draft.ts";
@@ -7,18 +7,31 @@ import { findEscalation, openEscalations } from "./escalation.ts";
 import type { Event, Opening } from "./events.ts";
 import { evolve } from "./evolve.ts";
 import { MAX_TICKET_CHARACTERS } from "./limits.ts";
-import { handover, tooLong } from "./needs.ts";
+import { handover, overRate, tooLong } from "./needs.ts";
 import { resumeParked } from "./parking.ts";
 import { workOnRemedy } from "./remedy.ts";
 import { claimRun, heedRun } from "./run-commands.ts";
 import { TRIAGING } from "./runs.ts";
-import { reportsOf, type Ticket } from "./state.ts";
+import { ERASED, reportsOf, type Ticket } from "./state.ts";
 import { cancel, changeFollowUp, edit, followUp, storable } from "./thread.ts";
+import { rewordDecision, rewordPlan } from "./typed.ts";
+
+/** An erased ticket only finishes moving money and blanks its posts. Any other command could bring words back. */
+const AFTER_ERASURE: ReadonlySet<Command["type"]> = new Set([
+  "ClaimRemedy",
+  "StartAction",
+  "EndAction",
+  "EndRemedy",
+  "Decide",
+  "RecordRefusal",
+  "Tick",
+  "RecordPost",
+]);
 
 /** All of a ticket's policy. A command that is late, repeated or out of place gives no events. */
 export function decide(ticket: Ticket | undefined, command: Command, now: Date): Event[] {
   if (command.type === "OpenTicket") return ticket ? [] : open(command, now);
-  if (!ticket) return [];
+  if (!ticket || (ticket.erased && !AFTER_ERASURE.has(command.type))) return [];
 
   const draft = new Draft(ticket, now);
   apply(draft, command);
@@ -26,9 +39,11 @@ export function decide(ticket: Ticket | undefined, command: Command, now: Date):
 }
 
 function open(opening: Opening, now: Date): Event[] {
-  const opened: Event = { ...opening, type: "TicketOpened", text: storable(opening.text) };
+  const plan = opening.plan && { plan: rewordPlan(opening.plan, storable) };
+  const opened: Event = { ...opening, ...plan, type: "TicketOpened", text: storable(opening.text) };
   const draft = new Draft(evolve(undefined, { ...opened, at: now.toISOString() }), now);
   if (opening.text.length > MAX_TICKET_CHARACTERS) draft.escalate(tooLong(opening.text.length));
+  else if (opening.overRate) draft.escalate(overRate(opening.limits));
   else draft.queue(TRIAGING);
   return [opened, ...draft.events];
 }
@@ -54,17 +69,18 @@ function apply(draft: Draft, command: Exclude<Command, { type: "OpenTicket" }>):
     case "Decide":
       // A deadline that has passed counts, even if the sweeper has not yet come by.
       tick(draft);
-      takeDecision(draft, command);
+      takeDecision(draft, { ...command, decision: storableDecision(ticket, command) });
       return;
     case "RecordRefusal":
       if (findEscalation(ticket, command.escalationId)) draft.add({ ...command, type: "DecisionRefused" });
       return;
     case "GiveFeedback": {
-      const { by, helped, reason } = command;
+      const { by, helped } = command;
+      const reason = command.reason && storable(command.reason);
       const repeated = ticket.feedback.some(
         (was) => was.by.id === by.id && was.helped === helped && was.reason === reason,
       );
-      if (!repeated && reportsOf(ticket).length > 0) draft.add({ ...command, type: "FeedbackGiven" });
+      if (!repeated && reportsOf(ticket).length > 0) draft.add({ type: "FeedbackGiven", by, helped, reason });
       return;
     }
     case "Tick":
@@ -78,6 +94,15 @@ function apply(draft: Draft, command: Exclude<Command, { type: "OpenTicket" }>):
       else workOnRemedy(draft, command);
       return;
   }
+}
+
+function storableDecision(ticket: Ticket, { escalationId, decision }: Decide): Decide["decision"] {
+  if (ticket.erased)
+    return decision.type === "resolve" ? { type: "resolve", text: ERASED } : rewordDecision(decision, () => ERASED);
+  const escalation = findEscalation(ticket, escalationId);
+  // A choice was picked and not typed, and must still match its question.
+  const picked = escalation?.kind === "question" && escalation.choices.length > 0;
+  return picked ? decision : rewordDecision(decision, storable);
 }
 
 /** After downtime only the latest step that is due is taken: nobody needs a reminder of what has expired. */

@@ -7,6 +7,8 @@ export type Denial = "budget_spent" | "no_progress";
 /** Stable names to count by. */
 export type HandoverCause =
   | "too_long"
+  | "long_thread"
+  | "over_rate"
   | "nobody"
   | "no_progress"
   | "unowned"
@@ -100,8 +102,12 @@ export function answerTo({ decided }: Escalation): { by: Person; at: string; tex
 }
 
 /** Approved money is half moved, or waits to be moved by hand. Only a person's resolution settles that. */
+export function awaitsSettling({ cause }: Need): boolean {
+  return ["by_hand", "action_failed", "action_unknown"].includes(cause);
+}
+
 export function isUnsettled(ticket: Ticket): boolean {
-  return openEscalations(ticket).some(({ cause }) => ["by_hand", "action_failed", "action_unknown"].includes(cause));
+  return openEscalations(ticket).some(awaitsSettling);
 }
 
 /** It tells of something that happened to an approval, so more work cannot make it untrue. */

@@ -1,7 +1,8 @@
 import type { CustomerMatch } from "./customer.ts";
 import type { Deadlines } from "./deadlines.ts";
 import type { Decision, Denial, Need, Person } from "./escalation.ts";
-import type { Limits, SpendLimit } from "./limits.ts";
+import type { FirstPass } from "./first-pass.ts";
+import type { Limits, SpendLimit, ThreadLimit } from "./limits.ts";
 import type { Mode, Plan, Policy, Task } from "./plan.ts";
 import type { Action, EngineName, Fact, Report } from "./report.ts";
 import type { Asking } from "./requests.ts";
@@ -38,6 +39,8 @@ export interface Opening {
   sampleRecords: boolean;
   /** Whether Backline can refund and cancel, or only read. */
   canAct: boolean;
+  /** It came after the minute's last place was taken, so it is kept and not read. */
+  overRate?: true | undefined;
 }
 
 export interface Question {
@@ -130,7 +133,11 @@ export type PostEvent = { post: string } & (
 );
 
 export type Event =
-  | ({ type: "TicketOpened" } & Opening)
+  /** `startsAt`: its own position, in a tombstone, which goes on from where the erased journal ended. */
+  | ({ type: "TicketOpened"; startsAt?: number } & Opening)
+  /** `edition` is above any that a message has shown, or is about to. */
+  | { type: "TicketErased"; edition: number; firstPass: FirstPass | null }
+  | { type: "ThreadLimitReached"; limit: ThreadLimit }
   | { type: "TicketEdited"; text: string }
   | ({ type: "FollowUpReceived" | "FollowUpChanged"; substantive: boolean } & FollowUp)
   | { type: "RevisionRaised" }

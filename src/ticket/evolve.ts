@@ -43,22 +43,36 @@ export function evolve(ticket: Ticket | undefined, event: Recorded): Ticket {
 
   const next = { ...ticket, ...changes(ticket, event), position: ticket.position + 1 };
   if (ON_THE_BOARD.has(event.type) && boardOf(ticket).size + boardOf(next).size > 0) next.boardPosition = next.position;
+  if (event.type === "TicketErased") return erased(next, event);
   if (UNSEEN.has(event.type)) return next;
 
   const touched = "escalationId" in event && changeEscalation(next, event, ({ edition }) => ({ edition: edition + 1 }));
   return { ...next, ...touched, edition: next.edition + 1 };
 }
 
-function opened({ type: _, at, ...opening }: Recorded & { type: "TicketOpened" }): Ticket {
+function erased(ticket: Ticket, { at, edition }: Recorded & { type: "TicketErased" }): Ticket {
+  return {
+    ...ticket,
+    erased: { at, edition },
+    edition,
+    boardPosition: ticket.position,
+    runs: ticket.runs.map((run) => ({ ...run, status: "withdrawn" })),
+    escalations: ticket.escalations.map((escalation) => ({ ...escalation, edition })),
+  };
+}
+
+function opened({ type: _, at, startsAt = 1, ...opening }: Recorded & { type: "TicketOpened" }): Ticket {
   return {
     ...opening,
     openedAt: at,
-    position: 1,
+    position: startsAt,
     boardPosition: 0,
     edition: 1,
     revision: 1,
     round: 1,
     followUps: [],
+    edits: 0,
+    threadLimit: null,
     triaged: null,
     customer: null,
     goal: null,
@@ -73,6 +87,7 @@ function opened({ type: _, at, ...opening }: Recorded & { type: "TicketOpened" }
     feedback: [],
     resolution: null,
     cancellation: null,
+    erased: null,
     deliveries: {},
   };
 }
@@ -85,14 +100,17 @@ function changes(ticket: Ticket, event: Exclude<Recorded, { type: "TicketOpened"
 
   switch (event.type) {
     case "TicketEdited":
-      return { text: event.text };
+      return { text: event.text, edits: ticket.edits + 1 };
+    case "ThreadLimitReached":
+      return { threadLimit: event.limit };
     case "FollowUpReceived": {
       const { ts, user, text, substantive } = event;
       return { followUps: [...ticket.followUps, { ts, user, text, substantive }] };
     }
     case "FollowUpChanged": {
       const { ts, text, substantive } = event;
-      return { followUps: ticket.followUps.map((was) => (was.ts === ts ? { ...was, text, substantive } : was)) };
+      const followUps = ticket.followUps.map((was) => (was.ts === ts ? { ...was, text, substantive } : was));
+      return { followUps, edits: ticket.edits + 1 };
     }
     case "RevisionRaised":
       return { revision: ticket.revision + 1, feedback: [] };
@@ -125,6 +143,7 @@ function changes(ticket: Ticket, event: Exclude<Recorded, { type: "TicketOpened"
       return { feedback: [...ticket.feedback.filter((given) => given.by.id !== by.id), { by, helped, reason }] };
     }
     case "TicketAnswered":
+    case "TicketErased":
     case "ArticleSaved":
       return {};
   }

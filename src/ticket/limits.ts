@@ -15,6 +15,7 @@ export const Limits = z.strictObject({
   dayUsd: positive.default(50),
   minutes: positive.default(5),
   refundDays: count.default(90),
+  ticketsPerMinute: count.default(6_000),
 });
 export type Limits = z.infer<typeof Limits>;
 
@@ -23,6 +24,10 @@ export type SpendLimit = "calls" | "ticketUsd" | "dayUsd" | "minutes";
 
 /** Five times the longest message that Slack keeps, which leaves room for a long email. */
 export const MAX_TICKET_CHARACTERS = 200_000;
+
+/** What one thread may add to its ticket. Each message can cost a triage call, and two bots can talk for ever. */
+export const THREAD_LIMITS = { replies: 100, edits: 100, characters: MAX_TICKET_CHARACTERS } as const;
+export type ThreadLimit = keyof typeof THREAD_LIMITS;
 
 /** A run that keeps crashing or cannot reach its model goes to a person after this many tries. */
 export const MAX_CLAIMS = 6;

@@ -1,6 +1,6 @@
 import { conflictsOf } from "./board.ts";
 import type { Denial, HandoverCause, Need } from "./escalation.ts";
-import { type Limits, MAX_TICKET_CHARACTERS, type SpendLimit } from "./limits.ts";
+import { type Limits, MAX_TICKET_CHARACTERS, type SpendLimit, THREAD_LIMITS, type ThreadLimit } from "./limits.ts";
 import { formatMoney, money } from "./money.ts";
 import type { Action } from "./report.ts";
 import { isRejected, reworksThisRound } from "./review.ts";
@@ -19,6 +19,22 @@ export function handover(cause: HandoverCause, reason: string): Handover {
 export function tooLong(characters: number): Need {
   const limit = MAX_TICKET_CHARACTERS.toLocaleString("en-US");
   return handover("too_long", `The ticket has ${counted(characters, "character")}, and Backline reads up to ${limit}.`);
+}
+
+export function overRate({ ticketsPerMinute }: Limits): Need {
+  const limit = counted(ticketsPerMinute, "new ticket");
+  return handover(
+    "over_rate",
+    `Backline reads up to ${limit} a minute, and this one came after that. To have it read, reply "try again".`,
+  );
+}
+
+export function longThread(limit: ThreadLimit): Need {
+  const most = `${THREAD_LIMITS[limit].toLocaleString("en-US")} ${limit}`;
+  return handover(
+    "long_thread",
+    `Backline reads up to ${most} in a thread, so it has not read the latest here. To have it look again, post a new ticket.`,
+  );
 }
 
 function delegationDenied(ticket: Ticket, denial: Denial): Need {
@@ -46,6 +62,7 @@ function spendLimitReason(limit: SpendLimit, limits: Limits): string {
 
 /** A reason to start no more work. */
 export function blocker(ticket: Ticket): Need | undefined {
+  if (ticket.threadLimit) return longThread(ticket.threadLimit);
   for (const { outcome } of currentRuns(ticket)) {
     if (outcome?.kind !== "over_budget") continue;
     return { kind: "budget", cause: outcome.limit, reason: spendLimitReason(outcome.limit, ticket.limits) };

@@ -35,8 +35,10 @@ export function postsOwed(ticket: Ticket): Post[] {
     if (escalationsChannel) posts.push({ key: `${id}-copy`, ...copy, channel: escalationsChannel });
     // An edit to the card notifies nobody, and whoever approved believes that the matter is closed.
     const alert = followsAnApproval(escalation) ? (["alert"] as const) : [];
+    // A call is made once, and drawn again only to be blanked.
+    const callEdition = ticket.erased ? escalation.edition : 1;
     for (const step of [...alert, ...escalation.nudges])
-      posts.push({ key: `${id}-${step}`, shows: step, escalation, edition: 1, ...inThread });
+      posts.push({ key: `${id}-${step}`, shows: step, escalation, edition: callEdition, ...inThread });
   }
 
   return posts.filter((post) => {

@@ -1,12 +1,16 @@
 import type { CustomerMatch } from "./customer.ts";
 import type { Denial, Escalation } from "./escalation.ts";
 import type { Feedback, FollowUp, Opening, RemedyEnding, Review, StepResult } from "./events.ts";
+import type { ThreadLimit } from "./limits.ts";
 import type { Task } from "./plan.ts";
 import type { Action, Report } from "./report.ts";
 import type { Request } from "./requests.ts";
 import { currentRuns, isActive, type Run } from "./runs.ts";
 
 export type Status = "working" | "answered" | "escalated" | "resolved" | "cancelled";
+
+/** What stands where an erased ticket had words. */
+export const ERASED = "[erased]";
 
 /** Approved actions, carried out in order. */
 export interface Remedy {
@@ -27,7 +31,7 @@ export interface Delivery {
 
 export interface Ticket extends Opening {
   openedAt: string;
-  /** How many events this state was folded from. */
+  /** The position of the last event that this state was folded from. */
   position: number;
   /** The position of the last event that could have changed the blackboard. */
   boardPosition: number;
@@ -38,6 +42,10 @@ export interface Ticket extends Opening {
   /** Delegations are budgeted by the round, which starts with a person's message. */
   round: number;
   followUps: (FollowUp & { substantive: boolean })[];
+  /** How often the post or a reply has been changed. */
+  edits: number;
+  /** The limit at which Backline stopped reading the thread. */
+  threadLimit: ThreadLimit | null;
   /** The whole text as triage last read it. */
   triaged: string | null;
   customer: CustomerMatch | null;
@@ -59,6 +67,8 @@ export interface Ticket extends Opening {
   /** With no text, the person took the ticket over. */
   resolution: { by: string; text: string | null } | null;
   cancellation: string | null;
+  /** When, and the edition from which its messages are blank. */
+  erased: { at: string; edition: number } | null;
   deliveries: Record<string, Delivery>;
 }
 
@@ -76,8 +86,8 @@ export function statusOf(ticket: Ticket): Status {
 }
 
 /** Backline starts nothing more on a closed ticket. */
-export function isClosed({ resolution, cancellation }: Ticket): boolean {
-  return resolution !== null || cancellation !== null;
+export function isClosed({ resolution, cancellation, erased }: Ticket): boolean {
+  return resolution !== null || cancellation !== null || erased !== null;
 }
 
 /** The reports that stand, without what a person has overruled. */

@@ -1,9 +1,11 @@
 import type { Draft } from "./draft.ts";
 import type { Event, FollowUp } from "./events.ts";
-import { MAX_TICKET_CHARACTERS } from "./limits.ts";
+import { MAX_TICKET_CHARACTERS, THREAD_LIMITS, type ThreadLimit } from "./limits.ts";
+import { masked } from "./masking.ts";
+import { longThread } from "./needs.ts";
 import { withdrawUnstartedRemedies } from "./remedy.ts";
 import { isUnfinished, TRIAGING } from "./runs.ts";
-import { isClosed } from "./state.ts";
+import { isClosed, type Ticket } from "./state.ts";
 import { clipped, EMAIL, wordsOf } from "./words.ts";
 
 export const DELETED = "The post was deleted.";
@@ -26,8 +28,13 @@ const CLUE = new RegExp(`${EMAIL.source}|\\bcus_\\w+|\\b[a-z]+[-_]\\w*\\d\\w*`, 
 const TAKE_OVER =
   /(?:^|[.!,;—–-] *|\n|\b(?:ok|okay|thanks) )(?:(?:i'?ll|i will|let me) (?:take|handle) (?:it|this|over)|i'?ve got (?:it|this)|i got this|(?:i'?m |i am )?taking (?:it|this|over)|leave (?:it|this) (?:to|with) me)(?: (?:one|ticket|over|now|myself|from here|thanks))* *(?:$|[.!,;:—–\n]|\p{Extended_Pictographic})/iu;
 
+/** Enough to see the whole of a secret that lies across the cut. */
+const PAST_THE_CUT = 10_000;
+
+/** Whatever a person wrote passes through here before it is stored, and so before Redis or a model has it. */
 export function storable(text: string): string {
-  return clipped(text, MAX_TICKET_CHARACTERS).toWellFormed();
+  const safe = masked(text.slice(0, MAX_TICKET_CHARACTERS + PAST_THE_CUT));
+  return (text.length > MAX_TICKET_CHARACTERS ? clipped(safe, MAX_TICKET_CHARACTERS) : safe).toWellFormed();
 }
 
 function isSmallTalk(text: string): boolean {
@@ -35,16 +42,18 @@ function isSmallTalk(text: string): boolean {
   return words.every((word) => PLEASANTRIES.has(word));
 }
 
-export function followUp(draft: Draft, { ts, user, text }: FollowUp): void {
+export function followUp(draft: Draft, { ts, user, text: written }: FollowUp): void {
   if (ts === draft.ticket.replyTs || draft.ticket.followUps.some((known) => known.ts === ts)) return;
 
+  const text = storable(written);
   const takesOver = user !== null && TAKE_OVER.test(text.replaceAll("’", "'"));
   const substantive = !takesOver && !isSmallTalk(text);
-  draft.add({ type: "FollowUpReceived", ts, user, text: storable(text), substantive });
+  const limit = limitPassed(draft.ticket, "replies", written.length);
+  if (!limit) draft.add({ type: "FollowUpReceived", ts, user, text, substantive });
   if (isClosed(draft.ticket)) return;
 
   if (takesOver) close(draft, { type: "TicketTakenOver", by: user }, "A person took the ticket over.");
-  else if (substantive) revise(draft);
+  else if (substantive) heed(draft, limit);
 }
 
 /** A reply that is corrected or deleted no longer says what it said, so nothing may go on resting on it. */
@@ -56,12 +65,45 @@ export function changeFollowUp(draft: Draft, reply: FollowUp): void {
     else edit(draft, text, user === null);
   } else if (!was) {
     if (text !== "" && user !== null) followUp(draft, reply);
-  } else if (was.text !== storable(text)) {
-    const substantive = !isSmallTalk(text);
-    draft.add({ type: "FollowUpChanged", ts, user, text: storable(text), substantive });
-    const news = text === "" || isNews(was.text, text, was.user === null);
-    if ((was.substantive || substantive) && news && !isClosed(draft.ticket)) revise(draft);
+  } else {
+    editFollowUp(draft, was, reply);
   }
+}
+
+function editFollowUp(draft: Draft, was: Ticket["followUps"][number], { ts, user, text: written }: FollowUp): void {
+  const text = storable(written);
+  if (text === was.text) return;
+
+  const substantive = !isSmallTalk(text);
+  // A deletion is always taken, since someone wants those words gone.
+  const limit = text === "" ? undefined : limitPassed(draft.ticket, "edits", written.length - was.text.length);
+  if (!limit) draft.add({ type: "FollowUpChanged", ts, user, text, substantive });
+  const news = text === "" || isNews(was.text, text, was.user === null);
+  if ((was.substantive || substantive) && news && !isClosed(draft.ticket)) heed(draft, limit);
+}
+
+function limitPassed(ticket: Ticket, adding: "replies" | "edits", growth: number): ThreadLimit | undefined {
+  const { followUps, edits, text, threadLimit } = ticket;
+  if (threadLimit) return threadLimit;
+  if ((adding === "replies" ? followUps.length : edits) >= THREAD_LIMITS[adding]) return adding;
+  const characters = followUps.reduce((total, reply) => total + reply.text.length, text.length + growth);
+  return characters > THREAD_LIMITS.characters ? "characters" : undefined;
+}
+
+/** News that cannot be read may undo any proposal, so work stops and a person is told, once. */
+function heed(draft: Draft, limit: ThreadLimit | undefined): void {
+  if (draft.ticket.threadLimit) return;
+  if (!limit) {
+    revise(draft);
+    return;
+  }
+
+  const reason = "The thread has outgrown what Backline reads.";
+  draft.add({ type: "ThreadLimitReached", limit });
+  draft.withdrawRuns(isUnfinished, reason);
+  draft.withdrawEscalations(({ kind, cause }) => kind !== "handover" || cause === "too_long", reason);
+  withdrawUnstartedRemedies(draft);
+  draft.escalate(longThread(limit));
 }
 
 /** An app edits its post to show a new status or assignee, which is no news unless the customer may have changed. */
@@ -80,8 +122,9 @@ export function edit(draft: Draft, newText: string, byApp: boolean): void {
   const text = storable(newText);
   if (text === was || cancellation !== null) return;
 
-  draft.add({ type: "TicketEdited", text });
-  if (!isClosed(draft.ticket) && isNews(was, text, byApp)) revise(draft);
+  const limit = limitPassed(draft.ticket, "edits", newText.length - was.length);
+  if (!limit) draft.add({ type: "TicketEdited", text });
+  if (!isClosed(draft.ticket) && isNews(was, text, byApp)) heed(draft, limit);
 }
 
 /** Approvals go at once. Triage then works out which findings the change affects. */

@@ -22,6 +22,7 @@ export interface TicketView {
   status: Status;
   openedAt: string;
   text: string;
+  erasedAt: string | null;
   revision: number;
   slack: SlackThread | null;
   engine: EngineName;
@@ -61,6 +62,7 @@ export function viewOf(ref: string, ticket: Ticket, calls: readonly Call[]): Tic
     status: statusOf(ticket),
     openedAt,
     text,
+    erasedAt: ticket.erased?.at ?? null,
     revision,
     slack,
     engine,

@@ -4,16 +4,20 @@ import type { Inbox } from "../slack/inbox.ts";
 import { loadTicket, loadTickets, openTicketIds, ticketInThread } from "../store/journal.ts";
 import { loadUsage, usageToday } from "../store/ledger.ts";
 import { pausedBy, setPaused } from "../store/pauses.ts";
+import { intakeRate } from "./intake-rate.ts";
 import { buildReport } from "./report.ts";
 import type { Services } from "./services.ts";
 
 /** Enough for the Home tab, and few enough to fold within Slack's three seconds. */
 const OPEN_TICKETS_READ = 300;
 
-export function slackInbox({ db, lane, tickets, blackboard }: Services, schedule: Schedule): Inbox {
+export function slackInbox({ db, lane, terms, tickets, blackboard }: Services, schedule: Schedule): Inbox {
+  const admits = intakeRate(terms.limits.ticketsPerMinute);
   return {
-    open: async ({ text, thread, replyTs, author }) =>
-      (await tickets.open({ text, author, replyTs, name: null, slack: thread })) !== undefined,
+    async open({ text, thread, replyTs, author }) {
+      const overRate = admits(thread, performance.now()) ? undefined : true;
+      return (await tickets.open({ text, author, replyTs, overRate, name: null, slack: thread })) !== undefined;
+    },
     async update(thread, command) {
       const ticketId = await ticketInThread(db, thread);
       if (ticketId !== undefined) await tickets.submit(ticketId, command);

@@ -10,8 +10,10 @@ import { installationId } from "../store/database.ts";
 import { pausedBy } from "../store/pauses.ts";
 import { startReporting } from "../store/reports.ts";
 import { GENERALIST, REVIEWER, TRIAGE } from "../ticket/plan.ts";
+import { clearErasedBoards, retention } from "./erasure.ts";
 import { withLearnedArticles } from "./learning.ts";
 import { postsJob } from "./posts-job.ts";
+import { redisPrefix } from "./prefix.ts";
 import { remedyJob } from "./remedy-job.ts";
 import { type Reporting, reportJob, reportWeek } from "./report-job.ts";
 import { runJob } from "./run-job.ts";
@@ -26,6 +28,7 @@ export interface WorkersOptions extends Pick<Services, "db" | "lane" | "terms" |
   team: Team;
   shadow: ShadowSettings;
   reporting: Reporting;
+  retentionDays?: number | null | undefined;
   /** Jobs at once in this process, by queue. */
   concurrency: { default: number } & Record<string, number>;
   /** Without it, nothing is posted and nothing can be paused. */
@@ -41,7 +44,7 @@ export interface Workers {
 export async function startWorkers(options: WorkersOptions): Promise<Workers> {
   const { db, redis, lane, terms, shadow, reporting, concurrency, slack, team, engines, log } = options;
   const installation = await installationId(db);
-  const prefix = `backline:${installation.slice(0, 8)}`;
+  const prefix = redisPrefix(installation);
   const blackboard = createBlackboard(redis, prefix);
   const bus = createBus({
     redis,
@@ -79,6 +82,8 @@ export async function startWorkers(options: WorkersOptions): Promise<Workers> {
     await startReporting(db, reportWeek(lastWeek(reporting.schedule, new Date())));
     bus.handleReports(() => reportJob(reporting, services, slack));
     chores.push(every(RESCHEDULE_EVERY_MS, () => bus.scheduleReports(cronOf(reporting.schedule)), log));
+    chores.push(every(SWEEP_EVERY_MS, () => clearErasedBoards(services), log));
+    if (options.retentionDays) chores.push(every(SWEEP_EVERY_MS, retention(options.retentionDays, services), log));
   }
 
   return {

@@ -1,6 +1,7 @@
 import type { KnownBlock } from "@slack/types";
 import { type Escalation, escalationsOfKind } from "../../ticket/escalation.ts";
 import type { Post } from "../../ticket/posts.ts";
+import { statusOf, type Ticket } from "../../ticket/state.ts";
 import { refOf } from "../../ticket/view.ts";
 import { oneLine } from "../../ticket/words.ts";
 import { escaped } from "../mrkdwn.ts";
@@ -21,20 +22,33 @@ export interface Message {
   key: string;
   full: Content;
   plain: Content;
+  /** It only takes the place of words that must go, so it is never posted anew, and is safe in any channel. */
+  blank?: boolean;
 }
 
 export function messageFor(post: Post, scene: Scene): Message {
   const ref = refOf(scene.ticketId);
   const key = `${ref}-${post.key}`;
-  const { text, heading, blocks } = draw(post, scene);
+  const blank = isBlank(post, scene.ticket);
+  const erased = `${ref} was erased.`;
+  const { text, heading, blocks } = blank ? { text: erased, heading: erased, blocks: [] } : draw(post, scene);
   // Slack wants a block's id to be new on each update.
   const top = { ...section(heading), block_id: `${key}:${post.edition}` };
   const apology = section(`Slack refused the full message. Read it with \`backline show ${ref}\`.`);
   return {
     key,
+    blank,
     full: { text, blocks: [top, ...blocks] },
     plain: { text, blocks: [top, apology, ...blocks.filter(({ type }) => type === "actions")] },
   };
+}
+
+/** Money that is still to be settled is still shown, from the tombstone. */
+function isBlank(post: Post, ticket: Ticket): boolean {
+  if (!ticket.erased) return false;
+  return post.shows === "card"
+    ? !["working", "escalated"].includes(statusOf(ticket))
+    : post.escalation.status !== "open";
 }
 
 function draw(post: Post, scene: Scene): Drawing {

@@ -1,0 +1,20 @@
+import type { Recorded } from "./events.ts";
+import { EMAIL } from "./words.ts";
+
+const WORD = /[\w-]+/g;
+
+/**
+ * Whether the ticket was ever matched to one of these accounts, or a post or a reply ever gave one of these emails
+ * or ids. `names` are in lower case.
+ */
+export function concerns(journal: readonly Recorded[], names: readonly string[]): boolean {
+  // A plain word or a bare number would also match tickets that are someone else's.
+  const distinct = names.filter((name) => name.includes("@") || (/[a-z]/.test(name) && /[\d_]/.test(name)));
+  return journal.some((event) => {
+    if (event.type === "CustomerIdentified")
+      return event.customer.status === "found" && names.includes(event.customer.customer.id.toLowerCase());
+    if (!("text" in event)) return false;
+    const text = event.text.toLowerCase();
+    return [EMAIL, WORD].some((pattern) => text.match(pattern)?.some((word) => distinct.includes(word)));
+  });
+}
