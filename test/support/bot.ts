@@ -32,6 +32,7 @@ export interface BotOptions {
   access?: ConnectorAccess;
   extraModels?: string[];
   http?: boolean;
+  redisUrl?: string;
   /** The Slack of an earlier bot, for a restart. */
   slack?: LocalSlack;
 }
@@ -69,7 +70,12 @@ export async function startBot(db: Db, options: BotOptions = {}) {
 
   const { services, port } = await assembleBot(
     {
-      env: { ...(await readEnvironment(dir)), ANTHROPIC_API_KEY: api.apiKey, ANTHROPIC_BASE_URL: api.url },
+      env: {
+        ...(await readEnvironment(dir)),
+        ANTHROPIC_API_KEY: api.apiKey,
+        ANTHROPIC_BASE_URL: api.url,
+        REDIS_URL: options.redisUrl,
+      },
       desk: plainly(await loadDesk(dir, options.access), options),
       engine: options.model ? "claude" : "rules",
       db,
