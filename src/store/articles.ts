@@ -1,10 +1,10 @@
-import { asc, count, eq, max } from "drizzle-orm";
+import { asc, eq } from "drizzle-orm";
 import type { Person } from "../ticket/escalation.ts";
 import type { Recorded } from "../ticket/events.ts";
 import { refOf } from "../ticket/view.ts";
 import { clipped, withoutEmails } from "../ticket/words.ts";
-import { type Db, only } from "./database.ts";
-import { erasures, learnedArticles } from "./schema.ts";
+import type { Db } from "./database.ts";
+import { learnedArticles } from "./schema.ts";
 
 const QUESTION_LENGTH = 1_000;
 
@@ -52,13 +52,4 @@ export async function removeArticle(db: Db, id: string): Promise<boolean> {
         .returning()
     ).length > 0
   );
-}
-
-/** Changes whenever an article is saved, is removed or loses its question, and is cheap enough to ask for before every run. */
-export async function articlesStamp(db: Db): Promise<string> {
-  const rows = await db
-    .select({ count: count(), last: max(learnedArticles.id), erased: count(erasures.ticketId) })
-    .from(learnedArticles)
-    .leftJoin(erasures, eq(erasures.ticketId, learnedArticles.ticketId));
-  return JSON.stringify(only(rows));
 }

@@ -65,7 +65,7 @@ async function replaceJournal(tx: Db, id: number): Promise<Ticket> {
   const status = statusOf(ticket);
   // The sweeper sends what is owed, whenever a bot next runs. An open ticket may have a reminder to come.
   const dueAt = owed(ticket).length > 0 ? now : status === "escalated" ? undefined : null;
-  await tx.update(tickets).set({ status, dueAt }).where(eq(tickets.id, id));
+  await tx.update(tickets).set({ status, dueAt, position: ticket.position }).where(eq(tickets.id, id));
   await tx.insert(erasures).values({ ticketId: id });
   return ticket;
 }

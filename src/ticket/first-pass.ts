@@ -3,7 +3,7 @@ import { workingMs } from "./budget.ts";
 import { openEscalations } from "./escalation.ts";
 import type { Recorded } from "./events.ts";
 import { evolve } from "./evolve.ts";
-import { metOutage, specialistsOf } from "./runs.ts";
+import { outageOf, specialistsOf } from "./runs.ts";
 import { isClosed, reportsOf, statusOf, type Ticket } from "./state.ts";
 import { type Call, type Usage, usageOf } from "./usage.ts";
 
@@ -54,5 +54,5 @@ function measure(ticket: Ticket, at: string, calls: readonly Call[]): FirstPass 
 function whySpoiled(ticket: Ticket): FirstPass["spoiled"] {
   if (ticket.revision > 1 || isClosed(ticket) || ticket.escalations.some(({ decided }) => decided)) return "changed";
   if (ticket.escalations.some(({ cause }) => cause === "dayUsd")) return "capped";
-  return metOutage(ticket) || ticket.runs.some(({ setback }) => setback !== null) ? "failed" : null;
+  return outageOf(ticket) || ticket.runs.some(({ setback }) => setback !== null) ? "failed" : null;
 }

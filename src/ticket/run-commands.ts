@@ -10,7 +10,7 @@ import { park } from "./parking.ts";
 import { planFault } from "./plan.ts";
 import { continuePlan, startPlan } from "./planning.ts";
 import { orderRework } from "./review.ts";
-import { heldRun, type Run, taskIdsOf } from "./runs.ts";
+import { heldRun, plannedTasks, type Run } from "./runs.ts";
 import { advance } from "./schedule.ts";
 
 export function claimRun(draft: Draft, runId: string): void {
@@ -32,7 +32,7 @@ export function heedRun(draft: Draft, command: RunCommand): void {
 
   switch (command.type) {
     case "ReleaseRun":
-      draft.add({ type: "RunReleased", runId: run.id, reason: command.reason });
+      release(draft, run, command);
       return;
     case "FinishRun":
       finish(draft, run, command.outcome);
@@ -53,6 +53,12 @@ export function heedRun(draft: Draft, command: RunCommand): void {
   advance(draft);
 }
 
+function release(draft: Draft, run: Run, { reason, outage }: RunCommand & { type: "ReleaseRun" }): void {
+  const givesUp = outage === "lasting" || (outage === "passing" && run.claims >= MAX_CLAIMS);
+  draft.add({ type: givesUp ? "RunRestarted" : "RunReleased", runId: run.id, reason });
+  if (givesUp) stopChildren(draft, run);
+}
+
 function finish(draft: Draft, run: Run, result: RunResult): void {
   if (result.kind === "asked") {
     park(draft, run, result.questions);
@@ -60,7 +66,7 @@ function finish(draft: Draft, run: Run, result: RunResult): void {
     return;
   }
 
-  const fault = result.kind === "planned" && planFault(result.plan, draft.ticket, taskIdsOf(draft.ticket));
+  const fault = result.kind === "planned" && planFault(result.plan, draft.ticket, plannedTasks(draft.ticket));
   const outcome = fault ? ({ kind: "failed", reason: `its plan was refused. ${fault}` } as const) : result;
   draft.add({ type: "RunFinished", runId: run.id, outcome });
   if (outcome.kind === "planned") {

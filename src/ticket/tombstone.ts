@@ -34,7 +34,7 @@ export function tombstoneOf(
     edition: stopped.ticket.edition + 1,
     firstPass: firstPassOf(journal, calls),
   };
-  return [opening(ticket), ...history, ...[...postsOf(ticket), erased].map((event) => ({ ...event, at }))];
+  return [opening(ticket), ...history, { ...erased, at }];
 }
 
 /** A remedy that has begun goes on, and one that needs a person still asks for one. */
@@ -59,14 +59,6 @@ function opening(ticket: Ticket): Recorded {
   };
 }
 
-/** Where each Slack message is, so that it can be blanked. */
-function postsOf({ deliveries }: Ticket): Event[] {
-  return Object.entries(deliveries).flatMap(([post, { ts, shown, started }]): Event[] => [
-    ...(ts === null ? [] : [{ type: "PostShown", post, ts, edition: shown } as const]),
-    ...(started ? [{ type: "PostStarted", post } as const] : []),
-  ]);
-}
-
 function kept(event: Event): Event | undefined {
   if ("escalationId" in event) return keptForAudit(event);
   const { type } = event;
@@ -76,6 +68,13 @@ function kept(event: Event): Event | undefined {
     // The cost rows name their runs.
     case "RunQueued":
       return { type, runId: event.runId, kind: event.kind, task: taskFor(event.task.agent, "") };
+    // These say where each Slack message is, or may be, so that it can be blanked.
+    case "PostStarted":
+      return { type, post: event.post, attempt: event.attempt, replaces: event.replaces };
+    case "PostFailed":
+      return { type, post: event.post, attempt: event.attempt, mayHaveLanded: event.mayHaveLanded };
+    case "PostShown":
+      return { type, post: event.post, ts: event.ts, edition: event.edition };
     case "TicketResolved":
       return { type, by: event.by, resolution: ERASED };
     case "TicketTakenOver":

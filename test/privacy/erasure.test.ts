@@ -3,9 +3,9 @@ import { expect, test, vi } from "vitest";
 import { Schedule, weekAt } from "../../src/compare/weeks.ts";
 import { ActionPending } from "../../src/connectors/records.ts";
 import { auditPage } from "../../src/store/audit.ts";
-import { saveCheckpoint, takeOverCheckpoint } from "../../src/store/checkpoints.ts";
 import { eraseTicket, ticketsNamed, ticketsOfCustomer } from "../../src/store/erasure.ts";
 import { loadTicket, openTicket } from "../../src/store/journal.ts";
+import { reserveCall } from "../../src/store/reservations.ts";
 import { events, sampleLedger } from "../../src/store/schema.ts";
 import { statusOf } from "../../src/ticket/state.ts";
 import { buildReport } from "../../src/work/report.ts";
@@ -68,9 +68,6 @@ test("erasing in mid-run stops the run, and no late write brings a word back", a
   await eraseTicket(db(), 1);
   tech.release();
   await expect.poll(bot.traces).toEqual([]);
-  const late = { ticketId: 1, runId: "run-3", attempt: 1 };
-  await takeOverCheckpoint(db(), late);
-  await saveCheckpoint(db(), late, { said: "Quokka" });
   await bot.services.blackboard.write(1, stale);
 
   expect(await bot.settled(ts)).toMatchObject({ status: "cancelled", card: "BL-1 was erased." });
@@ -93,6 +90,10 @@ test("a remedy that has begun is finished once, and a result that is unknown sti
   await reached.passed;
 
   await eraseTicket(db(), 1);
+  // The ticket is still at work, so only the checkpoint's own fence can refuse this.
+  const late = { ticketId: 1, runId: "run-2", attempt: 2, agent: "billing", engine: "rules", model: "rules" } as const;
+  const saving = reserveCall(db(), { ...late, microUsd: 0, priced: true }, await stored(1), { said: "Quokka" });
+  expect(await saving).toEqual({ refused: "withdrawn" });
   released.open();
 
   expect(await bot.settled(ts)).toMatchObject({
