@@ -1,6 +1,6 @@
 import type { Redis } from "ioredis";
 
-export interface Rate {
+interface Rate {
   perSecond: number;
   burst: number;
 }

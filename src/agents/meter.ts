@@ -3,7 +3,7 @@ import type { SpendLimit } from "../ticket/limits.ts";
 import type { Charge, PlannedCall } from "../ticket/usage.ts";
 import type { Conversation } from "./conversation.ts";
 
-export type Refusal = { kind: "over_budget"; limit: SpendLimit };
+type Refusal = { kind: "over_budget"; limit: SpendLimit };
 
 /** Every call reserves its worst case and then settles what it used. Each step also saves the conversation that it is given. */
 export interface Ledger {
