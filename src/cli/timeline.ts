@@ -41,6 +41,10 @@ function describe(event: Recorded, ticket: Ticket): string | undefined {
       return "A message was edited or deleted";
     case "FollowUpReceived":
       return `Reply: ${quote(event.text)}`;
+    case "AttachmentsRead":
+      return event.readings
+        .map((one) => `${one.kind === "skipped" ? "Skipped" : "Read"} ${quote(one.file.name)}`)
+        .join(". ");
     case "CustomerIdentified":
       return event.customer.status === "found" ? `The customer is ${event.customer.customer.name}` : undefined;
     case "PlanAdopted": {
@@ -140,6 +144,10 @@ function describePeople(event: Recorded): string | undefined {
       return `${event.escalationId} was withdrawn. ${event.reason}`;
     case "ActionEnded":
       return `Action ${event.step + 1} of ${event.escalationId}: ${event.result.status}`;
+    case "ToolCallStarted":
+      return `The call of ${event.escalationId} was sent`;
+    case "ToolCallEnded":
+      return `The call of ${event.escalationId}: ${event.result.status}`;
     case "FeedbackGiven":
       return `${event.by.name} marked the answer ${event.helped ? "helpful" : "wrong"}`;
     case "PostWithheld":

@@ -1,4 +1,5 @@
 import { and, asc, eq, gt, inArray, isNull, lt, lte, or, sql } from "drizzle-orm";
+import { nextDeadline } from "../ticket/deadlines.ts";
 import { EVENT_VERSION } from "../ticket/events.ts";
 import { replay } from "../ticket/evolve.ts";
 import { concerns } from "../ticket/mentions.ts";
@@ -63,8 +64,9 @@ async function replaceJournal(tx: Db, id: number): Promise<Ticket> {
   }
 
   const status = statusOf(ticket);
-  // The sweeper sends what is owed, whenever a bot next runs. An open ticket may have a reminder to come.
-  const dueAt = owed(ticket).length > 0 ? now : status === "escalated" ? undefined : null;
+  // The sweeper sends what is owed, whenever a bot next runs.
+  const due = owed(ticket).length > 0 ? now : nextDeadline(ticket);
+  const dueAt = due === undefined ? null : new Date(due);
   await tx.update(tickets).set({ status, dueAt, position: ticket.position }).where(eq(tickets.id, id));
   await tx.insert(erasures).values({ ticketId: id });
   return ticket;

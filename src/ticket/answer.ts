@@ -1,6 +1,7 @@
 import { type ActionStatus, actionsOf, actionsUnder, approvalOf, type TrackedAction } from "./approval.ts";
+import { attachmentGaps } from "./attachments.ts";
 import { accountGap } from "./customer.ts";
-import { openEscalations } from "./escalation.ts";
+import { isProposal, openEscalations } from "./escalation.ts";
 import { formatMoney } from "./money.ts";
 import { GENERALIST } from "./plan.ts";
 import { type Action, describeAction, type Fact, sourceLabel } from "./report.ts";
@@ -39,7 +40,13 @@ export function answerOf(ticket: Ticket): Answer {
   return {
     findings: [...reports.map((reported) => findingOf(ticket, reported, reports)), ...uncitedReplies(ticket, reports)],
     actions,
-    notChecked: [...new Set([...(gap ? [gap] : []), ...reports.flatMap(({ report }) => report.notChecked)])],
+    notChecked: [
+      ...new Set([
+        ...(gap ? [gap] : []),
+        ...reports.flatMap(({ report }) => report.notChecked),
+        ...attachmentGaps(ticket),
+      ]),
+    ],
     draft: draftOf(ticket, reports, actions),
   };
 }
@@ -68,7 +75,7 @@ function uncitedReplies(ticket: Ticket, reports: readonly ReportedRun[]): Findin
 /** A draft reads as complete, so there is none while anything but an approval is outstanding. */
 function draftOf(ticket: Ticket, reports: readonly ReportedRun[], actions: readonly TrackedAction[]): string | null {
   const status = statusOf(ticket);
-  const onlyApproval = status === "escalated" && openEscalations(ticket).every(({ kind }) => kind === "approval");
+  const onlyApproval = status === "escalated" && openEscalations(ticket).every(isProposal);
   if (status !== "answered" && !onlyApproval) return null;
 
   // A specialist that delegates writes the reply for its child too.

@@ -1,7 +1,9 @@
 import type { Tier } from "./authority.ts";
 import type { Decision, Person } from "./escalation.ts";
 import type { Feedback, FollowUp, Opening, PostEvent, RemedyEnding, RunResult, StepResult } from "./events.ts";
+import type { Attachment, Reading } from "./files.ts";
 import type { Fact } from "./report.ts";
+import type { ToolCall } from "./tool-calls.ts";
 
 export interface Decide {
   type: "Decide";
@@ -43,7 +45,13 @@ export interface AnswerAgent {
 }
 
 /** What a run can ask of the core between two turns. */
-export type MidRun = Delegate | AskAgent | AnswerAgent | { type: "ReceiveMessages"; requestIds: string[] };
+export type MidRun =
+  | Delegate
+  | AskAgent
+  | AnswerAgent
+  | { type: "ReceiveMessages"; requestIds: string[] }
+  | { type: "StartToolCall"; call: ToolCall }
+  | { type: "EndToolCall"; escalationId: string; result: StepResult };
 
 export type RunCommand = { runId: string; attempt: number } & (
   | MidRun
@@ -53,10 +61,11 @@ export type RunCommand = { runId: string; attempt: number } & (
 
 export type Command =
   | ({ type: "OpenTicket" } & Opening)
-  | { type: "EditTicket"; text: string; byApp: boolean }
-  | ({ type: "AddFollowUp" } & FollowUp)
+  | { type: "EditTicket"; text: string; byApp: boolean; files?: Attachment[] }
+  | ({ type: "AddFollowUp"; files?: Attachment[] } & FollowUp)
   /** With no text, the reply was deleted. */
-  | ({ type: "ChangeFollowUp" } & FollowUp)
+  | ({ type: "ChangeFollowUp"; files?: Attachment[] } & FollowUp)
+  | { type: "RecordReadings"; readings: Reading[] }
   | { type: "CancelTicket"; reason: string }
   | { type: "ClaimRun"; runId: string }
   | RunCommand

@@ -1,4 +1,5 @@
 import { timeOutWaits } from "./asks.ts";
+import { attach, recordReadings, setFiles } from "./attachments.ts";
 import type { Command, Decide } from "./commands.ts";
 import { deadlinesOf } from "./deadlines.ts";
 import { takeDecision } from "./decisions.ts";
@@ -15,6 +16,8 @@ import { claimRun, heedRun } from "./run-commands.ts";
 import { TRIAGING } from "./runs.ts";
 import { ERASED, reportsOf, type Ticket } from "./state.ts";
 import { cancel, changeFollowUp, edit, followUp, storable } from "./thread.ts";
+import { bareCallResult } from "./tombstone.ts";
+import { abandonOverdueCalls } from "./tool-calls.ts";
 import { rewordDecision, rewordPlan } from "./typed.ts";
 
 /** An erased ticket only finishes moving money and blanks its posts. Any other command could bring words back. */
@@ -23,6 +26,7 @@ const AFTER_ERASURE: ReadonlySet<Command["type"]> = new Set([
   "StartAction",
   "EndAction",
   "EndRemedy",
+  "EndToolCall",
   "Decide",
   "RecordRefusal",
   "Tick",
@@ -35,14 +39,16 @@ export function decide(ticket: Ticket | undefined, command: Command, now: Date):
   if (!ticket || (ticket.erased && !AFTER_ERASURE.has(command.type))) return [];
 
   const draft = new Draft(ticket, now);
-  apply(draft, command);
+  const lateResult = ticket.erased && command.type === "EndToolCall";
+  apply(draft, lateResult ? { ...command, result: bareCallResult(command.result) } : command);
   return draft.events;
 }
 
-function open(opening: Opening, now: Date): Event[] {
+function open({ files, ...opening }: Opening, now: Date): Event[] {
   const plan = opening.plan && { plan: rewordPlan(opening.plan, storable) };
   const opened: Event = { ...opening, ...plan, type: "TicketOpened", text: storable(opening.text) };
   const draft = new Draft(evolve(undefined, { ...opened, at: now.toISOString() }), now);
+  setFiles(draft, null, files);
   if (opening.text.length > MAX_TICKET_CHARACTERS) draft.escalate(tooLong(opening.text.length));
   else if (opening.overRate) draft.escalate(overRate(opening.limits));
   else draft.queue(TRIAGING);
@@ -54,12 +60,18 @@ function apply(draft: Draft, command: Exclude<Command, { type: "OpenTicket" }>):
   switch (command.type) {
     case "EditTicket":
       if (!ticket.replyTs) edit(draft, command.text, command.byApp);
+      attach(draft, command.files);
       return;
     case "AddFollowUp":
       followUp(draft, command);
+      attach(draft, command.files);
       return;
     case "ChangeFollowUp":
       changeFollowUp(draft, command);
+      attach(draft, command.files);
+      return;
+    case "RecordReadings":
+      recordReadings(draft, command.readings);
       return;
     case "CancelTicket":
       if (!ticket.replyTs) cancel(draft, command.reason);
@@ -109,11 +121,13 @@ function storableDecision(ticket: Ticket, { escalationId, decision }: Decide): D
 /** After downtime only the latest step that is due is taken: nobody needs a reminder of what has expired. */
 function tick(draft: Draft): void {
   for (const escalation of openEscalations(draft.ticket)) {
-    const { id: escalationId, kind } = escalation;
+    const { id: escalationId } = escalation;
     const step = deadlinesOf(escalation, draft.ticket).findLast(({ at }) => at <= draft.now.getTime())?.step;
     if (step === "expiry") {
       draft.add({ type: "EscalationExpired", escalationId });
-      if (kind === "approval")
+      if (escalation.kind === "approval" && escalation.call)
+        draft.escalate(handover("expired", `Nobody decided in time, so ${escalation.call.tool} was not called.`));
+      else if (escalation.kind === "approval")
         draft.escalate(
           handover(
             "expired",
@@ -124,6 +138,7 @@ function tick(draft: Draft): void {
       draft.add({ type: "EscalationNudged", escalationId, step });
     }
   }
+  abandonOverdueCalls(draft);
   timeOutWaits(draft);
   resumeParked(draft);
 }

@@ -1,12 +1,14 @@
 import type { CustomerMatch } from "./customer.ts";
 import type { Deadlines } from "./deadlines.ts";
 import type { Decision, Denial, Need, Person } from "./escalation.ts";
+import type { Attachment, AttachmentEvent } from "./files.ts";
 import type { FirstPass } from "./first-pass.ts";
 import type { Limits, SpendLimit, ThreadLimit } from "./limits.ts";
 import type { Mode, Plan, Policy, Task } from "./plan.ts";
 import type { Action, EngineName, Fact, Report } from "./report.ts";
 import type { Asking } from "./requests.ts";
 import type { Assignment } from "./runs.ts";
+import type { ToolCall } from "./tool-calls.ts";
 
 /** Stored with every event. Raise it when a shape below changes, and upgrade older events as they are read. */
 export const EVENT_VERSION = 1;
@@ -18,6 +20,8 @@ export interface SlackThread {
 
 export interface Opening {
   text: string;
+  /** The journal has these in an event of their own. */
+  files?: Attachment[] | undefined;
   /** The id that an input file gave the ticket. */
   name: string | null;
   slack: SlackThread | null;
@@ -50,6 +54,11 @@ export interface Question {
   choices: string[];
 }
 
+export interface CallRequest {
+  callId: string;
+  call: ToolCall;
+}
+
 /** With no objections, the work is accepted. */
 export interface Review {
   objections: { taskId: string; feedback: string }[];
@@ -67,7 +76,7 @@ export type RunOutcome =
   | { kind: "over_budget"; limit: SpendLimit };
 
 /** How a run's job can end: with an outcome, or parked until people, children and peers have answered. */
-export type RunResult = RunOutcome | { kind: "asked"; questions: Question[] };
+export type RunResult = RunOutcome | { kind: "asked"; questions: (Question | CallRequest)[] };
 
 export interface FollowUp {
   ts: string;
@@ -117,6 +126,8 @@ export type EscalationEvent = { escalationId: string } & (
   | { type: "EscalationNudged"; step: "reminder" | "backup" }
   | { type: "EscalationExpired" }
   | { type: "EscalationWithdrawn"; reason: string }
+  | { type: "ToolCallStarted"; runId: string; attempt: number }
+  | { type: "ToolCallEnded"; result: StepResult }
 );
 
 /** A remedy is what one approval allows, so it goes by that approval's id. */
@@ -156,6 +167,7 @@ export type Event =
   | { type: "TicketCancelled"; reason: string }
   | ({ type: "FeedbackGiven" } & Feedback)
   | { type: "ArticleSaved"; by: Person; specialist: string; title: string; body: string }
+  | AttachmentEvent
   | RunEvent
   | RequestEvent
   | EscalationEvent

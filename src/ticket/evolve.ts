@@ -1,6 +1,7 @@
 import { boardOf } from "./board.ts";
 import type { Escalation } from "./escalation.ts";
 import type { EscalationEvent, Event, PostEvent, Recorded, RemedyEvent } from "./events.ts";
+import { attachmentChanges } from "./evolve-attachments.ts";
 import { requestChanges } from "./evolve-requests.ts";
 import { runChanges } from "./evolve-runs.ts";
 import { deliveryAfter, deliveryOf } from "./posts.ts";
@@ -75,6 +76,7 @@ function opened({ type: _, at, startsAt = 1, ...opening }: Recorded & { type: "T
     followUps: [],
     edits: 0,
     threadLimit: null,
+    attachments: [],
     triaged: null,
     customer: null,
     goal: null,
@@ -114,6 +116,9 @@ function changes(ticket: Ticket, event: Exclude<Recorded, { type: "TicketOpened"
       const followUps = ticket.followUps.map((was) => (was.ts === ts ? { ...was, text, substantive } : was));
       return { followUps, edits: ticket.edits + 1 };
     }
+    case "FilesAttached":
+    case "AttachmentsRead":
+      return attachmentChanges(ticket, event);
     case "RevisionRaised":
       return { revision: ticket.revision + 1, feedback: [] };
     case "RoundStarted":
@@ -174,6 +179,12 @@ function escalationChanges(ticket: Ticket, event: Recorded<EscalationEvent | Rem
       return changeEscalation(ticket, event, () => ({ status: "expired" }));
     case "EscalationWithdrawn":
       return changeEscalation(ticket, event, () => ({ status: "withdrawn", withdrawnBecause: event.reason }));
+    case "ToolCallStarted": {
+      const { runId, attempt, at } = event;
+      return changeEscalation(ticket, event, () => ({ sent: { runId, attempt, at, result: null } }));
+    }
+    case "ToolCallEnded":
+      return changeEscalation(ticket, event, ({ sent }) => ({ sent: sent && { ...sent, result: event.result } }));
     default:
       return remedyChanges(ticket, event);
   }

@@ -1,6 +1,6 @@
 import { boardOf, countNewFacts } from "./board.ts";
 import { workingMs } from "./budget.ts";
-import { openEscalations } from "./escalation.ts";
+import { isProposal, openEscalations } from "./escalation.ts";
 import type { Recorded } from "./events.ts";
 import { evolve } from "./evolve.ts";
 import { outageOf, specialistsOf } from "./runs.ts";
@@ -41,7 +41,7 @@ function measure(ticket: Ticket, at: string, calls: readonly Call[]): FirstPass 
   const firstsBoard = boardOf({ ...ticket, runs: first ? [first.run] : [] });
   return {
     at,
-    answered: !isClosed(ticket) && openEscalations(ticket).every(({ kind }) => kind === "approval"),
+    answered: !isClosed(ticket) && openEscalations(ticket).every(isProposal),
     usage: usageOf(calls.filter((call) => call.at <= at).map((call) => ({ ...call, microUsd: call.warmMicroUsd }))),
     seconds: workingMs(ticket) / 1_000,
     specialists: specialistsOf(ticket).length,

@@ -4,7 +4,7 @@ import { EMAIL } from "./words.ts";
 const WORD = /[\w-]+/g;
 
 /**
- * Whether the ticket was ever matched to one of these accounts, or a post or a reply ever gave one of these emails
+ * Whether the ticket was ever matched to one of these accounts, or a post, a reply or a file ever gave one of these emails
  * or ids. `names` are in lower case.
  */
 export function concerns(journal: readonly Recorded[], names: readonly string[]): boolean {
@@ -13,8 +13,8 @@ export function concerns(journal: readonly Recorded[], names: readonly string[])
   return journal.some((event) => {
     if (event.type === "CustomerIdentified")
       return event.customer.status === "found" && names.includes(event.customer.customer.id.toLowerCase());
-    if (!("text" in event)) return false;
-    const text = event.text.toLowerCase();
+    const parts = event.type === "AttachmentsRead" ? event.readings : [event];
+    const text = parts.map((part) => ("text" in part ? part.text.toLowerCase() : "")).join("\n");
     return [EMAIL, WORD].some((pattern) => text.match(pattern)?.some((word) => distinct.includes(word)));
   });
 }

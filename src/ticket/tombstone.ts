@@ -11,7 +11,7 @@ import type { Call } from "./usage.ts";
 
 const REASON = "The ticket was erased.";
 const TO_SETTLE =
-  "This ticket was erased, but not all that was approved on it is known to be done. Look in your billing, and then resolve it.";
+  "This ticket was erased, but not all that was approved on it is known to be done. Look in the system concerned, and then resolve it.";
 
 /**
  * The journal that takes an erased ticket's place, to be stored from the position after its last.
@@ -113,6 +113,10 @@ function keptForAudit(event: Extract<Event, { escalationId: string }>): Event | 
       return { type, escalationId, step: event.step };
     case "ActionEnded":
       return { type, escalationId, step: event.step, result: bareResult(event.result) };
+    case "ToolCallStarted":
+      return { type, escalationId, runId: event.runId, attempt: event.attempt };
+    case "ToolCallEnded":
+      return { type, escalationId, result: bareCallResult(event.result) };
     case "RemedyEnded":
       return { type, escalationId, ending: event.ending };
     default:
@@ -135,7 +139,18 @@ function bareNeed(need: Need): Need {
     case "approval": {
       const { runIds, customerId, firstPutAt } = need;
       const actions = need.actions.map(bareAction);
-      return { kind, cause: kind, reason, actions, facts: [], runIds, customerId, ...(firstPutAt && { firstPutAt }) };
+      const call = need.call && { call: { tool: need.call.tool, arguments: ERASED } };
+      return {
+        kind,
+        cause: kind,
+        reason,
+        actions,
+        facts: [],
+        runIds,
+        customerId,
+        ...call,
+        ...(firstPutAt && { firstPutAt }),
+      };
     }
   }
 }
@@ -146,6 +161,11 @@ function bareAction(action: Action): Action {
   return action.type === "refund"
     ? { type: action.type, target, basis, amount: action.amount, chargedAt: action.chargedAt }
     : { type: action.type, target, basis, plan: action.plan };
+}
+
+/** A billing system's receipt is an id. Another system's is whatever it chose to say. */
+export function bareCallResult(result: StepResult): StepResult {
+  return result.status === "succeeded" ? { status: result.status, receipt: ERASED } : bareResult(result);
 }
 
 function bareResult(result: StepResult): StepResult {

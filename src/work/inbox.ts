@@ -15,9 +15,9 @@ const OPEN_TICKETS_READ = 300;
 export function slackInbox({ db, lane, terms, tickets, blackboard }: Services, schedule: Schedule): Inbox {
   const admits = intakeRate(terms.limits.ticketsPerMinute);
   return {
-    async open({ text, thread, replyTs, author }) {
+    async open({ text, files, thread, replyTs, author }) {
       const overRate = admits(thread, performance.now()) ? undefined : true;
-      return (await tickets.open({ text, author, replyTs, overRate, name: null, slack: thread })) !== undefined;
+      return (await tickets.open({ text, files, author, replyTs, overRate, name: null, slack: thread })) !== undefined;
     },
     async update(thread, command) {
       const ticketId = await ticketInThread(db, thread);

@@ -1,7 +1,6 @@
 import type { RunJob } from "../../queues/jobs.ts";
 import type { Link } from "../agents/colleagues.ts";
 import type { Conversation } from "../agents/conversation.ts";
-import { runAgent } from "../agents/loop.ts";
 import { type Ledger, ModelOutage } from "../agents/meter.ts";
 import { NotYet, RetryLater } from "../common/errors.ts";
 import { type Attempt, takeOverCheckpoint } from "../store/checkpoints.ts";
@@ -12,6 +11,7 @@ import type { RunResult } from "../ticket/events.ts";
 import { engineOf, heldRun, type Run } from "../ticket/runs.ts";
 import type { Ticket } from "../ticket/state.ts";
 import { refOf } from "../ticket/view.ts";
+import { withAttachments } from "./attached-run.ts";
 import { roleFor } from "./roles.ts";
 import type { Services } from "./services.ts";
 
@@ -85,13 +85,14 @@ async function investigate(claim: Claim, services: Services, signal: AbortSignal
   if (workingMsLeft(ticket) === 0) throw new OutOfTime();
 
   const team = await services.team(desk);
-  const role = await roleFor(attempt.ticketId, ticket, linkFor(claim, services), { ...services, team, log });
+  const attached = await withAttachments({ ...attempt, ticket, run }, services, signal);
+  const role = await roleFor(attempt.ticketId, attached.ticket, linkFor(claim, services), { ...services, team, log });
   if (!role) return { kind: "failed", reason: "it is no longer one of this desk's specialists." };
 
   const engine = engineOf(ticket, run);
   const saved = attempt.attempt > 1 ? ((await takeOverCheckpoint(db, attempt)) as Conversation | null) : null;
   const checkpoint = saved?.engine === engine ? saved : undefined;
-  return runAgent(role, { engines, engine, ledger: ledgerFor(claim, services), checkpoint, signal, log });
+  return attached.runAgent(role, { engines, engine, ledger: ledgerFor(claim, services), checkpoint, signal, log });
 }
 
 function linkFor({ attempt: { ticketId, ...owner }, run }: Claim, { tickets }: Services): Link {

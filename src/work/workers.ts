@@ -66,6 +66,7 @@ export async function openServices(options: ServicesOptions): Promise<Services> 
     pacing,
     blackboard,
     engines,
+    files: slack?.files,
     log,
     isRedisUp,
     tickets: createTickets({ db, bus, blackboard, lane, terms, shadow, log }),
