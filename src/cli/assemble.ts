@@ -118,7 +118,8 @@ export async function assembleBot(
   if (works) {
     const reporting = { schedule: settings.report, channel: reportsChannel(settings) };
     const posting = { slack, rates: settings.slack, reporting };
-    defer(await startWorkers(services, { concurrency: settings.concurrency, posting }));
+    const { concurrency, retentionDays } = settings;
+    defer(await startWorkers(services, { concurrency, posting, retentionDays }));
   }
   if (!("transport" in access)) return { services, port: undefined };
 

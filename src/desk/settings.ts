@@ -91,6 +91,7 @@ const Settings = section(
     ),
     report: section(Schedule),
     limits: section(Limits),
+    retentionDays: z.number().positive().max(36_500).nullish(),
     plans: section(Policy),
     concurrency: section(Concurrency),
     connectors: section(ConnectorSettings),

@@ -4,7 +4,7 @@ import { statement } from "./statement.ts";
 
 export interface DeskState {
   paused: boolean;
-  /** Changes whenever an article is saved or removed. */
+  /** Changes whenever an article is saved, is removed or loses its question. */
   articles: string;
 }
 
@@ -12,7 +12,8 @@ const select = statement<object, DeskState>(
   "desk_state",
   () => sql`
     select coalesce((select paused from pauses order by id desc limit 1), false) as paused,
-      (select concat(count(*), '/', max(id)) from learned_articles) as articles`,
+      (select concat(count(*), '/', max(id), '/', count(erasures.ticket_id))
+        from learned_articles left join erasures using (ticket_id)) as articles`,
 );
 
 /** Every job asks this first. Jobs that ask in the same turn of the event loop share one query, sent after they all asked. */

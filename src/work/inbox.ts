@@ -5,16 +5,20 @@ import { loadTicket, loadTickets } from "../store/journal.ts";
 import { loadUsage, usageToday } from "../store/ledger.ts";
 import { pausedBy, setPaused } from "../store/pauses.ts";
 import { openTicketIds, ticketInThread } from "../store/ticket-index.ts";
+import { intakeRate } from "./intake-rate.ts";
 import { buildReport } from "./report.ts";
 import type { Services } from "./services.ts";
 
 /** Enough for the Home tab, and few enough to fold within Slack's three seconds. */
 const OPEN_TICKETS_READ = 300;
 
-export function slackInbox({ db, lane, tickets, blackboard }: Services, schedule: Schedule): Inbox {
+export function slackInbox({ db, lane, terms, tickets, blackboard }: Services, schedule: Schedule): Inbox {
+  const admits = intakeRate(terms.limits.ticketsPerMinute);
   return {
-    open: async ({ text, files, thread, replyTs, author }) =>
-      (await tickets.open({ text, files, author, replyTs, name: null, slack: thread })) !== undefined,
+    async open({ text, files, thread, replyTs, author }) {
+      const overRate = admits(thread, performance.now()) ? undefined : true;
+      return (await tickets.open({ text, files, author, replyTs, overRate, name: null, slack: thread })) !== undefined;
+    },
     async update(thread, command) {
       const ticketId = await ticketInThread(db, thread);
       if (ticketId !== undefined) await tickets.submit(ticketId, command);

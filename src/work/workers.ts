@@ -13,9 +13,11 @@ import { startReporting } from "../store/reports.ts";
 import { GENERALIST, REVIEWER, TRIAGE } from "../ticket/plan.ts";
 import { refOf } from "../ticket/view.ts";
 import { every } from "./chores.ts";
+import { clearErasedBoards, retention } from "./erasure.ts";
 import { withLearnedArticles } from "./learning.ts";
 import { operatorLine } from "./operator.ts";
 import { postsJob, type SlackRates } from "./posts-job.ts";
+import { redisPrefix } from "./prefix.ts";
 import { remedyJob } from "./remedy-job.ts";
 import { type Reporting, reportJob, reportWeek } from "./report-job.ts";
 import { runJob } from "./run-job.ts";
@@ -38,7 +40,7 @@ export interface ServicesOptions extends Pick<Services, "db" | "lane" | "terms" 
 export async function openServices(options: ServicesOptions): Promise<Services> {
   const { db, redis, lane, terms, shadow, slack, team, engines, log } = options;
   const installation = await installationId(db);
-  const prefix = `backline:${installation.slice(0, 8)}`;
+  const prefix = redisPrefix(installation);
   const isRedisUp = (): boolean => redis.status === "ready";
   const blackboard = createBlackboard(redis, prefix);
   const pacing = createPacing(redis, prefix);
@@ -82,12 +84,13 @@ export interface WorkersOptions {
   /** Jobs at once in this process, by queue. */
   concurrency: { default: number } & Record<string, number>;
   posting: { slack: Slack; rates: SlackRates; reporting: Reporting } | undefined;
+  retentionDays?: number | null | undefined;
 }
 
 /** A worker for each agent, for remedies, shadows, reports and Slack, and the sweeper. Gives a function that ends the chores. */
 export async function startWorkers(
   services: Services,
-  { concurrency, posting }: WorkersOptions,
+  { concurrency, posting, retentionDays }: WorkersOptions,
 ): Promise<() => Promise<void>> {
   const { db, bus, tickets, terms, log } = services;
   const atOnce = (queue: string, usual = concurrency.default): number => concurrency[queue] ?? usual;
@@ -105,6 +108,8 @@ export async function startWorkers(
     await startReporting(db, reportWeek(lastWeek(reporting.schedule, new Date())));
     bus.handleReports(() => reportJob(reporting, services, slack));
     chores.push(every(RESCHEDULE_EVERY_MS, () => bus.scheduleReports(cronOf(reporting.schedule)), log));
+    chores.push(every(SWEEP_EVERY_MS, () => clearErasedBoards(services), log));
+    if (retentionDays) chores.push(every(SWEEP_EVERY_MS, retention(retentionDays, services), log));
   }
 
   return async () => {
