@@ -43,6 +43,11 @@ export interface BusOptions {
   onError(error: unknown, context: { queue: string; ticketId?: number }): void;
 }
 
+/** BullMQ keeps a failed job's message and stack in Redis, and a database error can quote a ticket. */
+function withoutWords(error: { retryAfterMs?: number } | undefined): Error {
+  return Object.assign(new Error("See the logs."), { retryAfterMs: error?.retryAfterMs, stack: "" });
+}
+
 export function createBus({ redis, prefix, queues: agents, onError }: BusOptions): Bus {
   const queues = new Map<string, Queue>();
   const workers: Worker[] = [];
@@ -61,7 +66,11 @@ export function createBus({ redis, prefix, queues: agents, onError }: BusOptions
     const worker = new Worker(
       queue,
       // BullMQ passes a signal only to a function that declares all three parameters.
-      (job, _token, signal) => handler(schema.parse(job.data), signal ?? new AbortController().signal),
+      (job, _token, signal) =>
+        handler(schema.parse(job.data), signal ?? new AbortController().signal).catch((error) => {
+          onError(error, { queue, ticketId: job.data.ticketId });
+          throw withoutWords(error);
+        }),
       {
         ...WORKER_OPTIONS,
         concurrency,
@@ -71,7 +80,6 @@ export function createBus({ redis, prefix, queues: agents, onError }: BusOptions
       },
     );
     worker.on("error", (error) => onError(error, { queue }));
-    worker.on("failed", (job, error) => onError(error, { queue, ticketId: job?.data.ticketId }));
     worker.on("lockRenewalFailed", (jobIds) => {
       for (const id of jobIds) worker.cancelJob(id);
     });

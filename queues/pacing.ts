@@ -29,12 +29,24 @@ return 0`;
 // KEYS[1]: the hold. ARGV: milliseconds. A shorter hold never cuts a longer one short.
 const HOLD = `if redis.call("PTTL", KEYS[1]) < tonumber(ARGV[1]) then redis.call("SET", KEYS[1], 1, "PX", ARGV[1]) end`;
 
+/** Every model call asks, so "no hold" is believed for this long. */
+const CLEAR_FOR_MS = 100;
+
 export function createPacing(redis: Redis, prefix: string): Pacing {
+  const clearUntil = new Map<string, number>();
   return {
     take: async (key, { perSecond, burst }, spare) =>
       Number(await redis.eval(TAKE, 1, `${prefix}:rate:${key}`, 1_000 / perSecond, Math.max(1, burst - spare))),
-    hold: async (key, ms) => void (await redis.eval(HOLD, 1, `${prefix}:hold:${key}`, Math.max(1, Math.ceil(ms)))),
-    heldFor: async (key) => Math.max(0, await redis.pttl(`${prefix}:hold:${key}`)),
+    async hold(key, ms) {
+      await redis.eval(HOLD, 1, `${prefix}:hold:${key}`, Math.max(1, Math.ceil(ms)));
+      clearUntil.delete(key);
+    },
+    async heldFor(key) {
+      if (performance.now() < (clearUntil.get(key) ?? 0)) return 0;
+      const ms = await redis.pttl(`${prefix}:hold:${key}`);
+      if (ms <= 0) clearUntil.set(key, performance.now() + CLEAR_FOR_MS);
+      return Math.max(0, ms);
+    },
     isFirst: async (key, withinMs) => (await redis.set(`${prefix}:once:${key}`, 1, "PX", withinMs, "NX")) !== null,
   };
 }

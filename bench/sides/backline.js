@@ -1,6 +1,8 @@
 // The product as `backline ask` assembles it, with the instant model in place of the SDK's HTTP call.
+
 import { claudeEngine } from "../../dist/src/agents/claude.js";
 import { assembleTeam } from "../../dist/src/cli/assemble.js";
+import { keepHeapSmall } from "../../dist/src/cli/memory.js";
 import { createLog } from "../../dist/src/common/log.js";
 import { loadDesk } from "../../dist/src/desk/desk.js";
 import { openPostgres } from "../../dist/src/store/database.js";
@@ -10,6 +12,7 @@ import { instantModel, ticketText } from "../workflow.js";
 import { serve } from "./side.js";
 
 const [deskDir, databaseUrl, REDIS_URL] = process.argv.slice(2);
+keepHeapSmall();
 const log = createLog("warn");
 const desk = await loadDesk(deskDir);
 const { db } = await openPostgres(databaseUrl, log);

@@ -44,6 +44,10 @@ const BARE_AMOUNT = new RegExp(
 
 /** Amounts and ids that appear in neither the ticket nor a fact. */
 export function unsupportedFigures(text: string, { ticketText, facts, actions, done }: Support): string[] {
+  const stated = amountsIn([text, ...actions.map(describeAction)].join("\n"));
+  const named = idsIn(text);
+  if (stated.length + named.length === 0) return [];
+
   const sources = [
     ticketText,
     ...facts.flatMap(({ value, source }) => [value, source]),
@@ -51,14 +55,14 @@ export function unsupportedFigures(text: string, { ticketText, facts, actions, d
   ].join("\n");
   const knownAmounts = new Set(amountsIn(sources).map(({ amount }) => amount));
   const bareNumbers = new Set(Array.from(ticketText.matchAll(BARE_AMOUNT), ([, number = ""]) => numberOf(number)));
-  const amounts = amountsIn([text, ...actions.map(describeAction)].join("\n")).filter(({ amount, number }) => {
+  const amounts = stated.filter(({ amount, number }) => {
     return !knownAmounts.has(amount) && !bareNumbers.has(number);
   });
 
   const knownIds = new Set([...idsIn(sources), ...(sources.match(/\d{3,}/g) ?? []).map((digits) => `#${digits}`)]);
   // With no digit, sub_new is an id only because sub_old is. order_id is a field's name.
   const prefixes = new Set([...knownIds].map((id) => id.split("_")[0]));
-  const ids = idsIn(text).filter((id) => !knownIds.has(id) && (/[\d@]/.test(id) || prefixes.has(id.split("_")[0])));
+  const ids = named.filter((id) => !knownIds.has(id) && (/[\d@]/.test(id) || prefixes.has(id.split("_")[0])));
 
   return [...amounts.map(({ written }) => `The amount ${written}`), ...ids.map((id) => `"${id}"`)].map(
     (figure) => `${figure} is in neither the task nor anything that you cite.`,

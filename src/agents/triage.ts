@@ -29,7 +29,7 @@ depends_on: agents whose findings it needs first. unowned: any part that nobody 
 
 function opening({ team, text, earlier }: Sorting, tasks: readonly Run[]): string {
   // A saved answer can widen a specialist's scope, and its file does not say so.
-  const saved = findTopics(text, team.library).flatMap(({ best: { article } }) => {
+  const saved = (team.library.hasSaved ? findTopics(text, team.library) : []).flatMap(({ best: { article } }) => {
     const owner = article.author && team.specialists.find(({ kbs }) => kbs.includes(article.kb));
     return owner ? [`${owner.name} also covers: ${article.title}`] : [];
   });

@@ -13,8 +13,6 @@ const OPTIONS = {
   maxRetriesPerRequest: null,
   retryStrategy: (attempt) => Math.min(attempt * 100, 1_000),
   lazyConnect: true,
-  // Commands from one turn of the event loop go in one write.
-  enableAutoPipelining: true,
 } satisfies RedisOptions;
 
 /** The Redis at REDIS_URL, or a private one that ends with this process. */

@@ -21,6 +21,8 @@ export interface Library {
   articles: readonly Article[];
   /** Conviction is measured against English, and means little in another language. */
   english: boolean;
+  /** Whether any article was saved from a ticket. */
+  hasSaved: boolean;
   /** Best first, one hit for each article, from one knowledge base or from all. */
   search(query: string, kb?: string): Hit[];
 }
@@ -115,7 +117,7 @@ export function createLibrary(articles: readonly Article[]): Library {
     return best.map(({ entry, score }) => hitFor(entry, score, terms));
   }
 
-  return { articles, english: isEnglish(vocabulary), search };
+  return { articles, english: isEnglish(vocabulary), hasSaved: articles.some(({ author }) => author), search };
 }
 
 function entriesOf(articles: readonly Article[]): Entry[] {

@@ -14,6 +14,16 @@ interface Waiting<Input, Row> {
   reject(error: unknown): void;
 }
 
+const lastTurns = new WeakMap<Db, Promise<void>>();
+
+/**
+ * One batch of any kind is in flight at a time. So the busier the database, the larger the next, and a ticket's runs fall
+ * into step instead of waiting on each other's locks.
+ */
+function takeTurn(db: Db, work: () => Promise<void>): void {
+  lastTurns.set(db, (lastTurns.get(db) ?? Promise.resolve()).then(() => setImmediate()).then(work));
+}
+
 export interface Batched<Input, Row> {
   /** Sent with whatever else is waiting. It resolves once it is committed. */
   together(db: Db, input: Input): Promise<Row | undefined>;
@@ -56,24 +66,15 @@ export function batched<Input extends object, Row>(
     }
   }
 
-  /** One batch is in flight at a time, so the busier the database, the larger the next. */
-  async function drain(db: Db, queue: Waiting<Input, Row>[]): Promise<void> {
-    while (queue.length > 0) {
-      await setImmediate();
-      await settle(db, queue.splice(0, MAX_BATCH));
-    }
-    queues.delete(db);
-  }
-
   return {
     alone: async (db, input) => (await send(db, [input]))[0],
     together: (db, input) =>
       new Promise((resolve, reject) => {
         const queue = queues.get(db) ?? [];
-        queue.push({ input, resolve, reject });
-        if (queues.has(db)) return;
         queues.set(db, queue);
-        void drain(db, queue);
+        // The first of each batch books its turn, and those that come before the turn does share it.
+        if (queue.push({ input, resolve, reject }) % MAX_BATCH === 1)
+          takeTurn(db, () => settle(db, queue.splice(0, MAX_BATCH)));
       }),
   };
 }

@@ -23,8 +23,18 @@ export const MIGRATIONS: { migrationsFolder: string } = { migrationsFolder: join
 /** Any number will do, as long as every process uses the same one. */
 const MIGRATION_LOCK = 0x6261636b;
 
+/**
+ * A prepared statement keeps the plan that it got when its tables were small, which would be to read them whole. JIT is
+ * off because discouraging those scans inflates the cost estimates that trigger it.
+ */
+const SESSION = "set enable_seqscan = off; set jit = off";
+
 export async function openPostgres(url: string, log: Log): Promise<Database> {
-  const pool = new pg.Pool({ connectionString: url, connectionTimeoutMillis: 10_000 });
+  const pool = new pg.Pool({
+    connectionString: url,
+    connectionTimeoutMillis: 10_000,
+    onConnect: (client) => client.query(SESSION),
+  });
   pool.on("error", (error) => log.warn({ error }, "An idle database connection was lost"));
   // A connection lost in mid-transaction fails its next query. Without a listener it would also end the process.
   pool.on("connect", (client) => client.on("error", () => {}));

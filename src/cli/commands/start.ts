@@ -8,6 +8,7 @@ import { assembleBot, openDesk } from "../assemble.ts";
 import { interruption, withCleanup } from "../cleanup.ts";
 import type { Owner } from "../control.ts";
 import { actingAccess, chooseEngine, readEnvironment, slackAccess, slackConnection } from "../environment.ts";
+import { keepHeapSmall } from "../memory.ts";
 import { serveOperations } from "../operations.ts";
 import { openStorage } from "../storage.ts";
 
@@ -20,6 +21,7 @@ export async function startCommand(options: {
   role: "all" | "slack" | "worker";
 }): Promise<void> {
   const { role } = options;
+  keepHeapSmall();
   const env = await readEnvironment(options.desk);
   if (role !== "all" && !(env.DATABASE_URL && env.REDIS_URL))
     throw new SetupError(
