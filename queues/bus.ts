@@ -7,6 +7,7 @@ import {
   POSTS_QUEUE,
   REMEDY_QUEUE,
   REPORT_QUEUE,
+  type RetryHint,
   retryDelayMs,
   runQueue,
   SHADOW_QUEUE,
@@ -44,8 +45,12 @@ export interface BusOptions {
 }
 
 /** BullMQ keeps a failed job's message and stack in Redis, and a database error can quote a ticket. */
-function withoutWords(error: { retryAfterMs?: number } | undefined): Error {
-  return Object.assign(new Error("See the logs."), { retryAfterMs: error?.retryAfterMs, stack: "" });
+function withoutWords(hint: RetryHint | undefined): Error {
+  return Object.assign(new Error("See the logs."), {
+    retryAfterMs: hint?.retryAfterMs,
+    crowded: hint?.crowded,
+    stack: "",
+  });
 }
 
 export function createBus({ redis, prefix, queues: agents, onError }: BusOptions): Bus {
@@ -76,7 +81,9 @@ export function createBus({ redis, prefix, queues: agents, onError }: BusOptions
         concurrency,
         connection: redis,
         prefix,
-        settings: { backoffStrategy: (attemptsMade, _type, error) => retryDelayMs(attemptsMade, error) },
+        settings: {
+          backoffStrategy: (attemptsMade, _type, error) => retryDelayMs(attemptsMade, error as RetryHint | undefined),
+        },
       },
     );
     worker.on("error", (error) => onError(error, { queue }));

@@ -26,8 +26,16 @@ export const WORKER_OPTIONS = {
   maxStalledCount: 10,
 } satisfies Partial<WorkerOptions>;
 
-/** Doubles from one second to eight, so that work resumes soon after an outage, unless the error says how long the other side asked us to wait. */
-export function retryDelayMs(attemptsMade: number, error?: Error): number {
-  if (error && "retryAfterMs" in error && typeof error.retryAfterMs === "number") return error.retryAfterMs;
-  return Math.min(1_000 * 2 ** (attemptsMade - 1), 8_000);
+/** What an error can say about its retry. */
+export interface RetryHint {
+  retryAfterMs?: number | undefined;
+  crowded?: boolean | undefined;
+}
+
+/** Doubles from one second to eight, so that work resumes soon after an outage, unless the error says how long to wait. */
+export function retryDelayMs(attemptsMade: number, { retryAfterMs, crowded }: RetryHint = {}): number {
+  const doubling = 1_000 * 2 ** (attemptsMade - 1);
+  if (retryAfterMs === undefined) return Math.min(doubling, 8_000);
+  // Jobs that keep losing the race for a turn spread out, or a backlog would do nothing but ask.
+  return retryAfterMs + (crowded ? Math.round(Math.random() * Math.min(doubling, 60_000)) : 0);
 }

@@ -20,9 +20,12 @@ export function errorCode(error: unknown): string | undefined {
   return "code" in error && typeof error.code === "string" ? error.code : errorCode(error.cause);
 }
 
-/** Nothing has gone wrong: it is only not this job's turn. */
+/** Nothing has gone wrong: it is only not this job's turn. When `crowded`, many may be waiting for that one turn. */
 export class NotYet extends RetryLater {
-  constructor(retryAfterMs: number) {
+  readonly crowded: boolean;
+
+  constructor(retryAfterMs: number, { crowded = false } = {}) {
     super("It is not this job's turn yet.", { retryAfterMs: Math.ceil(retryAfterMs) });
+    this.crowded = crowded;
   }
 }

@@ -1,12 +1,12 @@
 import { App, type AppOptions, type Logger, LogLevel, type ReceiverEvent } from "@slack/bolt";
-import { WebClient } from "@slack/web-api";
+import { SlackError, WebClient } from "@slack/web-api";
 import { errorCode, SetupError } from "../common/errors.ts";
 import type { Log } from "../common/log.ts";
 import type { SlackThread } from "../ticket/events.ts";
 import { type ApproverEntry, approversFrom } from "./approvers.ts";
 import { catchUp } from "./catch-up.ts";
 import type { Slack } from "./delivery.ts";
-import { slackErrorCode } from "./errors.ts";
+import { retryLater, slackErrorCode } from "./errors.ts";
 import { fileHost } from "./file-host.ts";
 import { identify } from "./identity.ts";
 import type { Inbox } from "./inbox.ts";
@@ -127,7 +127,10 @@ export async function listenToSlack(
   return {
     port,
     losses: () => losses,
-    catchUp: (since, open) => catchUp(slack, { since, channels, open }, store),
+    catchUp: (since, open) =>
+      catchUp(slack, { since, channels, open }, store).catch((error) =>
+        Promise.reject(error instanceof SlackError ? retryLater(error) : error),
+      ),
     stop: async () => void (await app.stop()),
   };
 }

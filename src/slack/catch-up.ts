@@ -3,6 +3,7 @@ import type { ConversationsHistoryResponse, WebClient } from "@slack/web-api";
 import type { SlackThread } from "../ticket/events.ts";
 import type { Slack } from "./delivery.ts";
 import { isFaultOf, rateLimitMs } from "./errors.ts";
+import { isInternalNow } from "./sharing.ts";
 
 type Message = NonNullable<ConversationsHistoryResponse["messages"]>[number];
 
@@ -23,7 +24,8 @@ export async function catchUp(
   { since, channels, open }: Missed,
   store: (envelope: unknown) => Promise<void>,
 ): Promise<void> {
-  const { client, sharing } = slack;
+  const { client } = slack;
+  const internal = new Map<string, boolean>();
   const oldest = String(since.getTime() / 1_000);
   const deliver = (channel: string, event: object): Promise<void> =>
     store({ is_ext_shared_channel: false, event: { type: "message", channel, ...event } });
@@ -49,7 +51,8 @@ export async function catchUp(
   /** A channel that has gone, or is shared outside, has nothing to give. */
   async function ifReadable(channel: string, read: () => Promise<void>): Promise<void> {
     try {
-      if (await sharing.isInternal(channel)) await read();
+      if (!internal.has(channel)) internal.set(channel, await patiently(() => isInternalNow(client, channel)));
+      if (internal.get(channel)) await read();
     } catch (error) {
       if (!isFaultOf("destination", error)) throw error;
     }

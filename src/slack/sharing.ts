@@ -22,21 +22,22 @@ export interface SharingNews {
   listen(hear: (channel: string) => void): void;
 }
 
+export async function isInternalNow(client: WebClient, channel: string): Promise<boolean> {
+  const { channel: info } = await client.conversations.info({ channel });
+  if (info?.is_ext_shared || info?.is_pending_ext_shared) return false;
+  // Where Slack leaves the flag out, only a channel that is not shared at all is certainly ours alone.
+  return info?.is_ext_shared === false || info?.is_shared === false;
+}
+
 export function watchSharing(client: WebClient, news?: SharingNews): Sharing {
   const checks = new Map<string, { at: number; internal: Promise<boolean> }>();
 
   news?.listen((channel) => checks.delete(channel));
 
-  async function ask(channel: string): Promise<boolean> {
-    const { channel: info } = await client.conversations.info({ channel });
-    if (info?.is_ext_shared || info?.is_pending_ext_shared) return false;
-    // Where Slack leaves the flag out, only a channel that is not shared at all is certainly ours alone.
-    return info?.is_ext_shared === false || info?.is_shared === false;
-  }
-
   async function isInternal(channel: string): Promise<boolean> {
     const known = checks.get(channel);
-    const check = known && Date.now() - known.at < TRUST_MS ? known : { at: Date.now(), internal: ask(channel) };
+    const check =
+      known && Date.now() - known.at < TRUST_MS ? known : { at: Date.now(), internal: isInternalNow(client, channel) };
     checks.set(channel, check);
 
     const internal = await check.internal.catch((error) => {

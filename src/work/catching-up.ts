@@ -30,6 +30,7 @@ export async function keepCaughtUp(listener: Listener, { db, lane, log }: Servic
       await listener.catchUp(since, losses === lossesSeen ? [] : await openThreads(db, lane));
       await mark(began - OVERLAP_MS);
       [lastRead, lossesSeen] = [began, losses];
+      log.debug("Caught up with Slack");
     },
     log,
   );

@@ -58,8 +58,9 @@ async function paced(
     Math.max(0, (heldUntil ?? 0) - Date.now()) ||
     (await pacing.heldFor(key)) ||
     (await pacing.take(key, { perSecond, burst: BURST }, isProgress ? BURST / 2 : 0));
-  // A job that waits stands in for the ticket's next, so one for mere progress must soon look again.
-  if (waitMs > 0) throw new NotYet((isProgress ? Math.min(waitMs, 1_000) : waitMs) + Math.random() * 500);
+  // A job that waits stands in for the ticket's next, which could be its answer. The sweeper offers progress again.
+  if (waitMs > 0 && isProgress) return;
+  if (waitMs > 0) throw new NotYet(waitMs, { crowded: heldUntil === null });
 
   await work().catch(async (error) => {
     const askedMs = rateLimitMs(error);

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { loadTickets } from "../../src/store/journal.ts";
+import { loadJournals, loadTickets } from "../../src/store/journal.ts";
 import { calls, daySpend, tickets } from "../../src/store/schema.ts";
 import { owed } from "../../src/ticket/owed.ts";
 import { statusOf } from "../../src/ticket/state.ts";
@@ -61,6 +61,18 @@ const model = cast({
     return request.messages.length === 1 ? search : reports(["the status filter is the usual cause"])(request);
   },
 });
+
+/** From a claim that was never finished or released to the next one, in seconds. Faults that overlap add up. */
+function longestTakeover(journals: Awaited<ReturnType<typeof loadJournals>>) {
+  const waits = [...journals.values()].flatMap((events) =>
+    events.flatMap((event, index) => {
+      if (event.type !== "RunClaimed") return [];
+      const before = events.slice(0, index).findLast((other) => "runId" in other && other.runId === event.runId);
+      return before?.type === "RunClaimed" ? [Date.parse(event.at) - Date.parse(before.at)] : [];
+    }),
+  );
+  return Math.max(0, ...waits) / 1_000;
+}
 
 test(`${TICKETS} tickets through ${FAULTS} faults, seed ${SEED}`, async () => {
   const { db, slack, stripe, claude, faults, crashes, drain } = await startRig(model, accounts);
@@ -138,6 +150,15 @@ test(`${TICKETS} tickets through ${FAULTS} faults, seed ${SEED}`, async () => {
   );
   console.log(
     `${result.lost} lost, ${result.doubledPosts} doubled posts, ${result.doubledActions} doubled actions, ${result.overspent} overspent`,
+  );
+
+  console.log(
+    `The longest that a run waited to be taken over: ${longestTakeover(
+      await loadJournals(
+        db,
+        all.map(({ id }) => id),
+      ),
+    ).toFixed(1)} s`,
   );
 
   expect(result).toEqual({ lost: 0, doubledPosts: 0, doubledActions: 0, overspent: 0 });

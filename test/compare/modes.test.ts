@@ -8,7 +8,7 @@ import { ask } from "../../src/work/ask.ts";
 import { ACME, DPA, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
 import { text } from "../support/messages-api/replies.ts";
-import { agentOf, cast, findsFilter, plans, textOf } from "../support/model.ts";
+import { accepts, agentOf, cast, findsFilter, plans, textOf } from "../support/model.ts";
 
 const db = useDatabase();
 
@@ -21,7 +21,11 @@ test("one generalist finds all that the team does, in one call, and a desk can u
 
   const [single, team] = [await bot.ticket(ACME), await run(bot, ACME, "team")];
 
-  expect(single).toMatchObject({ specialists: ["generalist"], usage: { calls: 1 }, escalation: { kind: "approval" } });
+  expect(single).toMatchObject({
+    specialists: ["generalist"],
+    usageByPurpose: { work: { calls: 1 } },
+    escalation: { kind: "approval" },
+  });
   expect(single.actions).toEqual(team.actions);
   expect(single.facts.map(({ key }) => key)).toEqual(expect.arrayContaining(team.facts.map(({ key }) => key)));
   expect(await bot.ticket(DPA)).toMatchObject({ status: "escalated", specialists: ["generalist"] });
@@ -55,7 +59,7 @@ test("the rules engine's estimates match what the claude engine sends for the sa
   const said = new Map<string, string>();
   const keyOf = ({ system, messages }: Parameters<typeof agentOf>[0]) => JSON.stringify([system, textOf(messages[0])]);
   const bot = await startBot(db(), {
-    model: (request) => text(said.get(keyOf(request)) ?? ""),
+    model: (request) => (agentOf(request) === "reviewer" ? accepts(request) : text(said.get(keyOf(request)) ?? "")),
     settings: "skipTriage: true",
   });
   const runAll = (engine: "rules" | "claude") =>

@@ -144,7 +144,7 @@ describe("a channel shared with another organisation", () => {
     const order = bot.slack.calls
       .filter(({ method }) => /info|chat/.test(method))
       .map(({ method, ok }) => [method, ok]);
-    expect(order.slice(0, 3)).toEqual([
+    expect(order.slice(order.findIndex(([, ok]) => !ok)).slice(0, 3)).toEqual([
       ["conversations.info", false],
       ["conversations.info", true],
       ["chat.postMessage", true],

@@ -1,6 +1,6 @@
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
-import { expect, onTestFinished } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { assembleBot } from "../../src/cli/assemble.ts";
 import { readEnvironment } from "../../src/cli/environment.ts";
 import { createLog } from "../../src/common/log.ts";
@@ -91,6 +91,8 @@ export async function startBot(db: Db, options: BotOptions = {}) {
         : { appToken: slack.appToken },
     },
   );
+  // Or it could use up a failure that a test has planned for something else.
+  await vi.waitUntil(() => logs.some((line) => /Caught up|chore failed/.test(line)), { interval: 5, timeout: 20_000 });
   const requestUrl = `http://127.0.0.1:${port}/slack/events`;
   if (options.http) slack.deliverOverHttp(requestUrl);
 
