@@ -5,8 +5,8 @@ import type { Db } from "./database.ts";
 import { statement } from "./statement.ts";
 
 const MAX_BATCH = 100;
-/** Bad data, a broken constraint or a deadlock. Nothing was written, and it may be one input's fault. */
-const ROLLED_BACK = /^(22|23|40)/;
+/** Bad data, a broken constraint, a deadlock or a lock held too long. Nothing was written, and it may be one input's fault. */
+const ROLLED_BACK = /^(22|23|40|55P03)/;
 
 interface Waiting<Input, Row> {
   input: Input;

@@ -27,13 +27,17 @@ const MIGRATION_LOCK = 0x6261636b;
  * A prepared statement keeps the plan that it got when its tables were small, which would be to read them whole. JIT is
  * off because discouraging those scans inflates the cost estimates that trigger it.
  */
-const SESSION = "set enable_seqscan = off; set jit = off";
+const PLANS = "set enable_seqscan = off; set jit = off";
+/** A process that freezes with a row locked must not hold up the batches of every other. */
+const PATIENCE = "set lock_timeout = '2s'; set idle_in_transaction_session_timeout = '10s'";
 
 export async function openPostgres(url: string, log: Log): Promise<Database> {
   const pool = new pg.Pool({
     connectionString: url,
     connectionTimeoutMillis: 10_000,
-    onConnect: (client) => client.query(SESSION),
+    keepAlive: true,
+    query_timeout: 120_000,
+    onConnect: (client) => client.query(`${PLANS}; ${PATIENCE}`),
   });
   pool.on("error", (error) => log.warn({ error }, "An idle database connection was lost"));
   // A connection lost in mid-transaction fails its next query. Without a listener it would also end the process.
@@ -42,6 +46,7 @@ export async function openPostgres(url: string, log: Log): Promise<Database> {
   try {
     const client = await pool.connect();
     try {
+      await client.query("set lock_timeout = 0");
       await client.query("select pg_advisory_lock($1)", [MIGRATION_LOCK]);
       await migrate(drizzle(client), MIGRATIONS);
       await refuseNewerSchema(drizzle(client));
@@ -56,7 +61,16 @@ export async function openPostgres(url: string, log: Log): Promise<Database> {
     const detail = (root instanceof Error && root.message) || errorCode(cause);
     throw new SetupError(`Cannot use the database at DATABASE_URL: ${detail}. Check the URL, or unset it.`, { cause });
   }
-  return { db: drizzle(pool), close: () => pool.end() };
+
+  const db = drizzle(pool);
+  // Drizzle's own never gives the connection back when BEGIN fails, so a few restarts of Postgres would empty the pool.
+  db.transaction = async (work) => {
+    const client = await pool.connect();
+    return drizzle(client)
+      .transaction(work)
+      .finally(() => client.release());
+  };
+  return { db, close: () => pool.end() };
 }
 
 /** Drizzle would carry on, and this release could then damage what a later one has written. */
