@@ -14,6 +14,8 @@ export interface Pacing {
   heldFor(key: string): Promise<number>;
   /** True for the first caller in that long. */
   isFirst(key: string, withinMs: number): Promise<boolean>;
+  /** Lets the next caller be first. */
+  forget(key: string): Promise<void>;
 }
 
 // KEYS[1]: when the bucket will be full again. ARGV: milliseconds for each turn, and how many may be taken ahead of time.
@@ -47,6 +49,7 @@ export function createPacing(redis: Redis, prefix: string): Pacing {
       if (ms <= 0) clearUntil.set(key, performance.now() + CLEAR_FOR_MS);
       return Math.max(0, ms);
     },
+    forget: async (key) => void (await redis.del(`${prefix}:once:${key}`)),
     isFirst: async (key, withinMs) => (await redis.set(`${prefix}:once:${key}`, 1, "PX", withinMs, "NX")) !== null,
   };
 }

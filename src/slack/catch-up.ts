@@ -26,15 +26,16 @@ export async function catchUp(
 ): Promise<void> {
   const { client } = slack;
   const internal = new Map<string, boolean>();
+  const failures: unknown[] = [];
   const oldest = String(since.getTime() / 1_000);
   const deliver = (channel: string, event: object): Promise<void> =>
     store({ is_ext_shared_channel: false, event: { type: "message", channel, ...event } });
 
   async function readThread({ channel, ts }: SlackThread): Promise<void> {
     for (const message of await allPages((cursor) => client.conversations.replies({ channel, ts, cursor }))) {
-      const changed = message.subtype === "tombstone" || Number(message.edited?.ts) >= Number(oldest);
-      if (message.ts !== ts && Number(message.ts) >= Number(oldest)) await deliver(channel, message);
-      else if (changed) await deliver(channel, { subtype: "message_changed", ts: message.ts, message });
+      if (message.ts !== ts) await deliver(channel, message);
+      if (message.edited || message.subtype === "tombstone")
+        await deliver(channel, { subtype: "message_changed", ts: message.ts, message });
     }
   }
 
@@ -44,23 +45,25 @@ export async function catchUp(
       await deliver(channel, message);
       const hasPeoplesReplies =
         message.reply_users?.some((user) => user !== slack.identity.userId) ?? Boolean(message.reply_count);
-      if (hasPeoplesReplies && message.ts) await readThread({ channel, ts: message.ts });
+      const { ts } = message;
+      if (hasPeoplesReplies && ts) await ifReadable(channel, () => readThread({ channel, ts }));
     }
   }
 
-  /** A channel that has gone, or is shared outside, has nothing to give. */
+  /** What has gone, or is shared outside, has nothing to give. Other trouble must not stop the rest being read. */
   async function ifReadable(channel: string, read: () => Promise<void>): Promise<void> {
     try {
       if (!internal.has(channel)) internal.set(channel, await patiently(() => isInternalNow(client, channel)));
       if (internal.get(channel)) await read();
     } catch (error) {
-      if (!isFaultOf("destination", error)) throw error;
+      if (!isFaultOf("destination", error)) failures.push(error);
     }
   }
 
   for (const channel of channels ?? (await joinedChannels(client)))
     await ifReadable(channel, () => readChannel(channel));
   for (const thread of open) await ifReadable(thread.channel, () => readThread(thread));
+  if (failures.length > 0) throw failures[0];
 }
 
 /** Waits out a rate limit and goes on from the same page, or a long catch-up would start again for ever. */

@@ -10,6 +10,7 @@ import type { Usage } from "../ticket/usage.ts";
 export interface NewTicket {
   thread: SlackThread;
   replyTs?: string | undefined;
+  repliesFrom?: number;
   text: string;
   files?: Attachment[] | undefined;
   author: string | null;

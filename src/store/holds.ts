@@ -23,21 +23,22 @@ export async function holdAccount(db: Db, wanted: typeof accountHolds.$inferInse
   });
 }
 
-/** Records the order, unless another ticket has ordered any of it: then it gives that ticket. Needs the account's hold. */
-export async function orderByHand(
-  db: Db,
-  ticketId: number,
-  { customerId, steps }: Remedy,
-): Promise<number | undefined> {
-  const keys = steps.map(({ action: { type, target, basis } }) => JSON.stringify([customerId, type, target, basis]));
+function keysOf({ customerId, steps }: Remedy): string[] {
+  return steps.map(({ action: { type, target, basis } }) => JSON.stringify([customerId, type, target, basis]));
+}
+
+/** Another ticket that has left any of these actions with a person. Needs the account's hold. */
+export async function leftByAnother(db: Db, ticketId: number, remedy: Remedy): Promise<number | undefined> {
   const [earlier] = await db
     .select()
     .from(ordersByHand)
-    .where(and(inArray(ordersByHand.key, keys), ne(ordersByHand.ticketId, ticketId)));
-  if (!earlier)
-    await db
-      .insert(ordersByHand)
-      .values(keys.map((key) => ({ key, ticketId })))
-      .onConflictDoNothing();
+    .where(and(inArray(ordersByHand.key, keysOf(remedy)), ne(ordersByHand.ticketId, ticketId)));
   return earlier?.ticketId;
+}
+
+export async function leaveWithPerson(db: Db, ticketId: number, remedy: Remedy): Promise<void> {
+  await db
+    .insert(ordersByHand)
+    .values(keysOf(remedy).map((key) => ({ key, ticketId })))
+    .onConflictDoNothing();
 }

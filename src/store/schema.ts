@@ -123,7 +123,7 @@ export const accountHolds = pgTable("account_holds", {
   escalationId: text("escalation_id").notNull(),
 });
 
-/** Actions that a person has been told to do. The records may not show them for days, so they cannot stop a repeat. */
+/** Actions that a person has been told to do or follow up. The records may not show them for days, so they cannot stop a repeat. */
 export const ordersByHand = pgTable("orders_by_hand", {
   /** The account, the action and the records that it rests on. */
   key: text().primaryKey(),

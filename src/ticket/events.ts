@@ -27,6 +27,8 @@ export interface Opening {
   slack: SlackThread | null;
   /** Set when the ticket is a reply in that thread, and not the post that heads it. */
   replyTs?: string | undefined;
+  /** Set when the shortcut made it: the Slack time before which replies were not meant for Backline. */
+  repliesFrom?: number | undefined;
   /** The person who posted it. Null for an app. */
   author: string | null;
   engine: EngineName;

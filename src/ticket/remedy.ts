@@ -64,7 +64,7 @@ function troubleWith({ ending, steps }: Remedy, { limits }: Ticket, earlierTicke
     return handover("lapsed", `The charge is now older than ${limits.refundDays} days, so nothing was done.`);
   }
   if (ending === "repeated") {
-    const reason = `This was already approved on ${earlierTicket}, for a person to do. See that it is done once only.`;
+    const reason = `This was already approved on ${earlierTicket}, and left with a person. See that it is done once only.`;
     return handover("lapsed", reason);
   }
   if (ending === "by_hand")

@@ -43,7 +43,8 @@ function isSmallTalk(text: string): boolean {
 }
 
 export function followUp(draft: Draft, { ts, user, text: written }: FollowUp): void {
-  if (ts === draft.ticket.replyTs || draft.ticket.followUps.some((known) => known.ts === ts)) return;
+  const { replyTs, repliesFrom = 0, followUps } = draft.ticket;
+  if (ts === replyTs || Number(ts) < repliesFrom || followUps.some((known) => known.ts === ts)) return;
 
   const text = storable(written);
   const takesOver = user !== null && TAKE_OVER.test(text.replaceAll("’", "'"));

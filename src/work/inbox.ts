@@ -15,9 +15,12 @@ const OPEN_TICKETS_READ = 300;
 export function slackInbox({ db, lane, terms, tickets, blackboard }: Services, schedule: Schedule): Inbox {
   const admits = intakeRate(terms.limits.ticketsPerMinute);
   return {
-    async open({ text, files, thread, replyTs, author }) {
-      const overRate = admits(thread, performance.now()) ? undefined : true;
-      return (await tickets.open({ text, files, author, replyTs, overRate, name: null, slack: thread })) !== undefined;
+    async open({ thread, text, files, replyTs, repliesFrom, author }) {
+      // What is caught up late was not posted in this minute.
+      const isFresh = Date.now() - Number(thread.ts) * 1_000 < 60_000;
+      const overRate = isFresh && !admits(thread, performance.now()) ? true : undefined;
+      const post = { text, files, replyTs, repliesFrom, author };
+      return (await tickets.open({ ...post, overRate, name: null, slack: thread })) !== undefined;
     },
     async update(thread, command) {
       const ticketId = await ticketInThread(db, thread);

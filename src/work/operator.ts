@@ -14,13 +14,14 @@ export function operatorLine(
   channel?: string,
 ): (problem: string) => Promise<void> {
   return async (problem) => {
-    if (!(await pacing.isFirst(problem, AGAIN_AFTER_MS))) return;
-    log.error(problem);
+    if (await pacing.isFirst(`logged ${problem}`, AGAIN_AFTER_MS)) log.error(problem);
+    if (!slack || !channel || !(await pacing.isFirst(problem, AGAIN_AFTER_MS))) return;
     try {
-      if (slack && channel && (await slack.sharing.isInternal(channel)))
+      if (await slack.sharing.isInternal(channel))
         await slack.client.chat.postMessage({ channel, text: `:warning: ${escaped(problem)}` });
     } catch (error) {
-      log.warn({ error: retryLater(error) }, "Could not say so in Slack");
+      log.warn({ error: retryLater(error) }, "Could not tell the operator in Slack");
+      await pacing.forget(problem);
     }
   };
 }

@@ -1,7 +1,7 @@
 import type { RemedyJob } from "../../queues/jobs.ts";
 import { RetryLater } from "../common/errors.ts";
 import { ActionPending, ActionRefused, type BillingConnector } from "../connectors/records.ts";
-import { holdAccount, orderByHand } from "../store/holds.ts";
+import { holdAccount, leaveWithPerson, leftByAnother } from "../store/holds.ts";
 import { remedyOf } from "../ticket/approval.ts";
 import type { RemedyCommand } from "../ticket/commands.ts";
 import type { RemedyEnding, StepResult } from "../ticket/events.ts";
@@ -34,6 +34,7 @@ export async function remedyJob({ ticketId, escalationId }: RemedyJob, services:
     if (earlier) continue;
     const key = `backline-${installation}-${ticketId}-${escalationId}-${step}`;
     const obstacle = step === 0 ? await obstacleTo(remedy, claim.ticket, billing) : undefined;
+    const other = step === 0 && !started ? await leftByAnother(db, ticketId, remedy) : undefined;
     // Looked up after the check, since an earlier attempt's own refund makes the records look changed.
     const found = started && writer ? await resultOf(writer.receiptFor(key, customerId, action)) : undefined;
 
@@ -46,21 +47,19 @@ export async function remedyJob({ ticketId, escalationId }: RemedyJob, services:
     } else if (obstacle) {
       await accepted({ type: "EndRemedy", escalationId, attempt, ending: obstacle });
       return;
+    } else if (other !== undefined) {
+      await accepted({ type: "EndRemedy", escalationId, attempt, ending: "repeated", earlierTicket: refOf(other) });
+      return;
     } else if (!writer) {
-      const other = await orderByHand(db, ticketId, remedy);
-      const earlierTicket = other === undefined ? undefined : refOf(other);
-      await accepted({
-        type: "EndRemedy",
-        escalationId,
-        attempt,
-        ending: other ? "repeated" : "by_hand",
-        earlierTicket,
-      });
+      await leaveWithPerson(db, ticketId, remedy);
+      await accepted({ type: "EndRemedy", escalationId, attempt, ending: "by_hand" });
       return;
     } else {
       if (!(await accepted({ type: "StartAction", escalationId, attempt, step }))) return;
       result = await resultOf(writer.perform(customerId, action, key));
     }
+    // It may yet go through, and the records may not show that in time to stop a second ticket.
+    if (result.status === "unknown") await leaveWithPerson(db, ticketId, remedy);
     const recorded = await accepted({ type: "EndAction", escalationId, attempt, step, result });
     if (!recorded || result.status !== "succeeded") return;
   }

@@ -35,7 +35,7 @@ export async function runJob({ ticketId, runId }: RunJob, services: Services, st
   const { tickets, pacing, engines } = services;
   const [desk, heldMs] = await Promise.all([services.deskState(), engines.claude ? pacing.heldFor(CLAUDE) : 0]);
   if (desk.paused) return;
-  if (heldMs > 0) throw new NotYet(heldMs);
+  if (heldMs > 0 && heldMs <= LONGEST_HOLD_MS) throw new NotYet(heldMs);
 
   const change = await tickets.submit(ticketId, { type: "ClaimRun", runId });
   const run = change?.ticket.runs.find(({ id }) => id === runId);
@@ -72,7 +72,7 @@ async function recover({ ticketId, ...owner }: Attempt, error: unknown, services
   const waitMs = error instanceof ModelOutage ? (error.retryAfterMs ?? 0) : 0;
   const outage =
     error instanceof ModelOutage ? (error.lasting || waitMs > LONGEST_HOLD_MS ? "lasting" : "passing") : undefined;
-  if (outage === "passing" && waitMs > 0) await pacing.hold(CLAUDE, waitMs);
+  if (waitMs > 0) await pacing.hold(CLAUDE, waitMs);
   const change = await tickets.submit(ticketId, { type: "ReleaseRun", ...owner, reason, outage });
   if (outage === "lasting") await services.tellOperator(`Backline is answering without Claude: ${reason}`);
   if (!change?.events.some(({ type }) => type === "RunRestarted")) throw error;
@@ -108,11 +108,10 @@ function linkFor({ attempt: { ticketId, ...owner }, run }: Claim, { tickets }: S
 }
 
 function ledgerFor({ attempt, ticket, run }: Claim, { db, pacing }: Services): Ledger {
-  let calls = 0;
   return {
     async reserve(call, unsaved) {
-      // The job looked before its first call. Another worker may have been told to wait since.
-      const heldMs = calls++ > 0 && call.engine === CLAUDE ? await pacing.heldFor(CLAUDE) : 0;
+      // Another worker may have been told to wait since the job began.
+      const heldMs = call.engine === CLAUDE ? await pacing.heldFor(CLAUDE) : 0;
       if (heldMs > 0) throw new ModelOutage("Claude asked Backline to wait", { retryAfterMs: heldMs });
 
       const reservation = await reserveCall(db, { ...call, ...attempt, agent: run.agent }, ticket, unsaved);

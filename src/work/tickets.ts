@@ -21,7 +21,7 @@ const LOOK_EVERY_MS = 1_000;
 /** Only tickets with work owed are kept, and a worker has few of those in hand. */
 const STATES_KEPT = { max: 500, ttl: 60_000, ttlAutopurge: false };
 
-type Post = Pick<Opening, "text" | "files" | "name" | "slack" | "replyTs" | "author">;
+type Post = Pick<Opening, "text" | "files" | "name" | "slack" | "replyTs" | "repliesFrom" | "author">;
 
 /** What a desk pins on each ticket that it opens. */
 export type Terms = Omit<Opening, keyof Post | "shadowOf">;

@@ -162,7 +162,13 @@ test(`${TICKETS} tickets through ${FAULTS} faults, seed ${SEED}`, async () => {
   );
 
   expect(result).toEqual({ lost: 0, doubledPosts: 0, doubledActions: 0, overspent: 0 });
-  expect(refunded.length).toBeGreaterThan(0);
+  // A fault must not change how a ticket ends. The second ticket about an account may find the refund made, or lapse.
+  const isExpected = (ending: string, n: number) =>
+    isGreedy(n) ? ending === "ticketUsd" : ending === "answered" || (ending === "lapsed" && isRefund(n));
+  expect(
+    endings.filter((ending, index) => !isExpected(ending, Number(/#(\d+)/.exec(all[index]?.ticket.text ?? "")?.[1]))),
+  ).toEqual([]);
+  expect([refunded.length, cancelled.length]).toEqual([accounts.length, accounts.length]);
   expect(booked.length).toBeGreaterThanOrEqual(claude.requests.length);
   expect(total(await db.select().from(daySpend))).toBe(total(booked));
   expect({ crashes, exitCodes, refused: claude.rejected, scriptErrors: claude.scriptErrors }).toEqual({

@@ -124,3 +124,23 @@ test("the card says when an account was too big to read whole", async () => {
 
   expect((await bot.ticket(ACME)).card).toContain("Only the account's latest 3 invoices could be checked.");
 });
+
+test.for(["ordered by hand", "held by Stripe"])(
+  "a refund that was %s is not sent again for a second ticket",
+  async (how) => {
+    const { stripe, bot, ts, approve } = await awaitingApproval(
+      how === "ordered by hand" ? { writeKey: undefined } : {},
+    );
+    stripe.fail("POST", stripeError(403, "approval_required"));
+    await approve();
+    await bot.decide("resolve", { ts }, { resolution: "It is in hand" });
+    await bot.stop();
+    const sent = stripe.callsTo("POST").length;
+    const later = await botOn(stripe.access, "", { slack: bot.slack });
+
+    const { card } = await later.decide("approve", { ts: (await later.ticket(ACME)).ts, user: "U0LEAD" });
+
+    expect(card).toContain("already approved on BL-1");
+    expect(stripe.callsTo("POST")).toHaveLength(sent);
+  },
+);

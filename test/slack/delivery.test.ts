@@ -67,3 +67,32 @@ test("what was posted while the bot was down is caught up, and nothing from befo
   expect((await bot.settled(missed.ts)).status).toBe("answered");
   expect(await bot.tickets()).toHaveLength(2);
 });
+
+test("catching up goes on past a thread that has gone, and past a channel that fails", async () => {
+  const settings = `slack: { channels: [C0ESCALATE, ${CHANNEL}] }`;
+  const { slack, stop } = await startBot(db(), { settings });
+  await stop();
+  const first = await slack.post({ text: LIMIT });
+  await slack.post({ threadTs: first.ts, text: "Any news on the limit?" });
+  await slack.post({ text: LIMIT });
+  slack.failNext("conversations.history", { error: "missing_scope" });
+  slack.failNext("conversations.replies", { error: "thread_not_found" });
+
+  expect(await (await startBot(db(), { slack, settings })).tickets()).toHaveLength(2);
+});
+
+test("catching up replays nothing from before a shortcut made its ticket, and does see a reply that was edited", async () => {
+  const settings = `${APPROVERS}\nslack: { channels: [C0ESCALATE] }`;
+  const { slack, stop, settled } = await startBot(db(), { settings });
+  const { ts } = await slack.post({ text: ACME });
+  await slack.post({ threadTs: ts, text: "I'll take it" });
+  await slack.shortcut({ callbackId: "make_ticket", channel: CHANNEL, ts });
+  const thanks = await slack.post({ threadTs: ts, text: "thanks" });
+  await settled(ts);
+  await stop();
+  await slack.edit(CHANNEL, thanks.ts, "The customer has written again");
+
+  await startBot(db(), { slack, settings });
+
+  expect(await settled(ts)).toMatchObject({ status: "escalated", revision: 2 });
+});

@@ -113,3 +113,21 @@ test("a request that the API refuses is not retried, and its words stay out of t
   expect(bot.api.requests).toHaveLength(1);
   expect(bot.logs.join("")).not.toContain("acme");
 });
+
+test("a long retry-after is honoured too, and tickets go to the rules engine meanwhile", async () => {
+  const bot = await startBot(db(), { model: () => apiError(429, { retryAfter: 600 }) });
+
+  const tickets = [await bot.ticket(ACME), await bot.ticket(ACME)];
+
+  expect(tickets.map(({ articles }) => articles[0])).toEqual(["kb-201", "kb-201"]);
+  expect(bot.api.requests).toHaveLength(1);
+});
+
+test("a notice for the operator that Slack refused is posted the next time", async () => {
+  const { slack, services } = await startBot(db(), { settings: "slack: { reports: C0REPORTS }" });
+  slack.failNext("chat.postMessage", { status: 500 });
+
+  for (let time = 0; time < 3; time++) await services.tellOperator("The key is bad.");
+
+  expect(slack.messages("C0REPORTS")).toHaveLength(1);
+});

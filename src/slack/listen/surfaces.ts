@@ -31,7 +31,7 @@ export function listenToSurfaces(app: App, slack: Slack, inbox: Inbox): void {
   }
 
   /** Gives the reason when it made no ticket. */
-  async function makeTicket({ channel, message, user }: MessageShortcut): Promise<string | undefined> {
+  async function makeTicket({ channel, message, user, action_ts }: MessageShortcut): Promise<string | undefined> {
     if (!(await isInternal(channel.id))) {
       return "Backline replies with account details, so it works only in channels that it can see are not shared outside.";
     }
@@ -42,9 +42,8 @@ export function listenToSurfaces(app: App, slack: Slack, inbox: Inbox): void {
     if (text === "") return "That message has nothing for Backline to look into.";
     const thread = { channel: channel.id, ts: message.thread_ts ?? message.ts };
     const replyTs = thread.ts === message.ts ? undefined : message.ts;
-    return (await inbox.open({ thread, replyTs, text, ...messageFiles(message), author: user.id }))
-      ? undefined
-      : "That thread is already a ticket.";
+    const post = { thread, replyTs, repliesFrom: Number(action_ts), text, ...messageFiles(message), author: user.id };
+    return (await inbox.open(post)) ? undefined : "That thread is already a ticket.";
   }
 
   app.event("app_home_opened", async ({ event: { tab, user: userId } }) => {
