@@ -1,5 +1,5 @@
+import { GAP } from "../ticket/words.ts";
 import { outsideCode } from "./code-spans.ts";
-import { GAP } from "./passages.ts";
 
 const BRACES = String.raw`\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}`;
 const COMPONENT = new RegExp(String.raw`</?(?:[A-Z][\w.]*(?=[\s/>])((?:[^<>"'{}]|"[^"]*"|'[^']*'|${BRACES})*))?>`, "g");

@@ -1,6 +1,6 @@
+import { GAP } from "../ticket/words.ts";
 import { outsideCode, withoutCode } from "./code-spans.ts";
 import { labelIn } from "./components.ts";
-import { GAP } from "./passages.ts";
 
 /** Liquid, Jinja, Markdoc and Hugo tags. `${{ }}` belongs to CI files, and is left alone. */
 const TAG =

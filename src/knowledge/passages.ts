@@ -1,8 +1,7 @@
+import { GAP } from "../ticket/words.ts";
+
 /** Long enough that a remedy and its conditions stay together, short enough to quote on a card. */
 const PASSAGE_LENGTH = 1_000;
-
-/** Stands where a template would have put something that Backline does not have. */
-export const GAP = "[…]";
 
 /** The segmenter's time grows with the square of its input, so a very long line reaches it in parts. */
 const LINES = /[^\n]{1,20000}\n?|\n/gu;

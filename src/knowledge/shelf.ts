@@ -1,9 +1,8 @@
 import { extname } from "node:path";
-import { counted } from "../ticket/words.ts";
+import { counted, GAP } from "../ticket/words.ts";
 import { type FileContents, readArticleFile } from "./article-file.ts";
 import type { Article } from "./articles.ts";
 import { listFiles } from "./folder.ts";
-import { GAP } from "./passages.ts";
 import { openSiteData } from "./site-data.ts";
 
 export interface Shelved {

@@ -9,7 +9,7 @@ import { standingReplies } from "./requests.ts";
 import { rejectionUnder } from "./review.ts";
 import { childrenOf, upstreamOf } from "./runs.ts";
 import { type ReportedRun, reportsOf, statusOf, type Ticket } from "./state.ts";
-import { capitalised, listed } from "./words.ts";
+import { capitalised, GAP, listed } from "./words.ts";
 
 export const MAX_ARTICLES_PER_SPECIALIST = 3;
 
@@ -36,6 +36,7 @@ export function answerOf(ticket: Ticket): Answer {
       : undefined;
   // Proposals that were withdrawn are history, which the escalations keep.
   const actions = actionsOf(ticket).filter(({ status }) => status !== "withdrawn");
+  const draft = draftOf(ticket, reports, actions);
 
   return {
     findings: [...reports.map((reported) => findingOf(ticket, reported, reports)), ...uncitedReplies(ticket, reports)],
@@ -45,9 +46,12 @@ export function answerOf(ticket: Ticket): Answer {
         ...(gap ? [gap] : []),
         ...reports.flatMap(({ report }) => report.notChecked),
         ...attachmentGaps(ticket),
+        ...(draft?.includes(GAP)
+          ? [`Fill in each ${GAP} in the draft from the published article before you send it.`]
+          : []),
       ]),
     ],
-    draft: draftOf(ticket, reports, actions),
+    draft,
   };
 }
 

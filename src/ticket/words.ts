@@ -1,3 +1,6 @@
+/** Stands where an article's template would have put something that Backline does not have. */
+export const GAP = "[…]";
+
 const conjunction = new Intl.ListFormat("en-GB");
 
 /** "a, b and c" */

@@ -135,3 +135,13 @@ test("a ticket past the size limit is refused at once, and one just under it is 
   expect(refused.card).toContain("reads up to 200,000");
   expect(await bot.ticket(padded(190_000))).toMatchObject({ status: "answered", specialists: ["tech"] });
 });
+
+test("a draft that quotes an article with a missing template value says that it has gaps to fill", async () => {
+  const article = "# Gift vouchers\n\nRedeem a gift voucher under {% data menus.billing %}. Vouchers last a year.";
+  const bot = await startBot(db(), { files: { "kb/billing/vouchers.md": article } });
+
+  const ticket = await bot.ticket("How do I redeem a gift voucher?");
+
+  for (const shown of [ticket.card, ticket.answer]) expect(shown).toContain("Fill in each […] in the draft");
+  expect((await bot.ticket("What is the API rate limit?")).card).not.toContain("Fill in");
+});
