@@ -103,11 +103,10 @@ const appendEvents = batched<Entry & { ticketId: number; after: number }, object
 
 /** The ticket, and then its shadow if it is given one. Empty when that Slack message is already a ticket. */
 export async function openTicket(db: Db, lane: string, opening: Opening, shadow?: Partial<Opening>): Promise<Change[]> {
-  if (!shadow) return openOne(db, lane, opening);
-  return db.transaction(async (tx) => {
-    const [live] = await openOne(tx, lane, opening);
-    return live ? [live, ...(await openOne(tx, lane, { ...opening, ...shadow, slack: null, shadowOf: live.id }))] : [];
-  });
+  const [live] = await openOne(db, lane, opening);
+  if (!live) return [];
+  // No transaction, as Slack's acknowledgement waits on each round trip. A crash here loses only a comparison.
+  return [live, ...(shadow ? await openOne(db, lane, { ...opening, ...shadow, slack: null, shadowOf: live.id }) : [])];
 }
 
 async function openOne(db: Db, lane: string, opening: Opening): Promise<Change[]> {

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Hit, Library } from "../../knowledge/library.ts";
 import { termsOf } from "../../knowledge/terms.ts";
 
@@ -22,8 +23,20 @@ const EXPLAINED = 0.85;
 const SURE = { conviction: 6, rival: 0.9 };
 const MAX_PARTS = 60;
 
+/** Triage, the prefetch and the report each ask about the same words, moments apart. */
+const RECENT = new WeakMap<Library, LRUCache<string, Topic[]>>();
+/** Its keys are tickets' text, which must not linger once erased. */
+const KEPT = { max: 200, ttl: 10_000, ttlAutopurge: true };
+
 /** Empty when no article is a convincing match for the ticket or for any part of it. */
-export function findTopics(ticket: string, library: Library): Topic[] {
+export function findTopics(ticket: string, library: Library): readonly Topic[] {
+  const memoMethod = (text: string): Topic[] => searchForTopics(text, library);
+  const recent = RECENT.get(library) ?? new LRUCache<string, Topic[]>({ ...KEPT, memoMethod });
+  RECENT.set(library, recent);
+  return recent.memo(ticket);
+}
+
+function searchForTopics(ticket: string, library: Library): Topic[] {
   const topics = mainTopics(ticket, library);
   const parts = [...partsOf(ticket), ...topics.map(({ text, best }) => leftOver(text, best))]
     .flatMap((part) => topicOf(part, library) ?? [])
