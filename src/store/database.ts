@@ -30,6 +30,9 @@ const MIGRATION_LOCK = 0x6261636b;
 const PLANS = "set enable_seqscan = off; set jit = off";
 /** A process that freezes with a row locked must not hold up the batches of every other. */
 const PATIENCE = "set lock_timeout = '2s'; set idle_in_transaction_session_timeout = '10s'";
+/** Compressing checkpoints the default way takes more of Postgres's time than writing them. Not every build has LZ4. */
+const COMPRESSION = `select set_config(name, 'lz4', false) from pg_settings
+  where name = 'default_toast_compression' and 'lz4' = any(enumvals)`;
 
 export async function openPostgres(url: string, log: Log): Promise<Database> {
   const pool = new pg.Pool({
@@ -37,7 +40,7 @@ export async function openPostgres(url: string, log: Log): Promise<Database> {
     connectionTimeoutMillis: 10_000,
     keepAlive: true,
     query_timeout: 120_000,
-    onConnect: (client) => client.query(`${PLANS}; ${PATIENCE}`),
+    onConnect: (client) => client.query(`${PLANS}; ${PATIENCE}; ${COMPRESSION}`),
   });
   pool.on("error", (error) => log.warn({ error }, "An idle database connection was lost"));
   // A connection lost in mid-transaction fails its next query. Without a listener it would also end the process.
