@@ -33,23 +33,31 @@ export interface Batched<Input, Row> {
 /**
  * A write that many tickets make at once, sent as one statement: one round trip and one commit for them all. `rest`
  * continues a WITH whose first table, `input`, has those columns and a number `n`. It gives at most one row for each `n`.
+ * An input's `document` is large, so it travels as a line of its own rather than being escaped twice.
  */
 export function batched<Input extends object, Row>(
   name: string,
-  columns: Record<keyof Input, string>,
+  columns: Record<Exclude<keyof Input, "document">, string>,
   rest: SQL,
 ): Batched<Input, Row> {
-  const keys = Object.keys(columns) as (keyof Input & string)[];
-  const definitions = sql.raw(keys.map((key) => `"${key}" ${columns[key]}`).join(", "));
-  const execute = statement<{ inputs: string }, Row & { n: number }>(
+  const types = Object.entries(columns).map(([column, type]) => `"${column}" ${type}`);
+  const execute = statement<{ inputs: string; documents: string }, Row & { n: number }>(
     name,
-    (value) =>
-      sql`with input as (select * from json_to_recordset(${value("inputs")}::text::json) as (n int, ${definitions})), ${rest}`,
+    (value) => sql`
+      with input as (
+        select fields.*, document
+        from json_to_recordset(${value("inputs")}::text::json) as fields (n int, ${sql.raw(types.join(", "))})
+        left join unnest(string_to_array(${value("documents")}, chr(10), '')) with ordinality as lines (document, line)
+          on line = n + 1
+      ), ${rest}`,
   );
   const queues = new WeakMap<Db, Waiting<Input, Row>[]>();
 
   async function send(db: Db, inputs: readonly Input[]): Promise<(Row | undefined)[]> {
-    const rows = await execute(db, { inputs: JSON.stringify(inputs.map((input, n) => ({ ...input, n }))) });
+    const rows = await execute(db, {
+      inputs: JSON.stringify(inputs.map((input, n) => ({ ...input, document: undefined, n }))),
+      documents: inputs.map((input) => ("document" in input && JSON.stringify(input.document)) || "").join("\n"),
+    });
     return inputs.map((_, n) => rows.find((row) => row.n === n));
   }
 

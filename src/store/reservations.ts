@@ -21,19 +21,19 @@ export interface CallToReserve extends PlannedCall, Attempt {
   agent: string;
 }
 
-type Saving = Attempt & { conversation: string | null };
+type Saving = Attempt & { document: object | undefined };
 type Pot = Pick<Reservation, "day" | "shadow">;
 
-const SAVING = { ticketId: "int", runId: "text", attempt: "int", conversation: "text" };
+const SAVING = { ticketId: "int", runId: "text", attempt: "int" };
 const POT = { day: "date", shadow: "boolean" };
 
 /** Saves each conversation unless a later attempt has taken its run over, or its ticket is no longer at work. */
 const SAVE_CHECKPOINTS = sql`
   saved as (
     insert into checkpoints (ticket_id, run_id, attempt, conversation)
-    select distinct on (id, "runId") id, "runId", attempt, conversation::json
+    select distinct on (id, "runId") id, "runId", attempt, document::json
     from input join ticket on id = "ticketId"
-    where status = 'working' and conversation is not null
+    where status = 'working' and document is not null
     order by id, "runId", attempt desc
     on conflict (ticket_id, run_id) do update set attempt = excluded.attempt, conversation = excluded.conversation
       where checkpoints.attempt <= excluded.attempt
@@ -58,7 +58,7 @@ const reserve = batched<Reserving, { calls: number; micro_usd: string | number; 
         calls + count(*) over before <= "maxCalls"
           and ("microUsd" = 0 or micro_usd + sum("microUsd") over before <= "ticketCap") as affordable
       from input join ticket on id = "ticketId"
-      where status = 'working' and (conversation is null or ${WAS_SAVED})
+      where status = 'working' and (document is null or ${WAS_SAVED})
       window before as (partition by id order by n)
     ), wanted as (
       select day, shadow, sum(cost) as cost, min("dayCap") as cap from ours where affordable and cost > 0 group by day, shadow
@@ -111,10 +111,6 @@ const settle = batched<Reservation & Charge & Saving, object>(
     select n from input where ${WAS_SAVED}`,
 );
 
-function written(conversation: object | undefined): string | null {
-  return conversation ? JSON.stringify(conversation) : null;
-}
-
 /** Books the call at its worst case, after saving the conversation if one is given. */
 export async function reserveCall(
   db: Db,
@@ -126,7 +122,7 @@ export async function reserveCall(
   const at = new Date().toISOString();
   const pot = { day: at.slice(0, 10), shadow: shadowOf !== null };
   const caps = { maxCalls: limits.calls, ticketCap: microUsdOf(limits.ticketUsd), dayCap: microUsdOf(limits.dayUsd) };
-  const input = { ...call, ...pot, ...caps, at, conversation: written(conversation) };
+  const input = { ...call, ...pot, ...caps, at, document: conversation };
 
   const inBatch = await reserve.together(db, input);
   const row = inBatch?.call_id === null ? await reserve.alone(db, input) : inBatch;
@@ -147,5 +143,5 @@ export async function settleCall(
   charge: Charge,
   conversation?: object,
 ): Promise<boolean> {
-  return (await settle.together(db, { ...reservation, ...charge, conversation: written(conversation) })) !== undefined;
+  return (await settle.together(db, { ...reservation, ...charge, document: conversation })) !== undefined;
 }
