@@ -20,6 +20,9 @@ import {
 
 const channel = "C0SUPPORT";
 
+// The thread once it has settled. The card alone stands only for a moment, so a test must not wait for that.
+const CARD_AND_APPROVAL = [expect.stringContaining("kb-201"), expect.stringContaining("[ Approve")];
+
 async function startBot(desk: string, variables: Variables) {
   const bot = backline(desk, ["start"], variables);
   await bot.says("Backline is listening");
@@ -38,9 +41,7 @@ test("the bot answers in Slack, serves the other commands while it runs, and sto
   const bot = await startBot(desk, { TMPDIR: tmp });
 
   const { ts } = await slack.post({ text: DUPLICATE });
-  await expect
-    .poll(() => cardsUnder(slack, ts))
-    .toEqual([expect.stringContaining("kb-201"), expect.stringContaining("[ Approve")]);
+  await expect.poll(() => cardsUnder(slack, ts)).toEqual(CARD_AND_APPROVAL);
 
   const [asked] = await jsonFrom(tmp, ["ask", "--desk", desk, INVOICES]);
   const [listed, shown, unknown, second] = await Promise.all([
@@ -80,10 +81,9 @@ test("a bot killed in mid-ticket finishes it after a restart, on the same card",
   await expect.poll(() => redisProcessesUnder(tmp)).toEqual([]);
   await startBot(desk, variables);
 
-  await expect
-    .poll(() => cardsUnder(slack, ts), { timeout: 45_000 })
-    .toEqual([expect.stringContaining("Refund the $49.00")]);
-  expect(slack.calls.filter(({ method }) => method === "chat.postMessage")).toHaveLength(1);
+  await expect.poll(() => cardsUnder(slack, ts), { timeout: 45_000 }).toEqual(CARD_AND_APPROVAL);
+  expect(cardsUnder(slack, ts)[0]).toContain("Refund the $49.00");
+  expect(slack.calls.filter(({ method }) => method === "chat.postMessage")).toHaveLength(CARD_AND_APPROVAL.length);
 });
 
 test("with a signing secret the bot takes signed requests over HTTP, and no others", async () => {
@@ -97,7 +97,7 @@ test("with a signing secret the bot takes signed requests over HTTP, and no othe
   const { ts } = await slack.post({ text: DUPLICATE });
 
   expect(unsigned.status).toBe(401);
-  await expect.poll(() => cardsUnder(slack, ts)).toEqual([expect.stringContaining("kb-201")]);
+  await expect.poll(() => cardsUnder(slack, ts)).toEqual(CARD_AND_APPROVAL);
   bot.child.kill("SIGTERM");
   expect(await bot.ended).toMatchObject({ code: 0, stderr: expect.not.stringContaining(slack.signingSecret) });
 });
