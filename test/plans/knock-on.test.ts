@@ -4,15 +4,8 @@ import { type Decision, openEscalations } from "../../src/ticket/escalation.ts";
 import type { RunOutcome } from "../../src/ticket/events.ts";
 import { Policy, type Task, taskFor } from "../../src/ticket/plan.ts";
 import { progressOf } from "../../src/ticket/progress.ts";
-import { declined, fact, reported, story } from "../ticket/story.ts";
+import { declined, fact, REFUND, reported, story } from "../ticket/story.ts";
 
-const REFUND = {
-  type: "refund",
-  target: "INV-1",
-  amount: { minor: 1, currency: "usd" },
-  chargedAt: "2026-06-01",
-  basis: "",
-} as const;
 const OVER_BUDGET = { kind: "over_budget", limit: "calls" } as const;
 const proposes = reported([fact("invoice")], { actions: [REFUND] });
 const task = (agent: string, ...dependsOn: string[]) => taskFor(agent, "Do it", { dependsOn });

@@ -24,16 +24,9 @@ import {
   upstreamOf,
 } from "../../src/ticket/runs.ts";
 import { isClosed, reportsOf, statusOf, type Ticket } from "../../src/ticket/state.ts";
-import { declined, fact, reported, story } from "../ticket/story.ts";
+import { declined, fact, REFUND, reported, story } from "../ticket/story.ts";
 
 const AGENTS = ["billing", "tech"];
-const REFUND = {
-  type: "refund",
-  target: "INV-1",
-  amount: { minor: 1, currency: "usd" },
-  chargedAt: "2026-06-01",
-  basis: "",
-} as const;
 const ANSWERS = { text: "Yes", amounts: {}, reason: "No", side: 0, amount: 2, specialist: "tech", hint: "Look" };
 
 /** Edges mostly point backwards. Some make a cycle or name nothing. */

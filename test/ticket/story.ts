@@ -82,3 +82,11 @@ export function story(changes?: Parameters<typeof opening>[0]) {
     },
   };
 }
+
+export const REFUND = {
+  type: "refund",
+  target: "INV-1",
+  amount: { minor: 1, currency: "usd" },
+  chargedAt: "2026-06-01",
+  basis: "",
+} as const;
