@@ -26,8 +26,8 @@ export interface Dispatch {
   state: Pick<Delivery, "ts" | "started">;
   /** It cannot have been posted before this. */
   since: Date;
-  /** Must record, durably, that a post is about to be sent. */
-  beforePost(): Promise<void>;
+  /** Must record, durably, what is about to be sent, and throw if it is another sender's turn. */
+  takeTurn(sending: "post" | "update"): Promise<void>;
 }
 
 export type Delivered = { ts: string } | { withheld: string };
@@ -57,6 +57,7 @@ async function show(slack: Slack, dispatch: Dispatch, content: Content): Promise
   const ts = (state.started ? await findPosted(slack, dispatch) : undefined) ?? state.ts;
   if (ts) {
     if (!message.blank && !(await slack.sharing.isInternal(channel))) return shared;
+    await dispatch.takeTurn("update");
     try {
       await slack.client.chat.update({ channel, ts, ...content });
       return { ts };
@@ -67,7 +68,7 @@ async function show(slack: Slack, dispatch: Dispatch, content: Content): Promise
 
   if (message.blank) return { withheld: "It could not be blanked: it is gone, or Slack no longer lets it be edited." };
   if (!(await slack.sharing.isInternal(channel))) return shared;
-  await dispatch.beforePost();
+  await dispatch.takeTurn("post");
   const posted = await slack.client.chat.postMessage({
     channel,
     thread_ts: post.threadTs,

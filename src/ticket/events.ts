@@ -141,8 +141,9 @@ export type RemedyEvent = { escalationId: string } & (
   | { type: "RemedyEnded"; ending: RemedyEnding }
 );
 
-export type PostEvent = { post: string } /** `replaces`: the message that its sender knew of and found gone. */ & (
-  | { type: "PostStarted"; attempt: number; replaces: string | null }
+/** `replaces` is the message that the sender knew of: it edits that in an `update`, and otherwise found it gone. */
+export type PostEvent = { post: string } & (
+  | { type: "PostStarted"; attempt: number; replaces: string | null; update?: boolean | undefined }
   | { type: "PostFailed"; attempt: number; mayHaveLanded: boolean }
   | { type: "PostShown"; ts: string; edition: number }
   | { type: "PostWithheld"; reason: string; edition: number }

@@ -18,16 +18,17 @@ const SETTLE_MS = 3_000;
 /** False when another sender has moved the message on since this one read it. */
 export function isCurrent(ticket: Ticket, event: PostEvent): boolean {
   const { attempts, ts } = deliveryOf(ticket, event.post);
-  if (event.type === "PostStarted") return event.attempt === attempts + 1 && event.replaces === ts;
-  return event.type !== "PostFailed" || event.attempt === attempts;
+  return event.type !== "PostStarted" || (event.attempt === attempts + 1 && event.replaces === ts);
 }
 
 export function deliveryAfter(was: Delivery, event: Recorded<PostEvent>): Delivery {
   const at = Date.parse(event.at);
   switch (event.type) {
     case "PostStarted":
-      return { ...was, started: true, attempts: event.attempt, heldUntil: at + POST_LEASE_MS };
+      return { ...was, started: was.started || !event.update, attempts: event.attempt, heldUntil: at + POST_LEASE_MS };
     case "PostFailed":
+      // Its turn has passed to another sender, whose newer drawing it may have covered.
+      if (event.attempt !== was.attempts) return event.mayHaveLanded ? { ...was, shown: 0 } : was;
       return { ...was, heldUntil: event.mayHaveLanded ? at + SETTLE_MS : null };
     case "PostShown":
       return { ...was, shown: event.edition, ts: event.ts, started: false, heldUntil: null };

@@ -28,9 +28,9 @@ export interface Delivery {
   ts: string | null;
   /** A post was sent and may have landed, so look before posting again. */
   started: boolean;
-  /** How many times a post has been begun. Each must name the next, so of two senders one is refused. */
+  /** How many posts and updates have been begun. Each must name the next, so of two senders one is refused. */
   attempts: number;
-  /** Until then the last post may still be on its way, and nobody else may look for it or send it. */
+  /** Until then the last of them may still be on its way, and nobody else may look for it or send it. */
   heldUntil: number | null;
 }
 

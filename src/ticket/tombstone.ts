@@ -70,7 +70,7 @@ function kept(event: Event): Event | undefined {
       return { type, runId: event.runId, kind: event.kind, task: taskFor(event.task.agent, "") };
     // These say where each Slack message is, or may be, so that it can be blanked.
     case "PostStarted":
-      return { type, post: event.post, attempt: event.attempt, replaces: event.replaces };
+      return { type, post: event.post, attempt: event.attempt, replaces: event.replaces, update: event.update };
     case "PostFailed":
       return { type, post: event.post, attempt: event.attempt, mayHaveLanded: event.mayHaveLanded };
     case "PostShown":

@@ -83,9 +83,10 @@ async function send(post: Post, ticketId: number, ticket: Ticket, services: Serv
     message: messageFor(post, { ticketId, ticket, usage, paused, slack }),
     state,
     since: new Date(post.shows === "card" ? ticket.openedAt : post.escalation.openedAt),
-    async beforePost() {
+    async takeTurn(sending) {
       const began = performance.now();
-      if (!(await record({ type: "PostStarted", post: key, attempt: attempt + 1, replaces: state.ts })))
+      const update = sending === "update";
+      if (!(await record({ type: "PostStarted", post: key, attempt: attempt + 1, replaces: state.ts, update })))
         throw new NotYet(500);
       attempt++;
       if (performance.now() - began > SEND_WITHIN_MS) throw new RetryLater("The turn to post ran out.");

@@ -60,7 +60,7 @@ async function post(
     message: reportMessage(digestOf(report), claim.week),
     state: { ts: null, started: claim.started },
     since: new Date(report.week.to),
-    async beforePost() {
+    async takeTurn() {
       if (!(await updateReport(db, claim, { started: true }))) throw new RetryLater("Another worker has this report.");
     },
   });

@@ -1,25 +1,65 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { renderMessage } from "../../src/local/slack/render.ts";
 import { connectSlack } from "../../src/slack/app.ts";
 import { ticketInThread } from "../../src/store/ticket-index.ts";
 import { postsJob } from "../../src/work/posts-job.ts";
 import { ACME, APPROVERS, CHANNEL, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
-import { cast, held, plans } from "../support/model.ts";
+import { cast, gate, held, plans } from "../support/model.ts";
 
 const db = useDatabase();
 const LIMIT = "What is the API rate limit?";
 
-test("of several senders that read the same state, one posts the card", async () => {
+/** A ticket whose messages are sent only when the test says so. */
+async function sentByHand() {
   const { slack, services } = await startBot(db());
   await services.bus.close(0);
   const { ts } = await slack.post({ text: LIMIT });
   const client = await connectSlack(slack, [], services.log);
-  const rates = { postsPerSecond: 1_000, updatesPerMinute: 1_000 };
+  const rates = { postsPerSecond: 1_000, updatesPerMinute: 60_000 };
+  return {
+    slack,
+    services,
+    send: () => postsJob({ ticketId: 1 }, rates, services, client),
+    reply: (text: string) => slack.post({ threadTs: ts, text }),
+    cards: () =>
+      slack
+        .thread(CHANNEL, ts)
+        .filter(({ bot_id }) => bot_id)
+        .map(renderMessage),
+  };
+}
 
-  await Promise.allSettled([1, 2, 3].map(() => postsJob({ ticketId: 1 }, rates, services, client)));
+test("of several senders that read the same state, one posts the card", async () => {
+  const { send, cards } = await sentByHand();
 
-  expect(slack.thread(CHANNEL, ts)).toHaveLength(2);
+  await Promise.allSettled([1, 2, 3].map(send));
+
+  expect(cards()).toHaveLength(1);
+});
+
+test.each([
+  ["answers", undefined],
+  ["hangs up", { dropAfterAccepting: true }],
+] as const)("a sender that wakes late does not put an old card over a newer one, when Slack %s", async (_, failure) => {
+  const { slack, services, send, reply, cards } = await sentByHand();
+  await send();
+  await reply("They are on the Growth plan.");
+  const [frozen, woken] = [gate(), gate()];
+  vi.spyOn(services.pacing, "heldFor").mockImplementationOnce(() => {
+    frozen.open();
+    return woken.passed.then(() => 0);
+  });
+  const late = send();
+  await frozen.passed;
+  await reply("I'll take it");
+  await send();
+  if (failure) slack.failNext("chat.update", failure);
+
+  woken.open();
+  await Promise.allSettled([late]);
+
+  expect(cards()).toEqual([expect.stringContaining("Taken over")]);
 });
 
 test("when posts are scarce, progress waits and answers go first", async () => {

@@ -41,7 +41,7 @@ async function post(digest: Digest, channel: string | null, env: Environment): P
     message: reportMessage(digest, "on-request"),
     state: { ts: null, started: false },
     since: new Date(),
-    beforePost: async () => {},
+    takeTurn: async () => {},
   }).catch((cause: Error) => {
     throw new SetupError(`${cause.message} Look in ${channel} before you try again.`, { cause });
   });
