@@ -75,7 +75,7 @@ function longestTakeover(journals: Awaited<ReturnType<typeof loadJournals>>) {
 }
 
 test(`${TICKETS} tickets through ${FAULTS} faults, seed ${SEED}`, async () => {
-  const { db, slack, stripe, claude, faults, crashes, drain } = await startRig(model, accounts);
+  const { db, slack, stripe, claude, faults, crashes, thawed, drain } = await startRig(model, accounts);
   const kinds = Object.keys(faults);
   const shuffles = fc.sample(fc.shuffledSubarray(kinds, { minLength: kinds.length }), { seed: SEED, numRuns: FAULTS });
   const workers = fc.sample(fc.integer({ min: 1, max: 3 }), { seed: SEED, numRuns: FAULTS });
@@ -105,6 +105,8 @@ test(`${TICKETS} tickets through ${FAULTS} faults, seed ${SEED}`, async () => {
     await faults[kind]?.(workers[index] ?? 1);
   }
   const posted = await posting;
+  // A freeze does its harm when the worker wakes.
+  await thawed();
 
   const stored = async () =>
     loadTickets(
@@ -135,8 +137,17 @@ test(`${TICKETS} tickets through ${FAULTS} faults, seed ${SEED}`, async () => {
   const booked = await db.select().from(calls);
   const total = (rows: { microUsd: number }[]) => rows.reduce((sum, { microUsd }) => sum + microUsd, 0);
   const over = all.filter(({ id }) => total(booked.filter(({ ticketId }) => ticketId === id)) > TICKET_USD * 1e6);
+  const lost = posted.filter(({ ts }) => !finished.has(ts) || /Looking|Checking|Carrying/.test(cardOf(ts)));
+  const journals = await loadJournals(
+    db,
+    all.map(({ id }) => id),
+  );
+  for (const { ts } of lost) {
+    const id = all.find(({ ticket }) => ticket.slack?.ts === ts)?.id ?? 0;
+    console.log(`Lost, with the card "${cardOf(ts)}":`, JSON.stringify(journals.get(id)));
+  }
   const result = {
-    lost: posted.filter(({ ts }) => !finished.has(ts) || /Looking|Checking|Carrying/.test(cardOf(ts))).length,
+    lost: lost.length,
     doubledPosts: repeats(keys),
     doubledActions: repeats(refunded) + repeats(cancelled),
     overspent: over.length,
@@ -152,14 +163,7 @@ test(`${TICKETS} tickets through ${FAULTS} faults, seed ${SEED}`, async () => {
     `${result.lost} lost, ${result.doubledPosts} doubled posts, ${result.doubledActions} doubled actions, ${result.overspent} overspent`,
   );
 
-  console.log(
-    `The longest that a run waited to be taken over: ${longestTakeover(
-      await loadJournals(
-        db,
-        all.map(({ id }) => id),
-      ),
-    ).toFixed(1)} s`,
-  );
+  console.log(`The longest that a run waited to be taken over: ${longestTakeover(journals).toFixed(1)} s`);
 
   expect(result).toEqual({ lost: 0, doubledPosts: 0, doubledActions: 0, overspent: 0 });
   // A fault must not change how a ticket ends. The second ticket about an account may find the refund made, or lapse.

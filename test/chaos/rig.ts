@@ -81,6 +81,7 @@ export async function startRig(script: Script, accounts: AccountFile[]) {
   const failSlack = (failure: Parameters<typeof slack.failNext>[1]) => {
     for (const method of ["chat.postMessage", "chat.postMessage", "chat.update"]) slack.failNext(method, failure);
   };
+  const thaws: Promise<unknown>[] = [];
   const faults: Record<string, (worker: number) => unknown> = {
     "a worker is killed": (worker) => signal(worker, "SIGKILL"),
     "the Slack process is killed": () => signal(0, "SIGKILL"),
@@ -88,7 +89,7 @@ export async function startRig(script: Script, accounts: AccountFile[]) {
     "a worker loses its locks and finishes late"(worker) {
       const { child } = processes[worker] ?? {};
       child?.kill("SIGSTOP");
-      void setTimeout(FREEZE_MS).then(() => child?.kill("SIGCONT"));
+      thaws.push(setTimeout(FREEZE_MS).then(() => child?.kill("SIGCONT")));
     },
     "Redis restarts": () => restart(redis),
     "Redis is flushed": redis.flush,
@@ -116,12 +117,13 @@ export async function startRig(script: Script, accounts: AccountFile[]) {
     claude: claude.api,
     faults,
     crashes,
+    thawed: () => Promise.all(thaws),
     /** Sends SIGTERM to every process that is up, and gives how each ended. */
     async drain() {
       await Promise.all(ROLES.map((_, slot) => processes[slot]?.says("Backline is ")));
       ending = true;
       const running = [...processes];
-      for (const { child } of running) for (const name of ["SIGCONT", "SIGTERM"] as const) child.kill(name);
+      for (const { child } of running) child.kill("SIGTERM");
       return Promise.all(running.map(async ({ ended }) => (await ended).code));
     },
   };
