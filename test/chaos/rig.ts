@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { Queue } from "bullmq";
 import { Redis } from "ioredis";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { startPostgres, startRedis } from "../../bench/servers.js";
 import { createLog } from "../../src/common/log.ts";
 import { PACKAGE_DIR } from "../../src/common/package.ts";
@@ -48,6 +48,7 @@ export async function startRig(script: Script, accounts: AccountFile[]) {
   // They start at once, so they also race to migrate.
   const processes: ReturnType<typeof backline>[] = [];
   const crashes: string[] = [];
+  const stopped = new Set<unknown>();
   let ending = false;
   function start(slot: number) {
     const started = backline(desk, ["start", "--role", ROLES[slot] ?? ""], variables);
@@ -63,7 +64,11 @@ export async function startRig(script: Script, accounts: AccountFile[]) {
     ending = true;
     for (const { child } of processes) child.kill("SIGKILL");
   });
-  await Promise.all(processes.map(({ says }) => says("Backline is ")));
+  // Looks afresh each time: a process that is ending, or that refuses to start, is about to be replaced.
+  const isUp = ({ child, output }: (typeof processes)[number]) =>
+    !stopped.has(child) && output.stderr.includes("Backline is ");
+  const allUp = () => expect.poll(() => processes.every(isUp), { timeout: 45_000 }).toBe(true);
+  await allUp();
 
   const { db, close } = await openPostgres(variables.DATABASE_URL, createLog("silent"));
   const connection = new Redis(redis.url, { maxRetriesPerRequest: null, retryStrategy: () => 100 }).on(
@@ -76,16 +81,20 @@ export async function startRig(script: Script, accounts: AccountFile[]) {
     new Queue(name, { connection, prefix }).on("error", () => {}),
   );
 
-  const signal = (slot: number, name: NodeJS.Signals) => processes[slot]?.child.kill(name);
+  function stop(slot: number, signal: NodeJS.Signals) {
+    const { child } = processes[slot] ?? {};
+    stopped.add(child);
+    child?.kill(signal);
+  }
   const restart = async (server: typeof redis | typeof postgres) => server.stop().then(server.start);
   const failSlack = (failure: Parameters<typeof slack.failNext>[1]) => {
     for (const method of ["chat.postMessage", "chat.postMessage", "chat.update"]) slack.failNext(method, failure);
   };
   const thaws: Promise<unknown>[] = [];
   const faults: Record<string, (worker: number) => unknown> = {
-    "a worker is killed": (worker) => signal(worker, "SIGKILL"),
-    "the Slack process is killed": () => signal(0, "SIGKILL"),
-    "a worker is told to stop": (worker) => signal(worker, "SIGTERM"),
+    "a worker is killed": (worker) => stop(worker, "SIGKILL"),
+    "the Slack process is killed": () => stop(0, "SIGKILL"),
+    "a worker is told to stop": (worker) => stop(worker, "SIGTERM"),
     "a worker loses its locks and finishes late"(worker) {
       const { child } = processes[worker] ?? {};
       child?.kill("SIGSTOP");
@@ -118,9 +127,9 @@ export async function startRig(script: Script, accounts: AccountFile[]) {
     faults,
     crashes,
     thawed: () => Promise.all(thaws),
-    /** Sends SIGTERM to every process that is up, and gives how each ended. */
+    /** Waits until every process is up, sends each SIGTERM, and gives how each ended. */
     async drain() {
-      await Promise.all(ROLES.map((_, slot) => processes[slot]?.says("Backline is ")));
+      await allUp();
       ending = true;
       const running = [...processes];
       for (const { child } of running) child.kill("SIGTERM");
