@@ -44,6 +44,8 @@ export interface Team {
   triage: ModelChoice;
   /** Whether triage makes no call when search alone is sure of the routing. */
   skipsTriage: boolean;
+  /** The email domains of the company that runs the desk. */
+  ownDomains: string[];
   specialists: Specialist[];
   generalist: Specialist;
   reviewer: Reviewer;

@@ -31,6 +31,7 @@ export async function loadDesk(dir: string, access: ConnectorAccess = {}): Promi
     team: {
       triage: settings.models.triage,
       skipsTriage: settings.skipTriage,
+      ownDomains: settings.company.domains,
       specialists,
       generalist: generalistOf(specialists, settings.models.specialists),
       reviewer: await loadReviewer(dir, settings.models.specialists),

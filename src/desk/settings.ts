@@ -11,6 +11,7 @@ import { Schedule } from "../compare/weeks.ts";
 import { Deadlines } from "../ticket/deadlines.ts";
 import { Limits } from "../ticket/limits.ts";
 import { GENERALIST, MODES, Policy, REVIEWER, TRIAGE } from "../ticket/plan.ts";
+import { Company } from "./company.ts";
 import { ConnectorSettings } from "./connector-settings.ts";
 
 export const SETTINGS_FILE = "backline.yaml";
@@ -82,6 +83,7 @@ const Settings = section(
         updatesPerMinute: z.number().positive().default(50),
       }),
     ),
+    company: section(Company),
     approvers: z.preprocess((value) => value ?? [], z.array(Approver)),
     deadlines: section(Deadlines),
     mode: z.enum(MODES).default("team"),

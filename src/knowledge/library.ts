@@ -1,4 +1,4 @@
-import type { Article } from "./articles.ts";
+import type { Article } from "./article.ts";
 import { convictionIn, isEnglish } from "./conviction.ts";
 import { createPostings } from "./postings.ts";
 import { termsInBulk, termsOf } from "./terms.ts";

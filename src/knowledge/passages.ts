@@ -13,6 +13,8 @@ const sentences = new Intl.Segmenter("en", { granularity: "sentence" });
 export interface Block {
   text: string;
   depth?: number;
+  /** The description of a picture that stands alone. It is searched, and never quoted. */
+  picture?: true;
 }
 
 /** The top-level heading that an article opens with, and the rest of it. */
@@ -24,7 +26,7 @@ export function withoutHeading(blocks: readonly Block[]): { heading: string | un
 
 export function passagesOf(blocks: readonly Block[]): string[] {
   const sections: string[][] = [[]];
-  for (const { text, depth } of blocks) {
+  for (const { text, depth } of blocks.filter(({ picture }) => !picture)) {
     // Without its formatting, a heading needs a colon to read as one.
     if (depth) sections.push([text.replace(/(?<=[\p{L}\p{N})])$/u, ":")]);
     else sections.at(-1)?.push(text);

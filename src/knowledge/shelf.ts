@@ -1,9 +1,9 @@
 import { extname } from "node:path";
 import { counted, GAP } from "../ticket/words.ts";
-import { type FileContents, readArticleFile } from "./article-file.ts";
-import type { Article } from "./articles.ts";
+import type { Article } from "./article.ts";
 import { listFiles } from "./folder.ts";
-import { openSiteData } from "./site-data.ts";
+import { type FileContents, readArticleFile } from "./formats/article-file.ts";
+import { openSiteData } from "./formats/site-data.ts";
 
 export interface Shelved {
   articles: Article[];

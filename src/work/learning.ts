@@ -1,6 +1,6 @@
 import type { Specialist, Team } from "../agents/team.ts";
 import type { Log } from "../common/log.ts";
-import type { Article } from "../knowledge/articles.ts";
+import type { Article } from "../knowledge/article.ts";
 import { createLibrary, type Library } from "../knowledge/library.ts";
 import { splitText } from "../knowledge/passages.ts";
 import { type LearnedArticle, listArticles } from "../store/articles.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { dayOf } from "../../src/knowledge/dates.ts";
+import { dayOf } from "../../src/knowledge/formats/dates.ts";
 import { load } from "./shelf.ts";
 
 const URL = "https://help.example/1";

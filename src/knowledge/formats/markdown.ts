@@ -1,7 +1,7 @@
 import { decodeHTML } from "entities";
 import { lexer, type MarkedToken, parse, type Token, type Tokens } from "marked";
+import { type Block, linkSuffix } from "../passages.ts";
 import { htmlBlocks } from "./html.ts";
-import { type Block, linkSuffix } from "./passages.ts";
 
 /** Authors write Markdown straight under such a tag, though the standard wants an empty line first. */
 const WRAPPER = /<\/(?:summary)>|<(?:aside|details|div)\b[^<>]*>(?=\n[^\s<])/g;

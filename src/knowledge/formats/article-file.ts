@@ -1,12 +1,13 @@
 import { extname } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
-import { errorCode, SetupError } from "../common/errors.ts";
-import { readTextSync } from "../common/files.ts";
-import { counted } from "../ticket/words.ts";
-import { type Article, articleFrom } from "./articles.ts";
+import { errorCode, SetupError } from "../../common/errors.ts";
+import { readTextSync } from "../../common/files.ts";
+import { counted } from "../../ticket/words.ts";
+import type { Article } from "../article.ts";
+import type { ListedFile } from "../folder.ts";
+import { articleFrom } from "./articles.ts";
 import { csvRows, jsonLinesRows, jsonRows, type Row } from "./exports.ts";
-import type { ListedFile } from "./folder.ts";
 import type { SiteData } from "./site-data.ts";
 import { type Markup, pageSource } from "./sources.ts";
 

@@ -1,6 +1,6 @@
 import { basename, extname } from "node:path";
-import { SetupError } from "../common/errors.ts";
-import { frontMatter } from "../common/parse.ts";
+import { SetupError } from "../../common/errors.ts";
+import { frontMatter } from "../../common/parse.ts";
 import { type Fields, fieldsFrom } from "./fields.ts";
 import { readPage } from "./html.ts";
 

@@ -1,7 +1,7 @@
 import { basename, extname } from "node:path";
-import { readTable } from "../common/csv.ts";
-import { SetupError } from "../common/errors.ts";
-import { fromJson } from "../common/parse.ts";
+import { readTable } from "../../common/csv.ts";
+import { SetupError } from "../../common/errors.ts";
+import { fromJson } from "../../common/parse.ts";
 import { withoutCode } from "./code-spans.ts";
 import { type Fields, fieldName, fieldsFrom, NAMES, textOf } from "./fields.ts";
 import { NOTION_ID, type Source } from "./sources.ts";

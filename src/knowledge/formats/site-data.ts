@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { readText } from "../common/files.ts";
-import { fromYaml } from "../common/parse.ts";
-import { stampOf } from "./folder.ts";
+import { readText } from "../../common/files.ts";
+import { fromYaml } from "../../common/parse.ts";
+import { stampOf } from "../folder.ts";
 
 /** The shared values and snippets that a static site keeps in its data folder. Only those that are used are read. */
 export interface SiteData {

@@ -1,6 +1,6 @@
 import { compile, type DomNode, type FormatCallback } from "html-to-text";
 import { DomUtils, parseDocument } from "htmlparser2";
-import { type Block, linkSuffix, textBlocks } from "./passages.ts";
+import { type Block, linkSuffix, textBlocks } from "../passages.ts";
 
 /** Private-use characters carry a heading's depth through the converter. */
 const HEADING = /^\uE000(\d)/;

@@ -1,13 +1,14 @@
 import { z } from "zod";
-import { SetupError } from "../common/errors.ts";
-import { oneLine, wordsOf } from "../ticket/words.ts";
+import { SetupError } from "../../common/errors.ts";
+import { oneLine, wordsOf } from "../../ticket/words.ts";
+import type { Article } from "../article.ts";
+import { type Block, passagesOf, textBlocks, withoutHeading } from "../passages.ts";
 import { withoutCode } from "./code-spans.ts";
 import { looksLikeMdx, withoutDirectives, withoutJsx } from "./components.ts";
 import { dateOf, idOf, isDraft, isInternal, NAMES, textOf, urlOf } from "./fields.ts";
 import { htmlBlocks } from "./html.ts";
 import { type Template, withoutTemplates } from "./liquid.ts";
 import { markdownBlocks } from "./markdown.ts";
-import { type Block, passagesOf, textBlocks, withoutHeading } from "./passages.ts";
 import type { Markup, Source } from "./sources.ts";
 
 /** Some 80,000 words. The Markdown reader slows sharply on much more. */
@@ -18,27 +19,6 @@ const INLINE_IMAGE = /data:[\w/+.-]+;base64,[\w+/=]+/g;
 
 const Needs = z.record(z.string(), z.string());
 const Actions = z.array(z.string());
-
-export interface Article {
-  /** The knowledge base that holds it: its folder under `kb`. */
-  kb: string;
-  id: string;
-  title: string;
-  passages: string[];
-  url?: string;
-  /** A day, as in 2026-03-05. */
-  updatedAt?: string;
-  /** It may inform the findings, but never the draft for the customer. */
-  internal?: true;
-  /** A question that it answers, or its summary. It is searched, and never quoted. */
-  question?: string;
-  /** Who saved it from a ticket. */
-  author?: string;
-  /** What to ask other specialists, by name, before it can be applied. */
-  needs?: Record<string, string> | undefined;
-  /** The actions that its remedy takes, all of them or none. */
-  actions?: string[] | undefined;
-}
 
 /** No article for a draft or a table of contents. A `problem` did not stop it loading. */
 export async function articleFrom(
