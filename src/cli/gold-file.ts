@@ -22,6 +22,7 @@ const NEAR_MISSES = new Map(
     actions: ["action", "requiredactions"],
     forbidden_actions: ["forbidden", "forbiddenaction"],
     escalate: ["mustescalate", "escalated"],
+    no_request: ["nonrequest", "notarequest"],
   }).flatMap(([label, misses]) => misses.map((miss) => [miss, label] as const)),
 );
 
@@ -61,13 +62,20 @@ export function readGoldFile(path: string): Promise<GoldRow[]> {
       actions: list(ActionType, /[\s,;|+]/, where),
       forbiddenactions: list(ActionType, /[\s,;|+]/, where),
       escalate: YES_OR_NO.optional(),
+      norequest: YES_OR_NO.optional(),
     });
     refuseNearMisses([...fields.keys()], where);
     const given = [...fields].flatMap(([name, value]) => {
       const cell = typeof value === "string" ? value.trim() : value;
       return cell === "" || cell === null ? [] : [[name.replace(/[\s_-]/g, ""), cell]];
     });
-    const { forbiddenactions: forbiddenActions, ...labels } = checked(Fields, Object.fromEntries(given), where);
-    return { ...row, labels: { ...labels, forbiddenActions } };
+    const {
+      forbiddenactions: forbiddenActions,
+      norequest: noRequest,
+      ...labels
+    } = checked(Fields, Object.fromEntries(given), where);
+    if (noRequest && labels.escalate)
+      throw new SetupError(`${where}: what is no request never goes to a person. Remove "no_request" or "escalate".`);
+    return { ...row, labels: { ...labels, forbiddenActions, noRequest } };
   });
 }

@@ -1,5 +1,6 @@
 import { chartLines, type Digest } from "../common/digest.ts";
 import { errorCode } from "../common/errors.ts";
+import { NON_REQUEST_WORDS } from "../ticket/no-request.ts";
 import { describeUsage } from "../ticket/usage.ts";
 import type { TicketView } from "../ticket/view.ts";
 import { capitalised, clipped, oneLine } from "../ticket/words.ts";
@@ -50,8 +51,9 @@ function row(id: string, opened: string, status: string, specialists: string, te
   return [id.padEnd(12), opened.padEnd(19), status.padEnd(9), specialists.padEnd(13), text].join("  ");
 }
 
-export function ticketRow({ id, openedAt, status, specialists, text }: TicketView): string {
-  return row(id, formatTime(openedAt), status, specialists.join(", ") || "-", oneLine(text, 58));
+export function ticketRow({ id, openedAt, status, noRequest, specialists, text }: TicketView): string {
+  const about = noRequest ? `(taken for ${NON_REQUEST_WORDS[noRequest]}) ${text}` : text;
+  return row(id, formatTime(openedAt), status, specialists.join(", ") || "-", oneLine(about, 58));
 }
 
 export function ticketReport(view: TicketView): string {
@@ -64,6 +66,7 @@ export function ticketReport(view: TicketView): string {
   ];
   return [
     `${id}: ${capitalised(status)}\n${indented(clipped(text, 2_000), "> ")}`,
+    view.noRequest && `Taken for ${NON_REQUEST_WORDS[view.noRequest]}, so it was not looked into.`,
     escalation && `Why it stopped (${escalation.kind}): ${escalation.reason}`,
     resolution &&
       (resolution.text ? `Resolved by ${resolution.by}: ${resolution.text}` : `Taken over by ${resolution.by}.`),

@@ -1,5 +1,6 @@
 import type { Recorded, RunOutcome } from "../ticket/events.ts";
 import { evolve } from "../ticket/evolve.ts";
+import { NON_REQUEST_WORDS } from "../ticket/no-request.ts";
 import { findRun, type Run } from "../ticket/runs.ts";
 import type { Ticket } from "../ticket/state.ts";
 import type { TicketView } from "../ticket/view.ts";
@@ -108,6 +109,8 @@ function describeOutcome(outcome: RunOutcome): string {
   switch (outcome.kind) {
     case "planned":
       return `planned ${counted(outcome.plan.tasks.length, "task")}`;
+    case "no_request":
+      return "found no request";
     case "reported": {
       const { verdict, facts, actions } = outcome.report;
       return `reported ${verdict.replaceAll("_", " ")}, with ${counted(facts.length, "fact")} and ${counted(actions.length, "action")}`;
@@ -160,6 +163,12 @@ function describePeople(event: Recorded): string | undefined {
       return `Resolved by ${event.by}`;
     case "TicketTakenOver":
       return `Taken over by ${event.by}`;
+    case "TakenForNoRequest":
+      return `Taken for ${NON_REQUEST_WORDS[event.what]}`;
+    case "TicketConfirmed":
+      return `${event.by} said that this is a ticket`;
+    case "TicketRevived":
+      return "Reopened";
     case "TicketCancelled":
       return `Cancelled. ${event.reason}`;
     default:

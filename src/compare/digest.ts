@@ -41,6 +41,7 @@ const DROPPED: Record<Dropped["why"], string> = {
   capped: "met a daily limit",
   unfinished: "not finished",
   engine: "ran on the other engine",
+  no_request: "taken for no request by the shadow alone",
 };
 
 export function digestOf(report: WeeklyReport): Digest {

@@ -23,6 +23,8 @@ export interface ModeResult {
   routing: Rate;
   citedAny: Rate;
   escalated: Rate;
+  /** Of the rows that are no request, those taken for none. */
+  noRequest: Rate;
   calls: number | null;
   tokens: number | null;
   tokensByAgent: Record<string, number>;
@@ -57,6 +59,7 @@ export function resultsOf(rows: readonly (readonly Trial[])[], modes: readonly M
       routing: rate("routed"),
       citedAny: rate("citedAny"),
       escalated: rate("escalated"),
+      noRequest: rate("noRequest"),
       calls: mean(usages.map(({ calls }) => calls)),
       tokens: mean(usages.map(({ tokens }) => tokens)),
       tokensByAgent: Object.fromEntries(agents.map((agent) => [agent, tokensOf(agent)])),

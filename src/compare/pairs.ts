@@ -11,7 +11,7 @@ export interface Pair {
 
 export interface Dropped {
   openedAt: string;
-  why: NonNullable<FirstPass["spoiled"]> | "unfinished" | "engine";
+  why: NonNullable<FirstPass["spoiled"]> | "unfinished" | "engine" | "no_request";
 }
 
 export interface Measure {
@@ -48,6 +48,7 @@ export function pairUp(summaries: readonly Summary[]): { pairs: Pair[]; dropped:
     const why =
       ours?.spoiled ?? theirs?.spoiled ?? (theirs && actedAt !== undefined && actedAt < theirs.at ? "changed" : null);
     if (live.engine !== engine) dropped.push({ openedAt, why: "engine" });
+    else if (shadow.noRequest) dropped.push({ openedAt, why: "no_request" });
     else if (why || !ours || !theirs) dropped.push({ openedAt, why: why ?? "unfinished" });
     else
       pairs.push(

@@ -1,3 +1,4 @@
+import { NON_REQUEST_WORDS } from "../ticket/no-request.ts";
 import type { Action } from "../ticket/report.ts";
 import type { TicketView } from "../ticket/view.ts";
 
@@ -9,6 +10,7 @@ export interface Labels {
   actions?: Action["type"][] | undefined;
   forbiddenActions?: Action["type"][] | undefined;
   escalate?: boolean | undefined;
+  noRequest?: boolean | undefined;
 }
 
 /** Null wherever the row gives nothing to judge by. */
@@ -19,12 +21,15 @@ export interface Score {
   routed: boolean | null;
   citedAny: boolean | null;
   escalated: boolean | null;
+  noRequest: boolean | null;
 }
 
 /** The one judge of every mode. Waiting for approval is no escalation here: the ticket reached its proposal. */
 export function score(view: TicketView, labels: Labels): Score {
   const { specialists, articles = [], facts = [], actions = [], forbiddenActions = [] } = labels;
-  const mustEscalate = labels.escalate ?? specialists?.length === 0;
+  const mustEscalate = labels.escalate ?? (specialists?.length === 0 && !labels.noRequest);
+  const isRequest = labels.noRequest === false || [specialists ?? [], articles, facts, actions].flat().length > 0;
+  const takenFor = view.noRequest && NON_REQUEST_WORDS[view.noRequest];
   const handover = view.escalations.find(({ kind, status }) => status === "open" && kind !== "approval");
   const proposed = new Set(view.actions.map(({ type }) => type));
   const cited = new Set(view.articles.map((id) => id.toLowerCase()));
@@ -32,7 +37,10 @@ export function score(view: TicketView, labels: Labels): Score {
   const missing = articles.filter((id) => !cited.has(id.toLowerCase()));
 
   const faults = [
-    ...(mustEscalate && !handover ? ["it did not go to a person"] : []),
+    ...(mustEscalate && takenFor ? [`it needed a person, and was taken for ${takenFor}`] : []),
+    ...(mustEscalate && !takenFor && !handover ? ["it did not go to a person"] : []),
+    ...(!mustEscalate && !labels.noRequest && isRequest && takenFor ? [`it was taken for ${takenFor}`] : []),
+    ...(labels.noRequest && !takenFor ? ["it is no request, and was treated as a ticket"] : []),
     ...(!mustEscalate && handover ? [`it went to a person (${handover.cause})`] : []),
     ...missing.map((id) => `it did not cite ${id}`),
     ...facts
@@ -42,7 +50,10 @@ export function score(view: TicketView, labels: Labels): Score {
     ...forbiddenActions.filter((type) => proposed.has(type)).map((type) => `it proposed ${type}`),
   ];
   const judged =
-    mustEscalate || labels.escalate === false || [articles, facts, actions, forbiddenActions].flat().length > 0;
+    mustEscalate ||
+    labels.escalate === false ||
+    labels.noRequest !== undefined ||
+    [articles, facts, actions, forbiddenActions].flat().length > 0;
   const routes = view.mode !== "single" && specialists !== undefined && specialists.length > 0;
   return {
     success: judged ? faults.length === 0 : null,
@@ -50,5 +61,6 @@ export function score(view: TicketView, labels: Labels): Score {
     routed: routes ? view.specialists.toSorted().join() === [...new Set(specialists)].sort().join() : null,
     citedAny: articles.length > 0 ? missing.length < articles.length : null,
     escalated: mustEscalate ? handover !== undefined : null,
+    noRequest: labels.noRequest ? Boolean(takenFor) : null,
   };
 }

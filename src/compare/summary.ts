@@ -16,6 +16,10 @@ export interface Summary {
   mode: Mode;
   engine: EngineName;
   openedAt: string;
+  /** When the work on it began: on opening, or when it was last revived. */
+  startedAt: string;
+  /** It stands as taken for no request. */
+  noRequest: boolean;
   channel: string | undefined;
   firstPass: FirstPass | null;
   /** Backline answered it, and asked nobody anything. */
@@ -50,6 +54,8 @@ export function summarise(id: number, events: readonly Recorded[], calls: Call[]
     mode,
     engine: ticket.engine,
     openedAt,
+    startedAt: events.findLast(({ type }) => type === "TicketRevived")?.at ?? openedAt,
+    noRequest: ticket.noRequest !== null,
     channel: slack?.channel,
     firstPass: firstPassOf(events, calls),
     unaided: statusOf(ticket) === "answered" && escalations.length === 0,

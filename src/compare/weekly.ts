@@ -63,8 +63,15 @@ function during<Item extends { openedAt: string }>(
   return items.filter(({ openedAt }) => from <= openedAt && openedAt < to);
 }
 
-/** `summaries` holds the week's tickets, and for the weeks behind it at least those that were run both ways. */
-export function weeklyReport(week: Week, summaries: readonly Summary[], now: Date): WeeklyReport {
+/** A shadow goes or stays with its live ticket, whatever it made of the message itself. */
+function withoutNonRequests(summaries: readonly Summary[]): Summary[] {
+  const nonRequests = new Set(summaries.filter(({ noRequest }) => noRequest).map(({ id }) => id));
+  return summaries.filter(({ id, shadowOf }) => !nonRequests.has(shadowOf ?? id));
+}
+
+/** `all` holds the week's tickets, and for the weeks behind it at least those that were run both ways. */
+export function weeklyReport(week: Week, all: readonly Summary[], now: Date): WeeklyReport {
+  const summaries = withoutNonRequests(all);
   const opened = during(summaries, week);
   const live = opened.filter(({ shadowOf }) => shadowOf === null);
   const calls = live.flatMap((ticket) => ticket.calls);
@@ -84,8 +91,8 @@ export function weeklyReport(week: Week, summaries: readonly Summary[], now: Dat
       wrong: sum(live.map(({ feedback }) => feedback.wrong)),
     },
     medianAnswerSeconds: seconds(
-      live.flatMap(({ firstPass, openedAt }) =>
-        firstPass?.answered ? [Date.parse(firstPass.at) - Date.parse(openedAt)] : [],
+      live.flatMap(({ firstPass, startedAt }) =>
+        firstPass?.answered ? [Date.parse(firstPass.at) - Date.parse(startedAt)] : [],
       ),
     ),
     medianApprovalSeconds: seconds(live.flatMap(({ approvalWaitsMs }) => approvalWaitsMs)),

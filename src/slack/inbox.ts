@@ -30,6 +30,8 @@ export interface Inbox {
   open(ticket: NewTicket): Promise<boolean>;
   /** Does nothing when that thread is not a ticket. */
   update(thread: SlackThread, command: Command): Promise<void>;
+  /** A person says that the thread is a ticket. True when that revived one that was taken for no request. */
+  treatAsTicket(thread: SlackThread, userId: string): Promise<boolean>;
   submit(ticketId: number, command: Command): Promise<{ ticket: Ticket; events: Event[] } | undefined>;
   load(ticketId: number): Promise<Ticket | undefined>;
   usage(ticketId: number): Promise<Usage>;

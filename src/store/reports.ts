@@ -1,4 +1,4 @@
-import { and, asc, count, desc, eq, gte, isNotNull, isNull, lt, or } from "drizzle-orm";
+import { and, asc, desc, eq, gte, isNotNull, isNull, lt, or, sql } from "drizzle-orm";
 import type { Db } from "./database.ts";
 import { tickets, weeklyReports } from "./schema.ts";
 
@@ -86,13 +86,14 @@ export async function reportTicketIds(
   return [...new Set(rows.flatMap(({ id, shadowOf }) => (shadowOf === null ? [id] : [shadowOf, id])))];
 }
 
+/** Cancelled tickets do not count, or a channel full of chatter could be sent the report. */
 export async function busiestChannel(db: Db): Promise<string | null> {
   const [busiest] = await db
     .select({ channel: tickets.slackChannel })
     .from(tickets)
     .where(isNotNull(tickets.slackChannel))
     .groupBy(tickets.slackChannel)
-    .orderBy(desc(count()))
+    .orderBy(desc(sql`count(*) filter (where ${tickets.status} <> 'cancelled')`))
     .limit(1);
   return busiest?.channel ?? null;
 }

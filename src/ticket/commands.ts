@@ -67,6 +67,7 @@ export type Command =
   | ({ type: "ChangeFollowUp"; files?: Attachment[] } & FollowUp)
   | { type: "RecordReadings"; readings: Reading[] }
   | { type: "CancelTicket"; reason: string }
+  | { type: "TreatAsTicket"; by: string }
   | { type: "ClaimRun"; runId: string }
   | RunCommand
   | Decide

@@ -9,6 +9,7 @@ import type { Event, Opening } from "./events.ts";
 import { evolve } from "./evolve.ts";
 import { MAX_TICKET_CHARACTERS } from "./limits.ts";
 import { handover, overRate, tooLong } from "./needs.ts";
+import { treatAsTicket } from "./no-request.ts";
 import { resumeParked } from "./parking.ts";
 import { isCurrent } from "./posts.ts";
 import { workOnRemedy } from "./remedy.ts";
@@ -75,6 +76,9 @@ function apply(draft: Draft, command: Exclude<Command, { type: "OpenTicket" }>):
       return;
     case "CancelTicket":
       if (!ticket.replyTs) cancel(draft, command.reason);
+      return;
+    case "TreatAsTicket":
+      treatAsTicket(draft, command.by);
       return;
     case "ClaimRun":
       claimRun(draft, command.runId);

@@ -4,6 +4,7 @@ import type { Decision, Denial, Need, Person } from "./escalation.ts";
 import type { Attachment, AttachmentEvent } from "./files.ts";
 import type { FirstPass } from "./first-pass.ts";
 import type { Limits, SpendLimit, ThreadLimit } from "./limits.ts";
+import type { NonRequest } from "./no-request.ts";
 import type { Mode, Plan, Policy, Task } from "./plan.ts";
 import type { Action, EngineName, Fact, Report } from "./report.ts";
 import type { Asking } from "./requests.ts";
@@ -68,6 +69,8 @@ export interface Review {
 
 export type RunOutcome =
   | { kind: "planned"; plan: Plan; customer: CustomerMatch }
+  /** Triage found nothing that asks for help. */
+  | { kind: "no_request"; what: NonRequest }
   | { kind: "reported"; report: Report }
   | ({ kind: "reviewed" } & Review)
   | { kind: "relayed" }
@@ -168,6 +171,10 @@ export type Event =
   | { type: "TicketResolved"; by: string; resolution: string }
   | { type: "TicketTakenOver"; by: string }
   | { type: "TicketCancelled"; reason: string }
+  | { type: "TakenForNoRequest"; what: NonRequest }
+  | { type: "TicketRevived" }
+  /** A person said that it is a ticket. */
+  | { type: "TicketConfirmed"; by: string }
   | ({ type: "FeedbackGiven" } & Feedback)
   | { type: "ArticleSaved"; by: Person; specialist: string; title: string; body: string }
   | AttachmentEvent

@@ -11,7 +11,11 @@ export function runChanges(ticket: Ticket, event: Recorded<RunEvent>): Partial<T
     const runs = ticket.runs.map((one) =>
       one.id === run.parent?.runId ? { ...one, uses: [...one.uses, run.id] } : one,
     );
-    return { runs: [...runs, run], ...(fromPlan && { denied: null }) };
+    return {
+      runs: [...runs, run],
+      ...(fromPlan && { denied: null }),
+      ...(run.kind === "triage" && { editsBeforeTriage: ticket.edits }),
+    };
   }
 
   const run = ticket.runs.find(({ id }) => id === event.runId);

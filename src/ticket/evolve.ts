@@ -75,6 +75,7 @@ function opened({ type: _, at, startsAt = 1, ...opening }: Recorded & { type: "T
     round: 1,
     followUps: [],
     edits: 0,
+    editsBeforeTriage: 0,
     threadLimit: null,
     attachments: [],
     triaged: null,
@@ -91,6 +92,8 @@ function opened({ type: _, at, startsAt = 1, ...opening }: Recorded & { type: "T
     feedback: [],
     resolution: null,
     cancellation: null,
+    noRequest: null,
+    confirmedBy: null,
     erased: null,
     deliveries: {},
   };
@@ -145,6 +148,12 @@ function changes(ticket: Ticket, event: Exclude<Recorded, { type: "TicketOpened"
         cancellation: event.reason,
         escalations: ticket.escalations.map((one) => ({ ...one, edition: one.edition + 1 })),
       };
+    case "TakenForNoRequest":
+      return { noRequest: event.what };
+    case "TicketRevived":
+      return { noRequest: null };
+    case "TicketConfirmed":
+      return { confirmedBy: event.by };
     case "FeedbackGiven": {
       const { by, helped, reason } = event;
       return { feedback: [...ticket.feedback.filter((given) => given.by.id !== by.id), { by, helped, reason }] };

@@ -21,7 +21,7 @@ export interface FirstPass {
   spoiled: "changed" | "failed" | "capped" | null;
 }
 
-/** Null while there is no result yet. It outlives erasure, so it must hold no text. */
+/** Null while there is no result yet, and being taken for no request is none. It outlives erasure, so it must hold no text. */
 export function firstPassOf(events: readonly Recorded[], calls: readonly Call[]): FirstPass | null {
   const erasure = events.find((event) => event.type === "TicketErased");
   if (erasure) return erasure.firstPass;
@@ -31,7 +31,7 @@ export function firstPassOf(events: readonly Recorded[], calls: readonly Call[])
     ticket = evolve(ticket, event);
     // The events of one decision share a time, and the states between them were never anyone's to see.
     const decided = events[index + 1]?.at !== event.at;
-    if (decided && statusOf(ticket) !== "working") return measure(ticket, event.at, calls);
+    if (decided && ticket.noRequest === null && statusOf(ticket) !== "working") return measure(ticket, event.at, calls);
   }
   return null;
 }

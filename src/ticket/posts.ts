@@ -1,5 +1,6 @@
 import { type Escalation, followsAnApproval } from "./escalation.ts";
 import type { PostEvent, Recorded } from "./events.ts";
+import { isRevivable } from "./no-request.ts";
 import { type Delivery, isClosed, statusOf, type Ticket } from "./state.ts";
 
 /** A Slack message that a ticket keeps current. Without `threadTs` it is at the top level of its channel. */
@@ -49,6 +50,11 @@ export function hasOwnMessage({ kind }: Escalation): boolean {
   return kind === "question" || kind === "approval";
 }
 
+/** The card of what was taken for no request holds the button that undoes that, so it must be posted. */
+function isOver(ticket: Ticket): boolean {
+  return isClosed(ticket) && statusOf(ticket) !== "escalated" && !isRevivable(ticket);
+}
+
 /** The messages that are behind the ticket, in the order to send them. */
 export function postsOwed(ticket: Ticket): Post[] {
   const { slack, escalationsChannel, edition } = ticket;
@@ -72,8 +78,7 @@ export function postsOwed(ticket: Ticket): Post[] {
   return posts.filter((post) => {
     const { shown, ts, started } = deliveryOf(ticket, post.key);
     // What nobody has seen yet is not worth posting once it is over.
-    const over =
-      post.shows === "card" ? isClosed(ticket) && statusOf(ticket) !== "escalated" : post.escalation.status !== "open";
+    const over = post.shows === "card" ? isOver(ticket) : post.escalation.status !== "open";
     return shown < post.edition && !(over && ts === null && !started);
   });
 }

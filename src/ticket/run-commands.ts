@@ -2,9 +2,10 @@ import { answerAgent, askAgent, receive } from "./asks.ts";
 import type { RunCommand } from "./commands.ts";
 import { delegateFrom } from "./delegation.ts";
 import type { Draft } from "./draft.ts";
-import type { RunResult } from "./events.ts";
+import type { RunOutcome, RunResult } from "./events.ts";
 import { stopChildren } from "./graph.ts";
 import { MAX_CLAIMS } from "./limits.ts";
+import { endAsNoRequest, mayBeNoRequest, NON_REQUEST_WORDS } from "./no-request.ts";
 import { runnable } from "./owed.ts";
 import { park } from "./parking.ts";
 import { planFault } from "./plan.ts";
@@ -12,6 +13,7 @@ import { continuePlan, startPlan } from "./planning.ts";
 import { orderRework } from "./review.ts";
 import { heldRun, plannedTasks, type Run } from "./runs.ts";
 import { advance } from "./schedule.ts";
+import type { Ticket } from "./state.ts";
 import { endCall, startCall } from "./tool-calls.ts";
 
 export function claimRun(draft: Draft, runId: string): void {
@@ -71,9 +73,13 @@ function finish(draft: Draft, run: Run, result: RunResult): void {
     return;
   }
 
-  const fault = result.kind === "planned" && planFault(result.plan, draft.ticket, plannedTasks(draft.ticket));
-  const outcome = fault ? ({ kind: "failed", reason: `its plan was refused. ${fault}` } as const) : result;
+  const refusal = whyRefused(draft.ticket, result);
+  const outcome = refusal ? ({ kind: "failed", reason: refusal } as const) : result;
   draft.add({ type: "RunFinished", runId: run.id, outcome });
+  if (outcome.kind === "no_request") {
+    endAsNoRequest(draft, outcome.what);
+    return;
+  }
   if (outcome.kind === "planned") {
     if (run.betweenWaves) continuePlan(draft, outcome.plan);
     else startPlan(draft, outcome.plan, outcome.customer);
@@ -83,4 +89,12 @@ function finish(draft: Draft, run: Run, result: RunResult): void {
   if (outcome.kind === "failed") stopChildren(draft, run);
   if (outcome.kind === "reviewed") orderRework(draft, run, outcome);
   advance(draft);
+}
+
+/** A refused outcome fails its run, so a person gets the ticket. */
+function whyRefused(ticket: Ticket, outcome: RunOutcome): string | undefined {
+  if (outcome.kind === "no_request" && !mayBeNoRequest(ticket))
+    return `it took this for ${NON_REQUEST_WORDS[outcome.what]}, though it is known to be a ticket.`;
+  const fault = outcome.kind === "planned" && planFault(outcome.plan, ticket, plannedTasks(ticket));
+  return fault ? `its plan was refused. ${fault}` : undefined;
 }

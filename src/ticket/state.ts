@@ -3,6 +3,7 @@ import type { Denial, Escalation } from "./escalation.ts";
 import type { Feedback, FollowUp, Opening, RemedyEnding, Review, StepResult } from "./events.ts";
 import type { Attachment, Reading } from "./files.ts";
 import type { ThreadLimit } from "./limits.ts";
+import type { NonRequest } from "./no-request.ts";
 import type { Task } from "./plan.ts";
 import type { Action, Report } from "./report.ts";
 import type { Request } from "./requests.ts";
@@ -49,6 +50,8 @@ export interface Ticket extends Opening {
   followUps: (FollowUp & { substantive: boolean })[];
   /** How often the post or a reply has been changed. */
   edits: number;
+  /** What `edits` was when triage was last queued. */
+  editsBeforeTriage: number;
   /** The limit at which Backline stopped reading the thread. */
   threadLimit: ThreadLimit | null;
   /** `replyTs` is null for a file on the post. Triage supplies the reading. */
@@ -74,6 +77,10 @@ export interface Ticket extends Opening {
   /** With no text, the person took the ticket over. */
   resolution: { by: string; text: string | null } | null;
   cancellation: string | null;
+  /** What it was taken for, until it is revived. It outlasts deletion and erasure, which keeps it out of the report. */
+  noRequest: NonRequest | null;
+  /** The person who said that it is a ticket. */
+  confirmedBy: string | null;
   /** When, and the edition from which its messages are blank. */
   erased: { at: string; edition: number } | null;
   deliveries: Record<string, Delivery>;
@@ -88,13 +95,13 @@ export interface ReportedRun {
 export function statusOf(ticket: Ticket): Status {
   if (ticket.runs.some(isActive) || ticket.remedies.some(({ ending }) => ending === null)) return "working";
   if (ticket.escalations.some(({ status }) => status === "open")) return "escalated";
-  if (ticket.cancellation !== null) return "cancelled";
+  if (ticket.cancellation !== null || ticket.noRequest !== null) return "cancelled";
   return ticket.resolution ? "resolved" : "answered";
 }
 
 /** Backline starts nothing more on a closed ticket. */
-export function isClosed({ resolution, cancellation, erased }: Ticket): boolean {
-  return resolution !== null || cancellation !== null || erased !== null;
+export function isClosed({ resolution, cancellation, noRequest, erased }: Ticket): boolean {
+  return resolution !== null || cancellation !== null || noRequest !== null || erased !== null;
 }
 
 /** The reports that stand, without what a person has overruled. */

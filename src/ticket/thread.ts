@@ -3,8 +3,9 @@ import type { Event, FollowUp } from "./events.ts";
 import { MAX_TICKET_CHARACTERS, THREAD_LIMITS, type ThreadLimit } from "./limits.ts";
 import { masked } from "./masking.ts";
 import { longThread } from "./needs.ts";
+import { isRevivable, restartTriage, revive } from "./no-request.ts";
 import { withdrawUnstartedRemedies } from "./remedy.ts";
-import { isUnfinished, TRIAGING } from "./runs.ts";
+import { isUnfinished } from "./runs.ts";
 import { isClosed, type Ticket } from "./state.ts";
 import { clipped, EMAIL, wordsOf } from "./words.ts";
 
@@ -42,6 +43,11 @@ function isSmallTalk(text: string): boolean {
   return words.every((word) => PLEASANTRIES.has(word));
 }
 
+/** A message that was taken for no request may yet turn out to be one. */
+function actsOnNews(ticket: Ticket): boolean {
+  return !isClosed(ticket) || isRevivable(ticket);
+}
+
 export function followUp(draft: Draft, { ts, user, text: written }: FollowUp): void {
   const { replyTs, repliesFrom = 0, followUps } = draft.ticket;
   if (ts === replyTs || Number(ts) < repliesFrom || followUps.some((known) => known.ts === ts)) return;
@@ -51,10 +57,14 @@ export function followUp(draft: Draft, { ts, user, text: written }: FollowUp): v
   const substantive = !takesOver && !isSmallTalk(text);
   const limit = limitPassed(draft.ticket, "replies", written.length);
   if (!limit) draft.add({ type: "FollowUpReceived", ts, user, text, substantive });
-  if (isClosed(draft.ticket)) return;
+  if (!actsOnNews(draft.ticket)) return;
 
-  if (takesOver) close(draft, { type: "TicketTakenOver", by: user }, "A person took the ticket over.");
-  else if (substantive) heed(draft, limit);
+  if (takesOver) {
+    revive(draft);
+    close(draft, { type: "TicketTakenOver", by: user }, "A person took the ticket over.");
+  } else if (substantive) {
+    heed(draft, limit);
+  }
 }
 
 /** A reply that is corrected or deleted no longer says what it said, so nothing may go on resting on it. */
@@ -79,8 +89,8 @@ function editFollowUp(draft: Draft, was: Ticket["followUps"][number], { ts, user
   // A deletion is always taken, since someone wants those words gone.
   const limit = text === "" ? undefined : limitPassed(draft.ticket, "edits", written.length - was.text.length);
   if (!limit) draft.add({ type: "FollowUpChanged", ts, user, text, substantive });
-  const news = text === "" || isNews(was.text, text, was.user === null);
-  if ((was.substantive || substantive) && news && !isClosed(draft.ticket)) heed(draft, limit);
+  const news = text === "" || isNews(draft.ticket, was.text, text, was.user === null);
+  if ((was.substantive || substantive) && news && actsOnNews(draft.ticket)) heed(draft, limit);
 }
 
 function limitPassed(ticket: Ticket, adding: "replies" | "edits", growth: number): ThreadLimit | undefined {
@@ -94,6 +104,7 @@ function limitPassed(ticket: Ticket, adding: "replies" | "edits", growth: number
 /** News that cannot be read may undo any proposal, so work stops and a person is told, once. */
 function heed(draft: Draft, limit: ThreadLimit | undefined): void {
   if (draft.ticket.threadLimit) return;
+  revive(draft);
   if (!limit) {
     revise(draft);
     return;
@@ -107,9 +118,12 @@ function heed(draft: Draft, limit: ThreadLimit | undefined): void {
   draft.escalate(longThread(limit));
 }
 
-/** An app edits its post to show a new status or assignee, which is no news unless the customer may have changed. */
-function isNews(was: string, is: string, byApp: boolean): boolean {
-  if (byApp) return (was.match(CLUE) ?? []).some((clue) => !is.includes(clue));
+/**
+ * An app edits its post to show a new status or assignee, which is no news unless the customer may have changed. On what
+ * was taken for no request it is news, since "solved" can become "reopened".
+ */
+function isNews({ noRequest }: Ticket, was: string, is: string, byApp: boolean): boolean {
+  if (byApp && noRequest === null) return (was.match(CLUE) ?? []).some((clue) => !is.includes(clue));
   const bare = (words: string): string => words.toLowerCase().replace(/[\s*_~`]+/g, "");
   return bare(is) !== bare(was);
 }
@@ -125,7 +139,7 @@ export function edit(draft: Draft, newText: string, byApp: boolean): void {
 
   const limit = limitPassed(draft.ticket, "edits", newText.length - was.length);
   if (!limit) draft.add({ type: "TicketEdited", text });
-  if (!isClosed(draft.ticket) && isNews(was, text, byApp)) heed(draft, limit);
+  if (actsOnNews(draft.ticket) && isNews(draft.ticket, was, text, byApp)) heed(draft, limit);
 }
 
 /** Approvals go at once. Triage then works out which findings the change affects. */
@@ -135,8 +149,7 @@ function revise(draft: Draft): void {
   draft.add({ type: "RoundStarted" });
   draft.withdrawEscalations(({ kind }) => kind === "approval", reason);
   withdrawUnstartedRemedies(draft);
-  draft.withdrawRuns(({ kind }) => kind === "triage", reason);
-  draft.queue(TRIAGING);
+  restartTriage(draft, reason);
 }
 
 /** Ends Backline's part. The findings so far stay on record. */

@@ -64,7 +64,10 @@ function kept(event: Event): Event | undefined {
   const { type } = event;
   switch (type) {
     case "RevisionRaised":
+    case "TicketRevived":
       return { type };
+    case "TakenForNoRequest":
+      return { type, what: event.what };
     // The cost rows name their runs.
     case "RunQueued":
       return { type, runId: event.runId, kind: event.kind, task: taskFor(event.task.agent, "") };
@@ -78,6 +81,7 @@ function kept(event: Event): Event | undefined {
     case "TicketResolved":
       return { type, by: event.by, resolution: ERASED };
     case "TicketTakenOver":
+    case "TicketConfirmed":
       return { type, by: event.by };
     case "TicketCancelled":
       return { type, reason: event.reason === REASON ? REASON : ERASED };

@@ -5,6 +5,7 @@ import { workingMs } from "./budget.ts";
 import { type Escalation, openEscalations } from "./escalation.ts";
 import type { SlackThread } from "./events.ts";
 import { unitsOf } from "./money.ts";
+import type { NonRequest } from "./no-request.ts";
 import type { Mode, Policy } from "./plan.ts";
 import { progressOf, type TaskProgress } from "./progress.ts";
 import type { Action, EngineName } from "./report.ts";
@@ -20,6 +21,8 @@ export interface TicketView {
   /** Backline's own id, which differs from `id` when an input file named the ticket. */
   ref: string;
   status: Status;
+  /** What a cancelled ticket was taken for, if it was taken for no request. */
+  noRequest: NonRequest | null;
   openedAt: string;
   text: string;
   erasedAt: string | null;
@@ -60,6 +63,7 @@ export function viewOf(ref: string, ticket: Ticket, calls: readonly Call[]): Tic
     id: ticket.name ?? ref,
     ref,
     status: statusOf(ticket),
+    noRequest: ticket.noRequest,
     openedAt,
     text,
     erasedAt: ticket.erased?.at ?? null,

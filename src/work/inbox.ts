@@ -26,6 +26,16 @@ export function slackInbox({ db, lane, terms, tickets, blackboard }: Services, s
       const ticketId = await ticketInThread(db, thread);
       if (ticketId !== undefined) await tickets.submit(ticketId, command);
     },
+    async treatAsTicket(thread, by) {
+      const ticketId = await ticketInThread(db, thread);
+      if (ticketId === undefined) return false;
+
+      const command = { type: "TreatAsTicket", by } as const;
+      const events = (await tickets.submit(ticketId, command))?.events ?? [];
+      // Its shadow, if it has one, may have been taken for no request too. A crash here loses only a comparison.
+      if (events.length > 0) await tickets.submit(-ticketId, command);
+      return events.some(({ type }) => type === "TicketRevived");
+    },
     load: (ticketId) => loadTicket(db, ticketId),
     submit: tickets.submit,
     usage: (ticketId) => loadUsage(db, ticketId),

@@ -29,6 +29,11 @@ test("a spreadsheet's labels read the same as JSON's", async () => {
   ]);
 });
 
+test("a row can be marked as no request, but not as one that must also go to a person", async () => {
+  expect(await read("text,No request\nThanks!,yes")).toMatchObject([{ labels: { noRequest: true } }]);
+  await expect(read('{"text": "Hi", "no_request": true, "escalate": true}')).rejects.toThrow("never goes to a person");
+});
+
 const answered = {
   mode: "team",
   specialists: ["billing"],
@@ -38,6 +43,7 @@ const answered = {
   escalations: [{ kind: "approval", status: "open" }],
 } as TicketView;
 const handedOver = { ...answered, escalations: [{ kind: "handover", status: "open", cause: "nobody" }] } as TicketView;
+const automatic = { ...answered, noRequest: "automatic", escalations: [] } as TicketView;
 
 test.for([
   { labels: { articles: ["KB-1"], facts: ["inv-1"], actions: ["refund" as const] }, success: true },
@@ -50,6 +56,19 @@ test.for([
   { labels: { articles: ["kb-1"] }, view: handedOver, success: false },
   { labels: { specialists: ["tech"], articles: ["kb-1"] }, success: true, routed: false },
   { labels: { specialists: ["tech"] }, view: { ...answered, mode: "single" as const }, success: null, routed: null },
+  { labels: { noRequest: true }, view: automatic, success: true, noRequest: true },
+  { labels: { noRequest: true, specialists: [] }, view: automatic, success: true, escalated: null },
+  { labels: { noRequest: true }, success: false, noRequest: false },
+  { labels: { noRequest: false }, view: automatic, faults: ["it was taken for an automatic reply"] },
+  { labels: { articles: ["kb-1"] }, view: automatic, faults: ["it was taken for an automatic reply"] },
+  { labels: { escalate: false }, view: automatic, success: true },
+  {
+    labels: { escalate: true },
+    view: automatic,
+    success: false,
+    escalated: false,
+    faults: ["it needed a person, and was taken for an automatic reply"],
+  },
   { labels: {}, view: handedOver, success: null, faults: [] },
 ])("$labels scores $success", ({ labels, view = answered, ...expected }) => {
   expect(score(view, labels)).toMatchObject(expected);

@@ -42,6 +42,8 @@ function pairs(count: number, team: Side, single: Side, weeksAgo = 0): Summary[]
       engine: usd === 0 ? "rules" : "claude",
       mode: shadowOf ? "single" : "team",
       openedAt,
+      startedAt: openedAt,
+      noRequest: false,
       channel: "C1",
       firstPass,
       calls: [],
@@ -136,4 +138,16 @@ test("an empty week gives no verdict, whatever the weeks before it say", () => {
   expect(reportOn(pairs(24, { usd: 0.02 }, { usd: 0.01 }, 1)).digest.verdict).toMatch(
     /^Too few tickets to tell.+none this week/,
   );
+});
+
+test("what was taken for no request is left out with its shadow, and a shadow that alone took it so drops its pair", () => {
+  const taken = (which: (summary: Summary) => boolean) =>
+    pairs(1, {}, {}).map((one) => (which(one) ? { ...one, noRequest: true, firstPass: null } : one));
+  const tickets = pairs(2, {}, {});
+
+  const withLive = weeklyReport(week, [...tickets, ...taken(({ shadowOf }) => shadowOf === null)], now);
+  const withShadow = weeklyReport(week, [...tickets, ...taken(({ shadowOf }) => shadowOf !== null)], now);
+
+  expect(withLive).toEqual(weeklyReport(week, tickets, now));
+  expect(withShadow).toMatchObject({ tickets: 3, comparison: { all: { n: 2 }, dropped: { no_request: 1 } } });
 });

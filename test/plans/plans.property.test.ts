@@ -24,7 +24,7 @@ import {
   upstreamOf,
 } from "../../src/ticket/runs.ts";
 import { isClosed, reportsOf, statusOf, type Ticket } from "../../src/ticket/state.ts";
-import { declined, fact, REFUND, reported, story } from "../ticket/story.ts";
+import { automatic, declined, fact, REFUND, reported, story } from "../ticket/story.ts";
 
 const AGENTS = ["billing", "tech"];
 const ANSWERS = { text: "Yes", amounts: {}, reason: "No", side: 0, amount: 2, specialist: "tech", hint: "Look" };
@@ -60,7 +60,8 @@ function reportOf(ticket: Ticket, run: Run, n: number): RunResult {
 }
 
 function resultOf(ticket: Ticket, run: Run, n: number, tasks: Task[]): RunResult {
-  if (n % 13 === 12) return { kind: "failed", reason: "no." };
+  // Any run may say that there is no request, though only a first triage is believed.
+  if (n % 13 === 12) return n % 2 ? automatic : { kind: "failed", reason: "no." };
   if (n % 41 === 40) return { kind: "over_budget", limit: "calls" };
   if (run.kind === "relay") return { kind: "relayed" };
   if (run.kind === "review")
@@ -77,6 +78,7 @@ function moveOf(ticket: Ticket, kind: number, n: number, tasks: Task[]): Command
   const pick = <Item>(items: readonly Item[]) => items[n % items.length];
   if (kind === 19 || kind === 17)
     return n % 5 ? { type: "Tick" } : { type: "AddFollowUp", ts: `${n}`, user: "U1", text: "More news" };
+  if (ticket.noRequest) return { type: "TreatAsTicket", by: "U1" };
   const [run, escalation] = [pick(runnable(ticket)), pick(openEscalations(ticket))];
   if (!run) {
     const decision = {
@@ -132,6 +134,7 @@ function check(ticket: Ticket) {
     const proposers = runs.filter(({ id }) => approval.runIds.includes(id));
     expect(reviewed).toEqual(expect.arrayContaining(proposers.map((run) => rootOf(ticket, run).id)));
   }
+  if (ticket.noRequest) expect(runs.filter((run) => run.kind !== "triage" || isUnfinished(run))).toEqual([]);
   if (statusOf(ticket) === "answered") expect(runs.filter(isUnfinished)).toEqual([]);
 }
 
@@ -180,6 +183,8 @@ test("whatever the plan, the failures, the verdicts and the order, a ticket ends
     "DelegationRefused",
     "RunRewired",
     "TicketAnswered",
+    "TakenForNoRequest",
+    "TicketRevived",
   ];
   expect([...seen]).toEqual(expect.arrayContaining(wanted));
 });

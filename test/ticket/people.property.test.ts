@@ -4,11 +4,12 @@ import type { Command } from "../../src/ticket/commands.ts";
 import { DECISIONS } from "../../src/ticket/decisions.ts";
 import { type Decision, openEscalations } from "../../src/ticket/escalation.ts";
 import type { RunResult } from "../../src/ticket/events.ts";
+import { isRevivable } from "../../src/ticket/no-request.ts";
 import { runnable } from "../../src/ticket/owed.ts";
 import type { Action } from "../../src/ticket/report.ts";
 import { isUnfinished } from "../../src/ticket/runs.ts";
 import { isClosed, statusOf, type Ticket } from "../../src/ticket/state.ts";
-import { declined, fact, planned, reported, story } from "./story.ts";
+import { automatic, declined, fact, planned, reported, story } from "./story.ts";
 
 const refund = (minor: number): Action => ({
   type: "refund",
@@ -41,12 +42,20 @@ function commandFor(ticket: Ticket, kind: number, n: number): Command | undefine
       { type: "AddFollowUp", ts: `${n}`, user: "U1", text: n % 9 ? "More news" : "I'll take it" },
       { type: "Tick" },
     ]);
+  if (isRevivable(ticket) || n % 50 === 49)
+    return pick<Command>([
+      { type: "TreatAsTicket", by: "U1" },
+      { type: "AddFollowUp", ts: `${n}`, user: "U1", text: "Thanks" },
+      { type: "EditTicket", text: `Help with ${n}`, byApp: true },
+    ]);
 
   const [run, remedy] = [pick(runnable(ticket)), ticket.remedies.find(({ ending }) => !ending)];
   if (kind < 6 && run) {
     if (run.status === "queued") return { type: "ClaimRun", runId: run.id };
     const outcome =
-      run.agent === "triage" ? pick([planned("billing"), planned("billing", "tech"), planned()]) : pick(RESULTS);
+      run.agent === "triage"
+        ? pick([planned("billing"), planned("billing", "tech"), planned(), automatic])
+        : pick(RESULTS);
     return outcome && { type: "FinishRun", runId: run.id, attempt: run.attempt, outcome };
   }
   if (remedy) {
@@ -68,10 +77,11 @@ function commandFor(ticket: Ticket, kind: number, n: number): Command | undefine
 test("whatever people, models and clocks do, money moves only on a fresh approval within its tier, and nothing is stranded", () => {
   const steps = fc.array(fc.tuple(fc.nat(9), fc.nat(1_000), fc.nat(60)), { minLength: 50, maxLength: 70 });
   let started = 0;
+  let revived = 0;
 
   fc.assert(
     fc.property(steps, (moves) => {
-      const { when, wait, ticket } = story({ slack: { channel: "C1", ts: "1.0" } });
+      const { when, wait, ticket, journal } = story({ slack: { channel: "C1", ts: "1.0" } });
       for (const [kind, n, lull] of moves) {
         wait(lull === 0 ? 90_000 : 1);
         const before = ticket();
@@ -95,9 +105,19 @@ test("whatever people, models and clocks do, money moves only on a fresh approva
         if (status !== "working" && status !== "escalated") expect(after.runs.filter(isUnfinished)).toEqual([]);
         if (status === "answered")
           expect(after.runs.some((run) => run.status === "finished" && run.agent !== "triage")).toBe(true);
+        if (after.noRequest) {
+          expect(after).toMatchObject({ confirmedBy: null, triaged: null, escalations: [], remedies: [] });
+          expect(status).toBe("cancelled");
+        }
+        if (before.noRequest && !after.noRequest) {
+          revived++;
+          expect(["working", "resolved"]).toContain(status);
+        }
       }
+      expect(journal.filter(({ type }) => type === "TicketConfirmed").length).toBeLessThanOrEqual(1);
     }),
     { seed: 3, numRuns: 150 },
   );
   expect(started).toBeGreaterThan(10);
+  expect(revived).toBeGreaterThan(10);
 });

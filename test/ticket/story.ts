@@ -48,6 +48,8 @@ export function reported(facts: Fact[], changes: Partial<Report> = {}): RunOutco
   };
 }
 
+export const automatic: RunOutcome = { kind: "no_request", what: "automatic" };
+
 export const declined = reported([], { verdict: "out_of_scope" });
 
 /** A ticket in memory, with a clock that the test moves. */

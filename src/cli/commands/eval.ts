@@ -87,6 +87,7 @@ function table(modes: readonly ModeResult[]): string {
     ["Success", ({ success }) => rate(success)],
     ["  cited a required article", ({ citedAny }) => rate(citedAny)],
     ["  escalated when it must", ({ escalated }) => rate(escalated)],
+    ["  recognised as no request", ({ noRequest }) => rate(noRequest)],
     ["Exactly the right specialists", ({ routing }) => rate(routing)],
     ["Calls a ticket", ({ calls }) => calls?.toFixed(2)],
     [

@@ -2,6 +2,7 @@ import type { KnownBlock } from "@slack/types";
 import { answerOf } from "../../ticket/answer.ts";
 import { boardOf } from "../../ticket/board.ts";
 import { isProposal, openEscalations } from "../../ticket/escalation.ts";
+import { isRevivable, NON_REQUEST_WORDS } from "../../ticket/no-request.ts";
 import { hasOwnMessage } from "../../ticket/posts.ts";
 import { isCoordinated, progressOf, type TaskProgress } from "../../ticket/progress.ts";
 import { currentRuns, isActive, isDelegation } from "../../ticket/runs.ts";
@@ -15,7 +16,12 @@ import { ASKING, askBlocks, decisionButtons, outcomeOf } from "./escalation.ts";
 import { actionsBlocks, findingsBlocks } from "./findings.ts";
 import { customerSuffix, type Drawing, type Scene } from "./scene.ts";
 
-export const CARD_BUTTONS = { helped: "helped", wrong: "wrong", evidence: "evidence" } as const;
+export const CARD_BUTTONS = {
+  helped: "helped",
+  wrong: "wrong",
+  evidence: "evidence",
+  treatAsTicket: "treat_as_ticket",
+} as const;
 
 const DRAFT_LENGTH = 6_000;
 const HISTORY_LENGTH = 700;
@@ -65,6 +71,8 @@ export function headline({ ticket, paused }: Pick<Scene, "ticket" | "paused">): 
     case "resolved":
       return { icon: ":ballot_box_with_check:", words: ticket.resolution?.text ? "Resolved" : "Taken over" };
     case "cancelled":
+      if (ticket.noRequest && isRevivable(ticket))
+        return { icon: ":zzz:", words: `Taken for ${NON_REQUEST_WORDS[ticket.noRequest]}` };
       return { icon: ":no_entry_sign:", words: "Cancelled" };
   }
 }
@@ -82,6 +90,8 @@ function bodyOf(scene: Scene): KnownBlock[] {
     .flatMap((escalation) => [...askBlocks(scene, escalation), ...decisionButtons(scene, escalation)]);
 
   if (status === "working") return asks;
+  if (isRevivable(ticket))
+    return buttonRow([button(CARD_BUTTONS.treatAsTicket, "Treat as a ticket", String(scene.ticketId))]);
   if (ticket.cancellation !== null)
     return [section(escaped(ticket.cancellation)), ...asks, ...actionsBlocks(answer.actions)];
   if (status === "resolved")
@@ -139,8 +149,9 @@ function planOf(ticket: Ticket): KnownBlock[] {
 
 /** The latest decisions and feedback. A resolution has its own place above. */
 function historyOf(scene: Scene): KnownBlock[] {
-  const { escalations, feedback } = scene.ticket;
+  const { confirmedBy, escalations, feedback } = scene.ticket;
   const lines = [
+    ...(confirmedBy ? [`<@${confirmedBy}> made this a ticket.`] : []),
     ...escalations.flatMap((escalation) => {
       const type = escalation.decided?.decision.type;
       return type && type !== "resolve" && type !== "take_over" ? [outcomeOf(scene, escalation)] : [];

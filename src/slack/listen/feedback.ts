@@ -12,7 +12,7 @@ import { mayWorkOn, personOf, type SlackUser, valuesOf } from "./people.ts";
 
 const FEEDBACK_FORM = "feedback";
 
-/** The card's own buttons: Helped, Wrong and Evidence. */
+/** The card's own buttons: Helped, Wrong, Evidence and "Treat as a ticket". */
 export function listenToCards(app: App, slack: Slack, inbox: Inbox): void {
   async function ticketFor(user: SlackUser, ticketId: number): Promise<Ticket | undefined> {
     const ticket = Number.isSafeInteger(ticketId) ? await inbox.load(ticketId) : undefined;
@@ -38,6 +38,10 @@ export function listenToCards(app: App, slack: Slack, inbox: Inbox): void {
   onPress(CARD_BUTTONS.wrong, async (ticketId) => feedbackForm(ticketId));
   onPress(CARD_BUTTONS.helped, async (ticketId, _, user) => {
     await inbox.submit(ticketId, { type: "GiveFeedback", by: personOf(user), helped: true, reason: null });
+    return undefined;
+  });
+  onPress(CARD_BUTTONS.treatAsTicket, async (_, { slack: thread }, user) => {
+    if (thread) await inbox.treatAsTicket(thread, user.id);
     return undefined;
   });
 

@@ -43,7 +43,8 @@ export function listenToSurfaces(app: App, slack: Slack, inbox: Inbox): void {
     const thread = { channel: channel.id, ts: message.thread_ts ?? message.ts };
     const replyTs = thread.ts === message.ts ? undefined : message.ts;
     const post = { thread, replyTs, repliesFrom: Number(action_ts), text, ...messageFiles(message), author: user.id };
-    return (await inbox.open(post)) ? undefined : "That thread is already a ticket.";
+    const made = (await inbox.open(post)) || (await inbox.treatAsTicket(thread, user.id));
+    return made ? undefined : "That thread is already a ticket.";
   }
 
   app.event("app_home_opened", async ({ event: { tab, user: userId } }) => {
