@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { NON_REQUESTS } from "../ticket/no-request.ts";
 import { type Task, taskFor } from "../ticket/plan.ts";
 
 const Ids = z.array(z.string()).optional();
@@ -20,6 +21,7 @@ export type ChangesOutput = z.infer<typeof ChangesOutput>;
 export const RestOutput = z.object({ tasks: z.array(GraphTask) });
 
 export const AnyPlanOutput = RestOutput.extend({
+  kind: z.enum(["request", ...NON_REQUESTS]).default("request"),
   unowned: z.string().default(""),
   dropped: z.array(z.string()).default([]),
 });

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Log } from "../common/log.ts";
 import type { CustomerMatch } from "../ticket/customer.ts";
+import { mayBeNoRequest } from "../ticket/no-request.ts";
 import { GENERALIST, type Plan, planFault, type Task, taskFor } from "../ticket/plan.ts";
 import { isDelegation, plannedRuns, plannedTasks, type Run } from "../ticket/runs.ts";
 import { postText, type Ticket, wholeText } from "../ticket/state.ts";
@@ -111,7 +112,8 @@ export function plannerRole(ticket: Ticket, { situation, customer, output, syste
       const parsed = AnyPlanOutput.safeParse(written);
       if (!parsed.success) return { fault: z.prettifyError(parsed.error) };
 
-      const { tasks, dropped, unowned } = parsed.data;
+      const { kind, tasks, dropped, unowned } = parsed.data;
+      if (kind !== "request" && mayBeNoRequest(ticket)) return { outcome: { kind: "no_request", what: kind } };
       const plan = { tasks: tasksFrom(tasks), dropped: dropped.map(agentNamed), unowned: unowned.trim() || null };
       const fault = planFault(plan, ticket, plannedTasks(ticket));
       return fault ? { fault, mayBeShown: true } : { outcome: { kind: "planned", plan, customer } };
