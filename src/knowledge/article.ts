@@ -1,9 +1,18 @@
+/** The part of an article that is searched, cited and quoted as one. */
+export interface Passage {
+  text: string;
+  /** The headings that it stands under, outermost first. */
+  headings: string[];
+  /** Descriptions of the pictures beside it. They are searched, and never quoted. */
+  pictures: string[];
+}
+
 export interface Article {
   /** The knowledge base that holds it: its folder under `kb`. */
   kb: string;
   id: string;
   title: string;
-  passages: string[];
+  passages: Passage[];
   url?: string;
   /** A day, as in 2026-03-05. */
   updatedAt?: string;

@@ -1,4 +1,5 @@
 import { GAP } from "../ticket/words.ts";
+import type { Passage } from "./article.ts";
 
 /** Long enough that a remedy and its conditions stay together, short enough to quote on a card. */
 const PASSAGE_LENGTH = 1_000;
@@ -24,16 +25,34 @@ export function withoutHeading(blocks: readonly Block[]): { heading: string | un
     : { heading: undefined, rest: blocks };
 }
 
-export function passagesOf(blocks: readonly Block[]): string[] {
-  const sections: string[][] = [[]];
-  for (const { text, depth } of blocks.filter(({ picture }) => !picture)) {
-    // Without its formatting, a heading needs a colon to read as one.
-    if (depth) sections.push([text.replace(/(?<=[\p{L}\p{N})])$/u, ":")]);
-    else sections.at(-1)?.push(text);
+interface Section {
+  /** Its own heading last, after those that it stands under. */
+  headings: string[];
+  paragraphs: string[];
+  pictures: string[];
+}
+
+/** No passage spans two sections, since each section answers its own question. A heading alone gives none. */
+export function passagesOf(blocks: readonly Block[]): Passage[] {
+  return sectionsOf(blocks).flatMap(({ headings, paragraphs, pictures }) => {
+    // A section is cut between paragraphs, and a paragraph between sentences, only when it is too long to stay whole.
+    const texts = withLabelsAhead(pack(paragraphs.flatMap(cutParagraph), "\n"));
+    return texts.map((text, index) => ({ text, headings, pictures: index === 0 ? pictures : [] }));
+  });
+}
+
+function sectionsOf(blocks: readonly Block[]): Section[] {
+  const sections: Section[] = [{ headings: [], paragraphs: [], pictures: [] }];
+  let above: { text: string; depth: number }[] = [];
+  for (const { text, depth, picture } of blocks) {
+    if (depth) {
+      above = [...above.filter((heading) => heading.depth < depth), { text, depth }];
+      sections.push({ headings: above.map((heading) => heading.text), paragraphs: [], pictures: [] });
+    } else {
+      sections.at(-1)?.[picture ? "pictures" : "paragraphs"].push(text);
+    }
   }
-  // A section is cut between paragraphs, and a paragraph between sentences, only when it is too long to stay whole.
-  const pieces = sections.flatMap((paragraphs) => pack(paragraphs.flatMap(cutParagraph), "\n"));
-  return withLabelsAhead(pack(pieces, "\n"));
+  return sections;
 }
 
 /** A last line such as "Warning:" belongs to the passage after it. */
@@ -56,7 +75,7 @@ export function textBlocks(text: string): Block[] {
     .filter(({ text }) => text !== "");
 }
 
-export function splitText(text: string): string[] {
+export function splitText(text: string): Passage[] {
   return passagesOf(textBlocks(text));
 }
 
