@@ -1,3 +1,4 @@
+import { emailsIn, oneLine } from "../ticket/words.ts";
 import { decode, linkText } from "./mrkdwn.ts";
 
 // Slack's published types omit real fields and new blocks keep appearing, so messages are read loosely:
@@ -27,12 +28,11 @@ function lines(...texts: (string | string[])[]): string {
 
 /** All the words of a message, wherever its sender put them, without mentions of `ignoredUser`. */
 export function messageText(message: Part, ignoredUser: string): string {
-  const text = lines(
+  const words = lines(
     blocksText(message.blocks) || decode(string(message.text)),
     parts(message.attachments).map(attachmentText),
-    parts(message.files).map(fileText),
   );
-  return text.replaceAll(`@${ignoredUser}`, "").trim();
+  return withFiles(words, message.files).replaceAll(`@${ignoredUser}`, "").trim();
 }
 
 function blocksText(blocks: unknown): string {
@@ -99,23 +99,46 @@ function attachmentText(attachment: Part): string {
 
   const mrkdwn = (value: unknown): string => decode(string(value));
   const forwarded = parts(attachment.message_blocks).flatMap(({ message }) => parts(message));
-  const body = lines(
+  const words = lines(
     mrkdwn(attachment.pretext),
     mrkdwn(attachment.title),
     lines(forwarded.map(({ blocks }) => blocksText(blocks))) || mrkdwn(attachment.text),
     blocksText(attachment.blocks),
     parts(attachment.fields).map(({ title, value }) => [mrkdwn(title), mrkdwn(value)].filter(Boolean).join(": ")),
-    parts(attachment.files).map(fileText),
   );
-  // A helpdesk may give the requester's address only as the author. A forward's author is a colleague.
-  const author = attachment.is_msg_unfurl ? "" : mrkdwn(attachment.author_name);
-  return lines(body || mrkdwn(attachment.fallback), author);
+  const body = withFiles(words, attachment.files) || mrkdwn(attachment.fallback);
+  const author = oneLine(mrkdwn(attachment.author_name), 100);
+  // A helpdesk may give the requester's address only as the author.
+  if (!attachment.is_msg_unfurl) return lines(body, author);
+  return body && lines(`[Forwarded from ${author || "Slack"}]`, body);
 }
 
-function fileText(file: Part): string {
-  if (file.filetype === "email") {
-    const senders = parts(file.from).map(({ address }) => `From: ${string(address)}`);
-    return lines(string(file.subject), senders, string(file.plain_text) || string(file.preview_plain_text));
-  }
-  return lines(`[Attached: ${string(file.name) || "a file"}]`, file.mode === "snippet" ? string(file.preview) : "");
+/** An email that follows other words is marked, so that a reader can tell where it starts. */
+function withFiles(words: string, files: unknown): string {
+  const texts = parts(files).map((file, index) => {
+    if (file.filetype === "email") return lines(words || index > 0 ? "[Forwarded email]" : "", emailText(file));
+    return lines(`[Attached: ${string(file.name) || "a file"}]`, file.mode === "snippet" ? string(file.preview) : "");
+  });
+  return lines(words, texts);
+}
+
+function emailText(file: Part): string {
+  const [headers = {}] = parts(file.headers);
+  const fields = {
+    From: addresses(file.from),
+    "Reply-To": addresses(headers.reply_to),
+    To: addresses(file.to),
+    Cc: addresses(file.cc),
+    "Auto-Submitted": string(headers.auto_submitted),
+    Precedence: string(headers.precedence),
+  };
+  const head = Object.entries(fields).flatMap(([name, value]) => (value ? [`${name}: ${oneLine(value, 2_000)}`] : []));
+  const body = string(file.plain_text) || string(file.preview_plain_text);
+  return `${lines(oneLine(string(file.subject), 1_000), head)}\n\n${body.trim()}`;
+}
+
+/** Slack gives some headers as they were written, and others as a list of mailboxes. */
+function addresses(header: unknown): string {
+  const written = [header].flat().map((mailbox) => string(isPart(mailbox) ? mailbox.address : mailbox));
+  return emailsIn(written.join(" ")).join(", ");
 }
