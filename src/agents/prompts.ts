@@ -1,5 +1,5 @@
 import type { Board } from "../ticket/board.ts";
-import { accountChoice, type CustomerMatch } from "../ticket/customer.ts";
+import { accountChoice, type CustomerMatch, GUESS_WORDS } from "../ticket/customer.ts";
 import { type Action, describeAction, sourceLabel } from "../ticket/report.ts";
 import type { Observation } from "./conversation.ts";
 
@@ -62,7 +62,11 @@ export function briefingText({ task, customer, known, done, feedback, now }: Bri
 }
 
 function whoIs(match: CustomerMatch | null): string {
-  if (match?.status === "found") return match.customer.name;
+  if (match?.status === "found") {
+    const { customer, guessedFrom } = match;
+    if (!guessedFrom) return customer.name;
+    return `probably ${customer.name}, by ${GUESS_WORDS[guessedFrom]}. Do not ask: a person confirms it before any action`;
+  }
   if (match?.status !== "several") return "not identified";
   const choices = JSON.stringify(match.candidates.map(accountChoice));
   return `one of ${choices}. No account can be read until a person picks from exactly those choices`;

@@ -4,7 +4,7 @@ import type { CustomerMatch } from "../ticket/customer.ts";
 import { GENERALIST, type Plan, planFault, type Task, taskFor } from "../ticket/plan.ts";
 import { isDelegation, plannedRuns, plannedTasks, type Run } from "../ticket/runs.ts";
 import { postText, type Ticket, wholeText } from "../ticket/state.ts";
-import { findCustomer } from "../tools/find-customer.ts";
+import { findCustomer, textsOf } from "../tools/find-customer.ts";
 import { append, refuseCalls, startConversation } from "./conversation.ts";
 import type { Replanning, Sorting } from "./engine.ts";
 import type { Role } from "./loop.ts";
@@ -69,10 +69,12 @@ function certainTasks({ mode, attachments }: Ticket, { team, text, earlier }: So
 
 export async function triageRole(ticket: Ticket, team: Team, log: Log): Promise<Role> {
   const text = wholeText(ticket);
-  const customer = await findCustomer(text, team.connectors.billing).catch((error): CustomerMatch => {
-    log.warn({ error }, "Could not look up the customer");
-    return { status: "lookup_failed" };
-  });
+  const customer = await findCustomer(textsOf(ticket), team.connectors.billing, team.ownDomains).catch(
+    (error): CustomerMatch => {
+      log.warn({ error }, "Could not look up the customer");
+      return { status: "lookup_failed" };
+    },
+  );
   const tasks = plannedRuns(ticket).filter(isDelegation);
   const earlier =
     ticket.triaged === null ? undefined : { text: ticket.triaged, specialists: tasks.map(({ agent }) => agent) };

@@ -81,13 +81,17 @@ export async function openBillingFile(path: string, { maxRecords }: Bounds): Pro
 
   return {
     check,
-    async findCustomers({ emails, ids }) {
+    async findCustomers({ emails, ids, domains = [], names = [] }) {
       const clues = new Set([...emails, ...ids.map((id) => id.toLowerCase())]);
       return (await readJson(Accounts, path))
-        .filter(({ id, emails, invoices }) => {
-          return [id, ...emails, ...invoices.map((invoice) => invoice.id)].some((key) => clues.has(key.toLowerCase()));
+        .filter(({ id, name, emails, invoices }) => {
+          return (
+            [id, ...emails, ...invoices.map((invoice) => invoice.id)].some((key) => clues.has(key.toLowerCase())) ||
+            domains.some((domain) => emails.some((email) => email.endsWith(`@${domain}`))) ||
+            names.some((part) => name.toLowerCase().includes(part))
+          );
         })
-        .map(({ id, name }) => ({ id, name }));
+        .map(({ id, name, emails }) => ({ id, name, emails }));
     },
     subscriptions: async (customerId) =>
       newest((await account(customerId))?.subscriptions ?? [], maxRecords, ({ started }) => started),

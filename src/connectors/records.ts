@@ -1,4 +1,3 @@
-import type { Customer } from "../ticket/customer.ts";
 import type { Money } from "../ticket/money.ts";
 import type { Action } from "../ticket/report.ts";
 import type { McpConnector } from "./mcp/mcp.ts";
@@ -75,10 +74,21 @@ export interface SystemStatus {
   url?: string;
 }
 
-/** What in a ticket might name a customer. Emails are lower case. */
+/** What in a ticket might name a customer. All but the ids are lower case. */
 export interface Clues {
   emails: string[];
   ids: string[];
+  /** Email domains. */
+  domains?: string[];
+  /** Parts of a name, of three characters or more. */
+  names?: string[];
+}
+
+export interface Account {
+  id: string;
+  name: string;
+  /** In lower case. */
+  emails: string[];
 }
 
 export interface Connector {
@@ -87,8 +97,8 @@ export interface Connector {
 }
 
 export interface BillingConnector extends Connector {
-  /** Every customer with one of these emails, customer ids or invoice ids. */
-  findCustomers(clues: Clues): Promise<Customer[]>;
+  /** Every customer with one of these emails, customer ids or invoice ids, and those that a domain or name may mean. */
+  findCustomers(clues: Clues): Promise<Account[]>;
   subscriptions(customerId: string): Promise<Listing<Subscription>>;
   invoices(customerId: string): Promise<Listing<Invoice>>;
   accountUrl?(customerId: string): string;

@@ -1,3 +1,4 @@
+import { confirmationNeeded, isUnconfirmed } from "./confirmation.ts";
 import { type EscalationOf, escalationsOfKind, isProposal, isUnsettled, type Need } from "./escalation.ts";
 import { doubtsAbout } from "./needs.ts";
 import { type Action, describeAction } from "./report.ts";
@@ -52,14 +53,16 @@ export function soundReports(ticket: Ticket, now: Date): ReportedRun[] {
   );
 }
 
-/** One approval for every sound proposal that nobody has been asked about. */
+/** One approval for every sound proposal that nobody has been asked about. A guessed account is confirmed first. */
 export function approvalNeeded(ticket: Ticket, now: Date): Need | undefined {
   const proposals = soundReports(ticket, now).filter(
     ({ run, report }) => report.actions.length > 0 && isReviewed(ticket, run),
   );
   // When triage failed on a reply, nobody knows whether the reply changes the proposal.
   const unread = currentRuns(ticket).some(({ kind, outcome }) => kind === "triage" && outcome?.kind === "failed");
-  if (proposals.length === 0 || unread || ticket.customer?.status !== "found") return undefined;
+  const [first] = proposals;
+  if (!first || unread || ticket.customer?.status !== "found") return undefined;
+  if (isUnconfirmed(ticket)) return confirmationNeeded(ticket, first.run);
 
   const actions = actionsIn(proposals);
   const who = capitalised(listed([...new Set(proposals.map(({ run }) => run.agent))]));

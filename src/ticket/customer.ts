@@ -1,24 +1,47 @@
-import { listed } from "./words.ts";
+import { clipped, listed } from "./words.ts";
 
 export interface Customer {
   id: string;
   name: string;
+  /** What tells it from other accounts, when a person may have to choose or confirm it. */
+  details?: string;
 }
+
+/** Neither proves whose account it is: anyone can write a name, and a domain has many mailboxes. */
+export type Guess = "name" | "domain";
 
 /** What code found when it looked for the ticket's customer. No model takes part in this. */
 export type CustomerMatch =
-  | { status: "found"; customer: Customer }
-  | { status: "several"; candidates: Customer[] }
+  /** `guessedFrom` goes, and `confirmed` comes, when a person says that this is the account. */
+  | { status: "found"; customer: Customer; guessedFrom?: Guess; confirmed?: true }
+  | { status: "several"; candidates: Customer[]; guessedFrom?: Guess }
+  | { status: "ruled_out"; id: string }
   | { status: "unnamed" | "unknown" | "lookup_failed" | "no_records" };
 
-/** Why the account was not checked, or nothing when it was. */
+export const GUESS_WORDS: Record<Guess, string> = { name: "company name", domain: "email domain" };
+
+/** The account that the ticket is being answered from, whether or not a person has confirmed it. */
+export function customerOf({ customer: match }: { customer: CustomerMatch | null }): Omit<Customer, "details"> | null {
+  return match?.status === "found" ? { id: match.customer.id, name: match.customer.name } : null;
+}
+
+/** Why the account was not checked or may be the wrong one, or nothing when it was checked. */
 export function accountGap(match: CustomerMatch): string | undefined {
   const gap = (why: string): string => `The account was not checked: ${why}.`;
   switch (match.status) {
     case "found":
-      return undefined;
-    case "several":
-      return gap(`the ticket matches ${listed(match.candidates.map(({ name }) => name))}`);
+      return (
+        match.guessedFrom &&
+        `${match.customer.name} was matched by ${GUESS_WORDS[match.guessedFrom]} only, and nobody has confirmed the account.`
+      );
+    case "several": {
+      const names = match.candidates.map(({ name }) => name);
+      return gap(
+        `the ticket matches ${listed(new Set(names).size < names.length ? match.candidates.map(named) : names)}`,
+      );
+    }
+    case "ruled_out":
+      return gap("a person said that the one matched is not the customer's. Reply with their email or id");
     case "unnamed":
       return gap("the ticket gives no email, customer id or invoice id");
     case "unknown":
@@ -30,7 +53,21 @@ export function accountGap(match: CustomerMatch): string | undefined {
   }
 }
 
-/** How an account is offered to a person who must choose between several. */
-export function accountChoice({ name, id }: Customer): string {
+function named({ name, id }: Customer): string {
   return `${name} (${id})`;
+}
+
+/** The most that `ask_human` takes for a choice. */
+const CHOICE_LENGTH = 200;
+
+/** How an account is offered to a person who must choose or confirm it. */
+export function accountChoice(customer: Customer): string {
+  if (!customer.details) return named(customer);
+  return clipped(`${named({ ...customer, name: clipped(customer.name, 60) })}: ${customer.details}`, CHOICE_LENGTH);
+}
+
+/** Whether an answer is exactly this account. */
+export function picks(answer: string, customer: Customer): boolean {
+  const forms = [accountChoice(customer), named(customer), customer.name, customer.id];
+  return forms.some((form) => form.toLowerCase() === answer.toLowerCase());
 }

@@ -1,6 +1,7 @@
 import { timeOutWaits } from "./asks.ts";
 import { attach, recordReadings, setFiles } from "./attachments.ts";
 import type { Command, Decide } from "./commands.ts";
+import { handOverUnconfirmed } from "./confirmation.ts";
 import { deadlinesOf } from "./deadlines.ts";
 import { takeDecision } from "./decisions.ts";
 import { Draft } from "./draft.ts";
@@ -125,6 +126,7 @@ function tick(draft: Draft): void {
     const step = deadlinesOf(escalation, draft.ticket).findLast(({ at }) => at <= draft.now.getTime())?.step;
     if (step === "expiry") {
       draft.add({ type: "EscalationExpired", escalationId });
+      handOverUnconfirmed(draft, escalation);
       if (escalation.kind === "approval" && escalation.call)
         draft.escalate(handover("expired", `Nobody decided in time, so ${escalation.call.tool} was not called.`));
       else if (escalation.kind === "approval")

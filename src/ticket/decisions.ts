@@ -1,5 +1,6 @@
 import { authorityGap } from "./authority.ts";
 import type { Decide } from "./commands.ts";
+import { isUnconfirmed } from "./confirmation.ts";
 import type { Draft } from "./draft.ts";
 import {
   type Conflict,
@@ -60,6 +61,7 @@ function objection(ticket: Ticket, escalation: Escalation, { tiers, decision }: 
     }
     case "approve":
       if (escalation.kind !== "approval" || escalation.revision !== ticket.revision) return "The ticket has changed.";
+      if (isUnconfirmed(ticket)) return "Nobody has confirmed the account. Reply in the thread with its email or id.";
       // The limit is on what was proposed, or a large refund could be paid in small slices.
       return (
         authorityGap(tiers, escalation.actions) ??

@@ -1,5 +1,6 @@
+import type { Customer, CustomerMatch } from "./customer.ts";
 import type { Recorded } from "./events.ts";
-import { EMAIL } from "./words.ts";
+import { emailsIn } from "./words.ts";
 
 const WORD = /[\w-]+/g;
 
@@ -12,9 +13,15 @@ export function concerns(journal: readonly Recorded[], names: readonly string[])
   const distinct = names.filter((name) => name.includes("@") || (/[a-z]/.test(name) && /[\d_]/.test(name)));
   return journal.some((event) => {
     if (event.type === "CustomerIdentified")
-      return event.customer.status === "found" && names.includes(event.customer.customer.id.toLowerCase());
+      return accountsShown(event.customer).some(({ id }) => names.includes(id.toLowerCase()));
     const parts = event.type === "AttachmentsRead" ? event.readings : [event];
     const text = parts.map((part) => ("text" in part ? part.text.toLowerCase() : "")).join("\n");
-    return [EMAIL, WORD].some((pattern) => text.match(pattern)?.some((word) => distinct.includes(word)));
+    return [...emailsIn(text), ...(text.match(WORD) ?? [])].some((word) => distinct.includes(word));
   });
+}
+
+/** A choice between accounts stores an email and a payment of each. */
+function accountsShown(match: CustomerMatch): Customer[] {
+  if (match.status === "several") return match.candidates.filter(({ details }) => details);
+  return match.status === "found" ? [match.customer] : [];
 }

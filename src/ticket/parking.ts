@@ -1,3 +1,4 @@
+import { confirmationExpired, confirmationFor } from "./confirmation.ts";
 import type { Draft } from "./draft.ts";
 import { escalationsOfKind, findEscalation } from "./escalation.ts";
 import type { CallRequest, Question } from "./events.ts";
@@ -8,7 +9,13 @@ import { putCall } from "./tool-calls.ts";
 /** Two specialists with the same question share one message, and one answer. */
 export function park(draft: Draft, run: Run, questions: readonly (Question | CallRequest)[]): void {
   const { id: runId, agent } = run;
-  const waits = questions.map((asking) => {
+  // A call may move money, so a guessed account is confirmed first. The run then asks for the call again.
+  const confirmation = confirmationExpired(draft.ticket) ? undefined : confirmationFor(draft.ticket, run);
+  const waits = questions.map((wanted) => {
+    const asking =
+      "call" in wanted && confirmation
+        ? { callId: wanted.callId, question: confirmation.reason, choices: confirmation.choices }
+        : wanted;
     if ("call" in asking) return { callId: asking.callId, escalationId: putCall(draft, run, asking.call) };
 
     const { callId, question: reason, choices } = asking;

@@ -1,4 +1,5 @@
 import { admitDelegations } from "./budget.ts";
+import { isConfirmation } from "./confirmation.ts";
 import type { CustomerMatch } from "./customer.ts";
 import type { Draft } from "./draft.ts";
 import { blockedRuns } from "./graph.ts";
@@ -7,6 +8,7 @@ import { declined } from "./needs.ts";
 import { isReview, type Plan, type Task } from "./plan.ts";
 import { isDelegation, plannedRuns, type Run } from "./runs.ts";
 import { delegate, LOOKING_AGAIN } from "./schedule.ts";
+import type { Ticket } from "./state.ts";
 
 /** Work to do again. `tasks` are new delegations, and `undone` had only used their results. */
 export interface Redoing {
@@ -61,15 +63,14 @@ export function identifyCustomer(
 ): Redoing {
   const nothing = { tasks: [], undone: [] };
   const { customer: known } = draft.ticket;
-  // An account that is already known outlives a failed lookup, and a second match that a person has ruled out.
-  const chosen = draft.ticket.escalations.some(({ kind, decided }) => kind === "question" && decided);
-  const stands =
-    known?.status === "found" &&
-    (found.status === "lookup_failed" ||
-      (found.status === "several" && chosen && found.candidates.some(({ id }) => id === known.customer.id)));
-  if (stands || JSON.stringify(known) === JSON.stringify(found)) return nothing;
+  if (stands(draft.ticket, found) || JSON.stringify(known) === JSON.stringify(found)) return nothing;
 
   draft.add({ type: "CustomerIdentified", customer: found });
+  if (known?.status === "found" && found.status === "found" && known.customer.id === found.customer.id) {
+    // The findings hold, but a question about the account has had its answer.
+    if (!found.guessedFrom) draft.withdrawEscalations(isConfirmation, "The account is now known.");
+    return nothing;
+  }
   if (known?.status !== "found" && found.status !== "found" && found.status !== "several") return nothing;
 
   const stale = plannedRuns(draft.ticket).filter(
@@ -78,4 +79,30 @@ export function identifyCustomer(
   // Withdrawn now, whatever the budget says next: another account's findings must never stand.
   const undone = invalidate(draft, (run) => stale.includes(run), LOOKING_AGAIN);
   return { tasks: stale.map(({ task }) => ({ ...task, alongside: true })), undone };
+}
+
+/** Whether what is known outlives a new lookup. It outlives one that failed, and whatever a person has ruled out. */
+function stands({ customer: known, escalations }: Ticket, found: CustomerMatch): boolean {
+  const ids = idsOf(found);
+  const isGuess = "guessedFrom" in found;
+  switch (known?.status) {
+    case "found": {
+      if (found.status === "lookup_failed") return true;
+      if (!ids.includes(known.customer.id) || known.guessedFrom) return false;
+      if (found.status === "found") return known.confirmed === true;
+      return escalations.some(({ kind, decided }) => kind === "question" && decided);
+    }
+    case "ruled_out":
+      return found.status === "lookup_failed" || (isGuess && found.status === "found" && ids.includes(known.id));
+    // An open question keeps its choices, though the records that describe them have moved on.
+    case "several":
+      return "guessedFrom" in known === isGuess && idsOf(known).join() === ids.join();
+    default:
+      return false;
+  }
+}
+
+function idsOf(match: CustomerMatch): string[] {
+  if (match.status === "several") return match.candidates.map(({ id }) => id).toSorted();
+  return match.status === "found" ? [match.customer.id] : [];
 }

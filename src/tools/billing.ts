@@ -2,13 +2,14 @@ import { z } from "zod";
 import { type BillingConnector, hasEnded, type Invoice, type Subscription } from "../connectors/records.ts";
 import { formatMoney, type Money } from "../ticket/money.ts";
 import type { Action, Fact } from "../ticket/report.ts";
-import { counted, oneLine } from "../ticket/words.ts";
-import { type Duplicate, findDuplicates } from "./duplicates.ts";
+import { counted, oneLine, wordsOf } from "../ticket/words.ts";
+import { type Duplicate, findChargeOnBoth, findDuplicates } from "./duplicates.ts";
 import { type Evidence, formatDay, given, type Tool } from "./tool.ts";
 
 const INVOICES_SHOWN = 6;
 const SUBSCRIPTIONS_SHOWN = 10;
 const DUPLICATES_SHOWN = 10;
+const OTHER_ACCOUNTS_READ = 3;
 const WORDS_LENGTH = 200;
 const DUPLICATE_WORDS = ["charge", "bill", "paid", "payment", "invoice"].flatMap((money) => {
   return ["twice", "double", "duplicate", "two", "extra"].map((again) => `${money} ${again}`);
@@ -57,6 +58,8 @@ export const getInvoices: Tool = {
     const [invoices, subscriptions] = await Promise.all([billing.invoices(id), billing.subscriptions(id)]);
 
     const duplicates = findDuplicates(invoices.records, subscriptions.records);
+    // The account's own records are worth showing even when the others cannot be read.
+    const elsewhere = await chargesElsewhere(billing, id, invoices.records).catch(() => undefined);
     const read = `${invoices.cutOff ? "latest " : ""}${counted(invoices.records.length, "invoice")}`;
     const noDuplicate = `No duplicate charge in the account's ${read}, apart from any with a refund.`;
     const absence: Evidence = {
@@ -68,19 +71,45 @@ export const getInvoices: Tool = {
       (invoice, index) => index < INVOICES_SHOWN || names(task, [invoice.id, ...(invoice.aliases ?? [])]),
     );
     const gap = [
+      !elsewhere && "Other accounts with the same email could not be checked.",
       invoices.cutOff && `Only the account's ${read} could be checked.`,
       duplicates.length > DUPLICATES_SHOWN &&
         `Only ${DUPLICATES_SHOWN} of ${duplicates.length} duplicate charges were looked at.`,
     ]
       .filter(Boolean)
       .join(" ");
+    const doubled = [...duplicates.slice(0, DUPLICATES_SHOWN).map(duplicateEvidence), ...(elsewhere ?? [])];
     return [
-      ...(duplicates.length > 0 ? duplicates.slice(0, DUPLICATES_SHOWN).map(duplicateEvidence) : [absence]),
+      ...(doubled.length > 0 ? doubled : [absence]),
       ...shown.map((invoice, index) => invoiceEvidence(invoice, index === 0)),
       ...(gap ? [{ fact: accountFact(billing, id, "more-invoices", gap), gap }] : []),
     ];
   },
 };
+
+/** A checkout that is tried twice can make two accounts. Which to keep is for a person, so this allows no action. */
+async function chargesElsewhere(billing: BillingConnector, id: string, own: readonly Invoice[]): Promise<Evidence[]> {
+  const account = (await billing.findCustomers({ emails: [], ids: [id] })).find((found) => found.id === id);
+  if (!account || account.emails.length === 0) return [];
+
+  const sharing = await billing.findCustomers({ emails: account.emails, ids: [] });
+  const others = sharing.filter((other) => other.id !== id).slice(0, OTHER_ACCOUNTS_READ);
+  const evidence = others.map(async (other): Promise<Evidence[]> => {
+    const sameName = wordsOf(other.name)[0] === wordsOf(account.name)[0];
+    const pair = findChargeOnBoth(own.slice(0, INVOICES_SHOWN), (await billing.invoices(other.id)).records, sameName);
+    if (!pair) return [];
+
+    const where = `${oneLine(other.name, WORDS_LENGTH)} (${other.id})`;
+    const value = `Charged on two accounts with the same email: ${chargeOf(pair[0])} was paid on this one, and ${chargeOf(pair[1])} on ${where}.`;
+    const gap = `${where} has the same email and also paid ${formatMoney(pair[1].total)}. A person must check whether both accounts are wanted.`;
+    return [{ fact: accountFact(billing, id, `also-${other.id}`, value), about: DUPLICATE_WORDS, gap }];
+  });
+  return (await Promise.all(evidence)).flat();
+}
+
+function chargeOf({ id, total, date }: Invoice): string {
+  return `${id} (${formatMoney(total)}, ${formatDay(date)})`;
+}
 
 function names(task: string, ids: readonly string[]): boolean {
   return ids.some((id) => task.toLowerCase().includes(id.toLowerCase()));
@@ -201,9 +230,8 @@ function invoiceEvidence(invoice: Invoice, latest: boolean): Evidence {
 }
 
 function duplicateEvidence({ extra, kept, leftover }: Duplicate): Evidence {
-  const charge = ({ id, total, date }: Invoice): string => `${id} (${formatMoney(total)}, ${formatDay(date)})`;
   const value = [
-    `Duplicate charge: ${charge(extra)} was paid as well as ${charge(kept)}.`,
+    `Duplicate charge: ${chargeOf(extra)} was paid as well as ${chargeOf(kept)}.`,
     ...(leftover ? [`The old ${leftover.plan} subscription ${leftover.id} is still active.`] : []),
     ...(extra.unrefundable ? [`Only a person can refund ${extra.id}: ${extra.unrefundable}.`] : []),
   ].join(" ");

@@ -14,9 +14,7 @@ export interface Duplicate {
 
 /** Pairs of paid, unrefunded invoices that look like one charge taken twice, newest first. */
 export function findDuplicates(invoices: readonly Invoice[], subscriptions: readonly Subscription[]): Duplicate[] {
-  const paid = invoices
-    .filter(({ status, total, refunded }) => status === "paid" && total.minor > 0 && refunded.minor === 0)
-    .toSorted((a, b) => b.date.getTime() - a.date.getTime());
+  const paid = invoices.filter(isPaidInFull).toSorted((a, b) => b.date.getTime() - a.date.getTime());
 
   const duplicates: Duplicate[] = [];
   for (const [index, later] of paid.entries()) {
@@ -27,6 +25,31 @@ export function findDuplicates(invoices: readonly Invoice[], subscriptions: read
     }
   }
   return duplicates;
+}
+
+/**
+ * The newest pair of charges, one on each of two accounts, that may be one purchase made twice. Accounts with different
+ * names may only share a bookkeeper, so there the amounts must be equal and the charges a day apart at most.
+ */
+export function findChargeOnBoth(
+  own: readonly Invoice[],
+  others: readonly Invoice[],
+  sameName: boolean,
+): [own: Invoice, other: Invoice] | undefined {
+  const candidates = others.filter(isPaidInFull);
+  for (const invoice of own.filter(isPaidInFull)) {
+    const other = candidates.find((candidate) => {
+      const [earlier, later] = candidate.date < invoice.date ? [candidate, invoice] : [invoice, candidate];
+      if (sameName) return within(UPGRADE_WINDOW_MS, earlier, later);
+      return candidate.total.minor === invoice.total.minor && within(REPEAT_WINDOW_MS, earlier, later);
+    });
+    if (other) return [invoice, other];
+  }
+  return undefined;
+}
+
+function isPaidInFull({ status, total, refunded }: Invoice): boolean {
+  return status === "paid" && total.minor > 0 && refunded.minor === 0;
 }
 
 function within(windowMs: number, earlier: Invoice, later: Invoice): boolean {

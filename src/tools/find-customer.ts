@@ -1,29 +1,110 @@
-import type { BillingConnector, Clues } from "../connectors/records.ts";
-import type { CustomerMatch } from "../ticket/customer.ts";
-import { EMAIL, withoutEmails } from "../ticket/words.ts";
+import pMap from "p-map";
+import { type Account, type BillingConnector, hasEnded } from "../connectors/records.ts";
+import type { Customer, CustomerMatch, Guess } from "../ticket/customer.ts";
+import { masked } from "../ticket/masking.ts";
+import { formatMoney } from "../ticket/money.ts";
+import type { Ticket } from "../ticket/state.ts";
+import { oneLine } from "../ticket/words.ts";
+import { cluesIn, type TicketClues } from "./reading/clues.ts";
+import { namesIn } from "./reading/company-names.ts";
+import { domainOf } from "./reading/mailboxes.ts";
+import { formatDay } from "./tool.ts";
 
-/** Ids differ between billing systems, so any word with a digit or an underscore may be one. */
-const WORD = /[\p{L}\p{N}](?:[\w-]*[\p{L}\p{N}])?/gu;
-const MAX_CLUES = 50;
+/** A question offers ten choices, and one is "None of these". */
+const MAX_CHOICES = 9;
 
-function cluesIn(text: string): Clues {
-  const emails = (text.match(EMAIL) ?? []).map((email) => email.toLowerCase());
-  const words = withoutEmails(text).match(WORD) ?? [];
-  const idLike = words.filter((word) => word.length >= 5 && /[\d_]/.test(word));
-  // Bare numbers go last, so that a pasted list of orders cannot crowd out an invoice id.
-  const ids = [...idLike.filter((word) => /\D/.test(word)), ...idLike];
-  return { emails: [...new Set(emails)].slice(0, MAX_CLUES), ids: [...new Set(ids)].slice(0, MAX_CLUES) };
+/** The post, each reply that said something, and their text files. Apart, so that one's history cannot hide the next. */
+export function textsOf({ text, followUps, attachments }: Ticket): string[] {
+  const replies = followUps.filter(({ substantive }) => substantive);
+  const files = attachments.flatMap(({ replyTs, reading }) =>
+    reading?.kind === "text" && (replyTs === null || replies.some(({ ts }) => ts === replyTs)) ? [reading.text] : [],
+  );
+  return [text, ...replies.map((reply) => reply.text), ...files];
 }
 
 /** Throws when the lookup fails. */
-export async function findCustomer(text: string, billing: BillingConnector | undefined): Promise<CustomerMatch> {
+export async function findCustomer(
+  texts: string | readonly string[],
+  billing: BillingConnector | undefined,
+  ownDomains: readonly string[] = [],
+): Promise<CustomerMatch> {
   if (!billing) return { status: "no_records" };
 
-  const clues = cluesIn(text);
-  const [customer, ...others] = clues.emails.length + clues.ids.length > 0 ? await billing.findCustomers(clues) : [];
-  if (customer) {
-    return others.length > 0 ? { status: "several", candidates: [customer, ...others] } : { status: "found", customer };
+  const clues = cluesIn([texts].flat(), ownDomains);
+  const exact = await exactMatches(clues, billing);
+  const { accounts, guessedFrom } = exact.length > 0 ? { accounts: exact } : await guesses(clues, billing);
+  const guess = guessedFrom && { guessedFrom };
+
+  const [account, ...others] = accounts;
+  if (others.length > 0) return { status: "several", candidates: await described(accounts, billing), ...guess };
+  if (account) {
+    const customer = guess ? withDetails(account, []) : { id: account.id, name: account.name };
+    return { status: "found", customer, ...guess };
   }
-  const named = clues.emails.length > 0 || clues.ids.some((id) => /^[a-z]+[-_]\w*\d|^cus_/i.test(id));
+  const named = clues.exact.some(
+    ({ emails, ids }) => emails.length > 0 || ids.some((id) => /^[a-z]+[-_]\w*\d|^cus_/i.test(id)),
+  );
   return { status: named ? "unknown" : "unnamed" };
+}
+
+/** The accounts that the surest clues name. Weaker clues are tried only when those name none. */
+async function exactMatches({ exact }: TicketClues, billing: BillingConnector): Promise<Account[]> {
+  const tried = new Set<string>();
+  for (const level of exact) {
+    const emails = level.emails.filter((email) => !tried.has(email));
+    const ids = level.ids.filter((id) => !tried.has(id));
+    if (emails.length + ids.length === 0) continue;
+    for (const clue of [...emails, ...ids]) tried.add(clue);
+
+    const accounts = await billing.findCustomers({ emails, ids });
+    const shareAnEmail = emails.some((email) => accounts.every((account) => account.emails.includes(email)));
+    if (accounts.length > 1 && shareAnEmail && ids.length > 0) {
+      const byId = await billing.findCustomers({ emails: [], ids });
+      if (byId.length > 0) return byId;
+    }
+    if (accounts.length > 0) return accounts;
+  }
+  return [];
+}
+
+async function guesses(
+  { domains, words, isOwn }: TicketClues,
+  billing: BillingConnector,
+): Promise<{ accounts: Account[]; guessedFrom?: Guess }> {
+  const { terms: names, mention } = namesIn(words);
+  if (domains.length + names.length === 0) return { accounts: [] };
+
+  const found = await billing.findCustomers({ emails: [], ids: [], domains, names });
+  const outsiders = found.filter(({ emails }) => emails.length === 0 || !emails.every(isOwn));
+  const byDomain = outsiders.filter(({ emails }) => emails.some((email) => domains.includes(domainOf(email))));
+  const byName = outsiders.filter(mention);
+  const byBoth = byDomain.filter((account) => byName.includes(account));
+  if (byBoth.length > 0) return { accounts: byBoth, guessedFrom: "domain" };
+
+  // A domain that so many accounts share is a mail provider's.
+  const atDomain = byDomain.length > MAX_CHOICES ? [] : byDomain;
+  return { accounts: [...atDomain, ...byName], guessedFrom: atDomain.length > 0 ? "domain" : "name" };
+}
+
+/** Each with its latest payment and its plan. An account whose records cannot be read is still offered. */
+async function described(accounts: readonly Account[], billing: BillingConnector): Promise<Customer[]> {
+  if (accounts.length > MAX_CHOICES) return accounts.map(({ id, name }) => ({ id, name }));
+  const describe = async (account: Account) =>
+    withDetails(account, await recordsOf(account, billing).catch(() => ["records not checked"]));
+  return pMap(accounts, describe, { concurrency: 3 });
+}
+
+async function recordsOf({ id }: Account, billing: BillingConnector): Promise<string[]> {
+  const [invoices, subscriptions] = await Promise.all([billing.invoices(id), billing.subscriptions(id)]);
+  const paid = invoices.records.find(({ status }) => status === "paid");
+  const live = subscriptions.records.find((subscription) => !hasEnded(subscription));
+  return [
+    paid ? `paid ${formatMoney(paid.total)} on ${formatDay(paid.date)} (${paid.id})` : "no payment",
+    live ? `${oneLine(live.plan, 30)} plan since ${formatDay(live.started)}` : "no subscription",
+  ];
+}
+
+/** Masked as a person's answer will be, since the answer must equal the choice. */
+function withDetails({ id, name, emails }: Account, records: readonly string[]): Customer {
+  return { id, name, details: masked([...records, ...emails.slice(0, 1)].join(", ")) };
 }

@@ -29,8 +29,14 @@ describe.for([
     },
   );
 
-  test.for(["ling@acme.example", "cus_nobody", "INV-1042", "in_1Missing"])("%s names nobody", async (clue) => {
+  test.for(["billing@acme.example.au", "cus_nobody", "INV-1042", "in_1Missing"])("%s names nobody", async (clue) => {
     expect(await findCustomer(clue, (await connect(SAMPLE_ACCOUNTS)).billing)).toEqual({ status: "unknown" });
+  });
+
+  test("the end of an account's address is not that address", async () => {
+    const { billing } = await connect(SAMPLE_ACCOUNTS);
+
+    expect(await findCustomer("ling@acme.example", billing)).toMatchObject({ guessedFrom: "domain" });
   });
 
   test("an email on two accounts picks neither, whatever its capitals", async () => {

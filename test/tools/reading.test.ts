@@ -13,6 +13,8 @@ const email = (body: string, subject = "Help", from = "kim@shop.example") =>
 test.for([
   `${ASK}\n\n-- \nKim Lee | Accounts\n${FOOTER}`,
   `Dear Sir or Madam,\n\n${ASK}\n\nYours faithfully,\n\nKim Lee\nFinance, Shop Ltd\n+44 20 7946 0321\n\n${FOOTER}`,
+  `${ASK}\n\nThanks!\nKim\n\nKim Lee (she/her)\nPlease consider the environment before printing`,
+  `${ASK}\n\nMit freundlichen Grüßen / Best regards\nKim Lee\nFinance, Shop GmbH\n\n${FOOTER}`,
   `Hi,\r\n\r\n${ASK}\r\n\r\nSent from my iPhone`,
   `${ASK}\n\nViele Grüße\nHenrik\n\nAm 09.11.2026 um 14:22 schrieb Desk <help@desk.example>:\n\n> ${OLD}`,
   `${ASK}\n\nLee\n\nFrom: Dana <dana@desk.example>\nSent: Monday, 21 December 2026 09:00\nSubject: Hello\n\n${OLD}`,

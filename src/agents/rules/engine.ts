@@ -42,6 +42,8 @@ function call(name: string, input: object): Reply {
 function whichAccount({ specialist, customer }: Investigating): object | undefined {
   const matters = specialist.mayAskPeople && specialist.tools.some(({ needsCustomer }) => needsCustomer);
   if (!matters || customer?.status !== "several") return undefined;
+  // A name or a domain is too weak a clue to hold up an answer that could move no money.
+  if (customer.guessedFrom && !specialist.tools.some(({ proposes }) => proposes)) return undefined;
 
   const choices = [...customer.candidates.map(accountChoice), "None of these"];
   return AskHumanInput.safeParse({ question: "Which account is this ticket about?", choices }).data;

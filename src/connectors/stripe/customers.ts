@@ -1,34 +1,45 @@
 import pMap from "p-map";
 import Stripe from "stripe";
-import type { Customer } from "../../ticket/customer.ts";
-import type { Clues } from "../records.ts";
+import type { Account, Clues } from "../records.ts";
 import { AT_ONCE, idOf } from "./client.ts";
 
 /** The most clauses that one search may have. */
 const SEARCH_CLAUSES = 10;
-/** Two are enough to know that a person must choose. */
-const MAX_MATCHES = 20;
+/** One page. A part of a name can be in many names that the ticket does not mean. */
+const MAX_MATCHES = 100;
 const INVOICE_NUMBER = /^[a-z\d]+-\d{3,}$/i;
 
-export async function findCustomers(stripe: Stripe, { emails, ids }: Clues): Promise<Customer[]> {
+export async function findCustomers(stripe: Stripe, clues: Clues): Promise<Account[]> {
+  const { emails, ids, domains = [], names = [] } = clues;
   const numbers = ids.filter((id) => INVOICE_NUMBER.test(id)).map((id) => id.toUpperCase());
-  const [listed, searched, invoices, owners] = await Promise.all([
+  const [listed, searched, invoices, owners, atDomains, byName] = await Promise.all([
     // A list is up to date but minds capitals, and a search is the other way round.
     pMap(emails, async (email) => (await stripe.customers.list({ email, limit: MAX_MATCHES })).data, AT_ONCE),
-    search(stripe.customers, "email", emails),
-    search(stripe.invoices, "number", numbers),
+    search(stripe.customers, "email:", emails),
+    search(stripe.invoices, "number:", numbers),
     pMap(ids, (id) => ownerOf(stripe, id), AT_ONCE),
+    search(
+      stripe.customers,
+      "email~",
+      domains.map((domain) => `@${domain}`),
+    ),
+    search(stripe.customers, "name~", names),
   ]);
 
   // A search also finds values that merely contain the words.
   const byEmail = [...listed.flat(), ...searched].filter(({ email }) => emails.includes(email?.toLowerCase() ?? ""));
+  const byDomain = atDomains.filter(({ email }) =>
+    domains.some((domain) => email?.toLowerCase().endsWith(`@${domain}`)),
+  );
   const billed = invoices.filter(({ number }) => numbers.includes(number?.toUpperCase() ?? ""));
   const named = new Set([...owners, ...billed.map(({ customer }) => idOf(customer))].filter((id) => id !== undefined));
   const byId = await pMap(named, (id) => ifExists(stripe.customers.retrieve(id)), AT_ONCE);
 
-  const found = [...byEmail, ...byId].flatMap((customer) =>
-    customer && !customer.deleted ? [{ id: customer.id, name: customer.name || customer.email || customer.id }] : [],
-  );
+  const found = [...byEmail, ...byId, ...byDomain, ...byName].flatMap((customer) => {
+    if (!customer || customer.deleted) return [];
+    const { id, name, email } = customer;
+    return [{ id, name: name || email || id, emails: email ? [email.toLowerCase()] : [] }];
+  });
   return [...new Map(found.map((customer) => [customer.id, customer])).values()];
 }
 
@@ -51,12 +62,12 @@ async function ifExists<Item>(request: Promise<Item>): Promise<Item | undefined>
 
 async function search<Item>(
   resource: { search(params: { query: string; limit: number }): Promise<{ data: Item[] }> },
-  field: string,
+  comparison: `${string}${":" | "~"}`,
   values: readonly string[],
 ): Promise<Item[]> {
   const found: Item[] = [];
   for (let start = 0; start < values.length; start += SEARCH_CLAUSES) {
-    const clauses = values.slice(start, start + SEARCH_CLAUSES).map((value) => `${field}:${JSON.stringify(value)}`);
+    const clauses = values.slice(start, start + SEARCH_CLAUSES).map((value) => `${comparison}${JSON.stringify(value)}`);
     try {
       found.push(...(await resource.search({ query: clauses.join(" OR "), limit: MAX_MATCHES })).data);
     } catch (error) {

@@ -1,6 +1,7 @@
 import type { Button, KnownBlock } from "@slack/types";
 import { answerOf } from "../../ticket/answer.ts";
 import { actionsUnder, remedyOf } from "../../ticket/approval.ts";
+import { isConfirmation } from "../../ticket/confirmation.ts";
 import { DECISIONS, mayRedirect } from "../../ticket/decisions.ts";
 import { type Decision, type Escalation, type EscalationOf, escalationsOfKind } from "../../ticket/escalation.ts";
 import { describeAction } from "../../ticket/report.ts";
@@ -54,6 +55,7 @@ export function askBlocks({ ticket, usage }: Scene, escalation: Escalation): Kno
       const { agent, choices } = escalation;
       // A radio button shows only the start of a long choice.
       const inFull = choices.some(({ length }) => length > LABEL_LIMIT) ? bullets(choices) : [];
+      if (isConfirmation(escalation)) return [section([reason, ...bullets(choices.slice(0, -1))].join("\n"))];
       return [section([`${capitalised(agent)} asks: ${inline(escalation.reason)}`, ...inFull].join("\n"))];
     }
     case "conflict":

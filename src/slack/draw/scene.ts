@@ -1,4 +1,5 @@
 import type { KnownBlock } from "@slack/types";
+import { GUESS_WORDS } from "../../ticket/customer.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import type { Usage } from "../../ticket/usage.ts";
 import { clipped } from "../../ticket/words.ts";
@@ -24,7 +25,9 @@ export interface Drawing {
 }
 
 export function customerSuffix({ customer }: Ticket): string {
-  return customer?.status === "found" ? ` · ${escaped(clipped(customer.customer.name, 100))}` : "";
+  if (customer?.status !== "found") return "";
+  const how = customer.guessedFrom ? ` (matched by ${GUESS_WORDS[customer.guessedFrom]})` : "";
+  return ` · ${escaped(clipped(customer.customer.name, 100))}${how}`;
 }
 
 export function threadLink({ slack }: Ticket, { url }: Identity, text: string): string {

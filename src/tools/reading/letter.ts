@@ -89,7 +89,7 @@ function signatureAt(lines: readonly string[], at: number, isEmail: boolean): nu
   const closesWithName = /^\p{L}+(?: \p{Ll}+)?, /u.test(line) && NAME.test(line.replace(/^[^,]*, /, ""));
   const isSure =
     (isRule && ((line === "--" && isEmail) || startsWithName(next))) ||
-    (!isRule && isDeviceLine(line)) ||
+    (!isRule && line.length < 80 && line.split(" / ").some(isDeviceLine)) ||
     (isClosing && (rest.length === 0 || startsWithName(next) || /^\p{L}+$/u.test(next)));
   const isLikely =
     isEmail &&
@@ -108,6 +108,8 @@ function signatureAt(lines: readonly string[], at: number, isEmail: boolean): nu
   const signed = [line, ...rest].slice(0, details === -1 ? undefined : details);
   const isCompanys =
     line === "--" ||
+    // The first name, and then the full one at the top of a signature.
+    (NAME.test(next) && signed.some((one) => one.startsWith(`${next} `))) ||
     (isSure && signed.slice(1).filter(startsWithName).length > 1) ||
     signed.some((one) => CONTACT.test(one) || one.includes(" | "));
   return withoutRequests(lines, [block, ...later], isCompanys);

@@ -151,10 +151,10 @@ function roleOf(earlier: EarlierMessage, surroundings: Surroundings): "history" 
   const deskDomains = note.addresses.to.map(domainOf);
 
   if (earlier.isForward || headers?.mark === "forward") {
-    if (!writer || note.request === "" || isAt(writer, deskDomains) || isAt(sender, [domainOf(writer)]))
-      return "forward";
+    if (!writer || isAt(writer, deskDomains) || isAt(sender, [domainOf(writer)])) return "forward";
     // A customer who forwards the desk's own email, or anyone else's, asks their question above it.
-    if (isAt(sender, deskDomains)) return "history";
+    if (deskDomains.includes(domainOf(sender))) return "history";
+    if (note.request === "") return "forward";
     const isOutsider = deskDomains.some((domain) => !/(?:^|\.)slack\./.test(domain));
     return isOutsider || isServiceMailbox(sender) ? "exhibit" : "forward";
   }

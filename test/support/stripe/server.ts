@@ -90,9 +90,9 @@ function list(kind: string, rows: Row[], params: URLSearchParams): Reply {
   return { body: { object: "list", url: `/v1/${kind}`, data, has_more: start + limit < matching.length } };
 }
 
-/** Ignores capitals, and also matches a longer value. */
+/** Ignores capitals, and also matches a longer value. A substring needs three characters. */
 function search(rows: Row[], query: string): Reply {
-  const clauses = query.split(" OR ").map((clause) => /^(\w+):"([^"]*)"$/.exec(clause));
+  const clauses = query.split(" OR ").map((clause) => /^(\w+)(?::|~(?="[^"]{3}))"([^"]*)"$/.exec(clause));
   if (clauses.length > 10 || clauses.includes(null)) return stripeError(400, "invalid_query");
   const data = rows.filter((row) =>
     clauses.some((clause) => `${row[clause?.[1] ?? ""]}`.toLowerCase().includes(`${clause?.[2]}`.toLowerCase())),
