@@ -113,6 +113,11 @@ function attachmentText(attachment: Part): string {
   return body && lines(`[Forwarded from ${author || "Slack"}]`, body);
 }
 
+/** Who first wrote the Slack message that a post forwards. */
+export function forwardedAuthor(text: string): string | undefined {
+  return /^\[Forwarded from (.{1,100})\]$/m.exec(text)?.[1];
+}
+
 /** An email that follows other words is marked, so that a reader can tell where it starts. */
 function withFiles(words: string, files: unknown): string {
   const texts = parts(files).map((file, index) => {

@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { openEscalations } from "../../src/ticket/escalation.ts";
-import { APPROVERS, startBot } from "../support/bot.ts";
+import { concerns } from "../../src/ticket/mentions.ts";
+import { paid } from "../connectors/open.ts";
+import { APPROVERS, CHANNEL, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
 import { accepts, BILLING_TASK, cast, findsDuplicate, plans } from "../support/model.ts";
 import { fact, planned, REFUND, reported, story } from "../ticket/story.ts";
@@ -45,6 +47,44 @@ test("a how-to question goes on with no question, and the card says how the acco
 
   expect(ticket).toMatchObject({ status: "answered", escalations: [] });
   expect(ticket.card).toContain("Acme Outfitters (matched by email domain)");
+});
+
+test("of two accounts with one address a person picks one, and sees the charge on each", async () => {
+  const twin = (id: string, invoice: string) => {
+    return { id, name: "Twin Pines", emails: ["pay@twin.example"], invoices: [paid(invoice, { amount: 149 })] };
+  };
+  const files = {
+    "backline.yaml": "connectors: { billing: { file: accounts.json } }",
+    "accounts.json": JSON.stringify([twin("cus_a", "INV-3001"), twin("cus_b", "INV-3002")]),
+  };
+  const bot = await startBot(db(), { files });
+  const { ts, thread } = await bot.ticket("pay@twin.example was charged twice this week.");
+  expect(thread[1]).toMatch(/INV-3001[\s\S]+INV-3002/);
+
+  const { card, actions, events } = await bot.decide("answer", { ts }, { answer: "1" });
+
+  expect(card).toMatch(/INV-3002 \(\$149\.00.+INV-3001 \(\$149\.00/);
+  expect(card).not.toContain("do not bear");
+  expect(actions).toEqual([]);
+  expect(concerns(events, ["cus_a"]), "erasing the other account reaches this ticket").toBe(true);
+});
+
+test("the card credits a forwarded message to its author, and pings nobody", async () => {
+  const bot = await startBot(db());
+  const share = { is_msg_unfurl: true, author_name: "Dana &lt;!channel&gt;", text: "Their order export is empty" };
+  const ts = "1798274666.000018";
+
+  await bot.slack.deliver({
+    type: "message",
+    channel: CHANNEL,
+    channel_type: "channel",
+    user: "U0AGENT",
+    ts,
+    attachments: [share],
+  });
+
+  expect((await bot.settled(ts)).card).toContain("forwarded from Dana");
+  expect(bot.slack.pings).toEqual([]);
 });
 
 function guessed() {

@@ -5,6 +5,7 @@ import type { Usage } from "../../ticket/usage.ts";
 import { clipped } from "../../ticket/words.ts";
 import type { Approvers } from "../approvers.ts";
 import type { Identity } from "../identity.ts";
+import { forwardedAuthor } from "../message-text.ts";
 import { escaped } from "../mrkdwn.ts";
 
 /** All that a message or a form is drawn from. */
@@ -24,7 +25,13 @@ export interface Drawing {
   blocks: KnownBlock[];
 }
 
-export function customerSuffix({ customer }: Ticket): string {
+/** Whom the ticket is about, and for a forward, who first wrote it. */
+export function customerSuffix(ticket: Ticket): string {
+  const author = ticket.cancellation === null && forwardedAuthor(ticket.text);
+  return `${accountSuffix(ticket)}${author ? ` · forwarded from ${escaped(author)}` : ""}`;
+}
+
+function accountSuffix({ customer }: Ticket): string {
   if (customer?.status !== "found") return "";
   const how = customer.guessedFrom ? ` (matched by ${GUESS_WORDS[customer.guessedFrom]})` : "";
   return ` · ${escaped(clipped(customer.customer.name, 100))}${how}`;

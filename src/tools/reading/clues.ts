@@ -19,8 +19,10 @@ const WORD = /[\p{L}\p{N}](?:[\w-]*[\p{L}\p{N}])?/gu;
 const MAX_CLUES = 50;
 const MAX_DOMAINS = 10;
 
+const require = createRequire(import.meta.url);
+
 const FREE_MAIL = new Set<string>([
-  ...createRequire(import.meta.url)("email-providers/all.json"),
+  ...require("email-providers/all.json"),
   // The list lacks these.
   ...["duck.com", "fastmail.com", "tuta.com", "tutanota.com"],
 ]);
