@@ -1,9 +1,11 @@
 import type { KnownBlock } from "@slack/types";
+import { GUESS_WORDS } from "../../ticket/customer.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import type { Usage } from "../../ticket/usage.ts";
 import { clipped } from "../../ticket/words.ts";
 import type { Approvers } from "../approvers.ts";
 import type { Identity } from "../identity.ts";
+import { forwardedAuthor } from "../message-text.ts";
 import { escaped } from "../mrkdwn.ts";
 
 /** All that a message or a form is drawn from. */
@@ -23,8 +25,16 @@ export interface Drawing {
   blocks: KnownBlock[];
 }
 
-export function customerSuffix({ customer }: Ticket): string {
-  return customer?.status === "found" ? ` · ${escaped(clipped(customer.customer.name, 100))}` : "";
+/** Whom the ticket is about, and for a forward, who first wrote it. */
+export function customerSuffix(ticket: Ticket): string {
+  const author = ticket.cancellation === null && forwardedAuthor(ticket.text);
+  return `${accountSuffix(ticket)}${author ? ` · forwarded from ${escaped(author)}` : ""}`;
+}
+
+function accountSuffix({ customer }: Ticket): string {
+  if (customer?.status !== "found") return "";
+  const how = customer.guessedFrom ? ` (matched by ${GUESS_WORDS[customer.guessedFrom]})` : "";
+  return ` · ${escaped(clipped(customer.customer.name, 100))}${how}`;
 }
 
 export function threadLink({ slack }: Ticket, { url }: Identity, text: string): string {
