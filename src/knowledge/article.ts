@@ -7,8 +7,11 @@ export interface Passage {
   pictures: string[];
 }
 
+/** The knowledge base that every specialist reads. */
+export const SHARED = "shared";
+
 export interface Article {
-  /** The knowledge base that holds it: its folder under `kb`. */
+  /** The knowledge base that holds it: its folder under `kb`, or the shared one. */
   kb: string;
   id: string;
   title: string;
@@ -28,4 +31,14 @@ export interface Article {
   needs?: Record<string, string> | undefined;
   /** The actions that its remedy takes, all of them or none. */
   actions?: string[] | undefined;
+}
+
+/** A saved answer's question is the ticket that it came from. To search that would make it win for any ticket like it. */
+export function summaryOf({ question = "", author }: Article): string {
+  return author ? "" : question;
+}
+
+/** The passage as a person reads it. Without its formatting, a heading needs a colon to read as one. */
+export function quotationOf({ headings, text }: Passage): string {
+  return [...headings.slice(-1).map((heading) => heading.replace(/(?<=[\p{L}\p{N})])$/u, ":")), text].join("\n");
 }
