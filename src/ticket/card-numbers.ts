@@ -1,38 +1,39 @@
-/** Where a number starts that is not the tail of an id or a decimal. */
-const START = /(?<![\p{L}\p{N}]|[\p{L}\p{N}]_|\d\.)[2-6]\d{3}/gu;
+import creditCardType from "credit-card-type";
+import { contextOf } from "./card-context.ts";
 
-/** The ways that a card is written, as the lengths of its groups. */
-const SHAPES = [
+const START = /(?<!\d)[1-9]/g;
+/** Arabic, Persian and full-width digits. Each zero's code is a multiple of 16. */
+const OTHER_DIGITS = /[\u0660-\u0669\u06f0-\u06f9\uff10-\uff19]/g;
+
+const SEPARATOR = String.raw`(?:[\p{Zs}\p{Cf}\t\r\n]{1,4}| ?[\p{Pd}/] ?|[._])`;
+
+/** The usual ways that a card is written, as the lengths of its groups. They are found even among other numbers. */
+const USUAL_SHAPES = [
   ["4", "4", "4", "4"],
-  ["4", "4", "4", "4", "3"],
+  ["4", "4", "4", "4", "1,3"],
   ["4", "6", "4,5"],
   ["4", "4", "4", "1,3"],
-  ["13,19"],
-].map((groups) => {
-  const digits = groups.map((length) => `\\d{${length}}`).join("(?:[\\p{Zs}\\t\\n]{1,2}| ?\\p{Pd} ?|\\.)");
-  return new RegExp(`${digits}(?![\\p{L}\\p{N}])`, "uy");
-});
+  ["12,19"],
+].map((groups) => new RegExp(`${groups.map((length) => `\\d{${length}}`).join(SEPARATOR)}(?!\\d)`, "uy"));
+/** Any other grouping must be the whole run of 15 or 16 digits, or every row of figures would hold a card. */
+const ANY_GROUPING = /(?<!\d[ ,.-])(?=\d{1,12}([ ,.-]))\d(?:\1?\d){14,15}(?!\1?\d)/y;
+const SHAPES = [...USUAL_SHAPES, ANY_GROUPING];
 
-/** One number in ten passes Luhn's check, so a card must also have some network's prefix and length. */
-const NETWORKS = [
-  /^4(?:\d{12}|\d{15}|\d{18})$/,
-  /^(?:5[0-8]|2[2-7])\d{14}$/,
-  /^3[47]\d{13}$/,
-  /^3(?:0[0-5]|[689]\d)\d{11,13}$/,
-  /^(?:35|6\d)\d{14,17}$/,
-];
+/** The rest of an id or a decimal. Chinese and Japanese put no space around a number, so their letters do not count. */
+const JOINED_BEFORE = /(?:\p{sc=Latin}|[\p{sc=Latin}\d]_|\d\.)$/u;
+const JOINED_AFTER = /^\p{sc=Latin}/u;
 
-const LABEL_REACH = 60;
-const LABELLED =
-  /\b(?:order|ord|invoice|inv|po|receipt|tracking|reference|ref|transaction|txn)(?:[ _-]?(?:number|num|no|id))?(?: is)?[ .:#="'-]{0,4}$/i;
-const LISTED = /\b(?:orders|invoices|(?:order|invoice) (?:numbers|ids))\b[\d\s,:#-]*$/i;
+/** Barcodes and phone numbers are mostly this long or shorter, and hardly any card is. */
+const LONGEST_BARCODE = 13;
+const LONGEST_PHONE_NUMBER = 15;
 
 /** Keeps the last four digits, by which people tell their cards apart. */
 export function withoutCardNumbers(text: string): string {
+  const plain = text.replace(OTHER_DIGITS, (digit) => String(digit.charCodeAt(0) % 16));
   let kept = "";
   let from = 0;
-  for (const { index } of text.matchAll(START)) {
-    const card = index < from ? undefined : cardAt(text, index);
+  for (const { index } of plain.matchAll(START)) {
+    const card = index < from ? undefined : cardAt(plain, index);
     if (!card) continue;
     kept += `${text.slice(from, index)}[card ending ${digitsOf(card).slice(-4)}]`;
     from = index + card.length;
@@ -40,27 +41,53 @@ export function withoutCardNumbers(text: string): string {
   return kept + text.slice(from);
 }
 
-function cardAt(text: string, index: number): string | undefined {
-  const card = SHAPES.map((shape) => {
-    shape.lastIndex = index;
-    return shape.exec(text)?.[0];
-  }).find((written) => written && isCard(digitsOf(written)));
-  if (!card) return undefined;
+function cardAt(text: string, start: number): string | undefined {
+  for (const shape of SHAPES) {
+    shape.lastIndex = start;
+    const written = shape.exec(text)?.[0];
+    if (written && isCard(text, start, start + written.length)) return written;
+  }
+  return undefined;
+}
 
-  // A single order number is not written with spaces, so "for the order: 4242 4242 …" is a card.
-  const label = /\s/.test(card) ? LISTED : LABELLED;
-  return label.test(text.slice(Math.max(0, index - LABEL_REACH), index)) ? undefined : card;
+/** One number in ten passes Luhn's check, so the rest is weighed from the surest sign to the least sure. */
+function isCard(text: string, start: number, end: number): boolean {
+  const written = text.slice(start, end);
+  const digits = digitsOf(written);
+  if (!passesLuhn(digits)) return false;
+  const isIssued = creditCardType(digits).some(({ lengths }) => lengths.includes(digits.length));
+  // Banks' numbers start with 2 to 6, including the old and local ones that the library leaves out.
+  if (!isIssued && !/^[2-6]/.test(digits)) return false;
+
+  const { labelledOtherwise, calledCard, hasCardDetails } = contextOf(text, start, end);
+  if (hasCardDetails) return true;
+  if (labelledOtherwise || isPhoneNumber(digits, text[start - 1])) return false;
+  if (digits.length <= LONGEST_BARCODE) return calledCard && (written !== digits || !passesGtin(digits));
+
+  const isJoined =
+    JOINED_BEFORE.test(text.slice(Math.max(0, start - 2), start)) || JOINED_AFTER.test(text.slice(end, end + 1));
+  return calledCard || (isIssued && (!isJoined || /\s/.test(written)));
+}
+
+/** No country whose code starts with 3 has numbers as long as American Express's and Diners Club's, which do. */
+function isPhoneNumber(digits: string, previous: string | undefined): boolean {
+  return previous === "+" && digits.length <= (digits.startsWith("3") ? LONGEST_BARCODE : LONGEST_PHONE_NUMBER);
 }
 
 function digitsOf(written: string): string {
   return written.replace(/\D/g, "");
 }
 
-function isCard(digits: string): boolean {
-  if (!NETWORKS.some((network) => network.test(digits))) return false;
-  const sum = [...digits].reverse().reduce((total, digit, place) => {
-    const value = Number(digit) * (place % 2 === 0 ? 1 : 2);
-    return total + (value > 9 ? value - 9 : value);
-  }, 0);
-  return sum % 10 === 0;
+function passesLuhn(digits: string): boolean {
+  return hasCheckDigit(digits, (digit) => (digit > 4 ? digit * 2 - 9 : digit * 2));
+}
+
+function passesGtin(digits: string): boolean {
+  return hasCheckDigit(digits, (digit) => digit * 3);
+}
+
+/** Both checks weigh every second digit from the right, and want a sum that ends in 0. */
+function hasCheckDigit(digits: string, weighed: (digit: number) => number): boolean {
+  const values = Array.from(digits, Number).reverse();
+  return values.reduce((sum, digit, place) => sum + (place % 2 === 0 ? digit : weighed(digit)), 0) % 10 === 0;
 }

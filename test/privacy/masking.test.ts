@@ -48,12 +48,56 @@ test.for([
   "https://app.example:8443/a?to=bob@acme.example",
 ])("%s is left alone", (text) => expect(masked(text)).toBe(text));
 
+const ORDER = "4539148803436467";
+
+test.for([
+  "Call me on +4930123456786 about my card.",
+  "My card fails. Call +62823456789007.",
+  "The barcode is EAN 4006381333932. Bestellnummer 4123456789012349.",
+  "It scans as 4006381333932",
+  "The card reader 4006381333023 is broken",
+  "IMEI 356938035643809",
+  `My card was charged twice for order ${ORDER}`,
+  ...["Rechnungs-Nr.:", "Numéro de commande :", "pedido nº", "Ordernummer", "注文番号：", "Номер заказа"].map(
+    (label) => `${label} ${ORDER}`,
+  ),
+])("%s passes Luhn's check, and is no card", (text) => expect(masked(text)).toBe(text));
+
+test.for([
+  ["Kartennummer #", visa("")],
+  ["カード番号は#です", "４２４２".repeat(4)],
+  ["#", "٤٢٤٢".repeat(4)],
+  ["visa#exp", visa("")],
+  ["+#", visa("")],
+  ["+#", "378282246310005"],
+  ["#", "30569309025904"],
+  ["#", "6205500000000000004"],
+  ["#", "8171999927660000"],
+  ["Visa #", "4222222222222"],
+  ["# 12/28", "4222222222222"],
+  ["#", visa("/")],
+  ["#", visa("\u200b")],
+  ["#", "42424242 42424242"],
+  ["#", "3782 8224 6310 005"],
+  ["#", Array(8).fill("42").join(" ")],
+  ["Use this card for the order: #", visa("")],
+  ["For reference: #", visa("")],
+  ["Bestellnummer #", visa(" ")],
+  ["Bestellnummer #, 12/28", visa("")],
+  ["Order # cvv [secret]", visa("")],
+])("%s holds the card %s", ([around = "", card = ""]) => {
+  const safe = masked(around.replace("#", card));
+
+  expect(safe.replace(/\[card ending \d{4}\]/, "#")).toBe(around);
+  expect(masked(safe)).toBe(safe);
+});
+
 test("text without digits, labels or keys is never changed", () => {
   fc.assert(fc.property(fc.stringMatching(/^[a-dA-D .,:@\n=-]*$/), (text) => masked(text) === text));
 });
 
 // At this size, a pattern that went back over its input would not finish.
-test.for(["4", "4242 ", "eyJ", "eyJaaaaaaaa.", "sk-", "://a:", "token:'", "token=a", " ", `${pem("BEGIN")} `])(
+test.for(["4", "4 ", "4242 ", "eyJ", "eyJaaaaaaaa.", "sk-", "://a:", "token:'", "token=a", " ", `${pem("BEGIN")} `])(
   "two megabytes of %j are masked",
   (piece) => expect(masked(piece.repeat(2_000_000 / piece.length))).toBeTypeOf("string"),
 );
