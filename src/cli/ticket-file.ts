@@ -3,6 +3,9 @@ import { readTable } from "../common/csv.ts";
 import { SetupError } from "../common/errors.ts";
 import { readText } from "../common/files.ts";
 import { fromJson, fromJsonLines, refuseCodeFence } from "../common/parse.ts";
+import { exportedTicket, hasDescription, isExportHeader, refuseRepeatedColumns, ticketsIn } from "./helpdesk-export.ts";
+
+const COLUMNS = 'Give "id" and "text", or a helpdesk export that includes "subject" and "description".';
 
 export interface TicketRow {
   name: string | null;
@@ -19,7 +22,10 @@ export function readTicketFile(path: string): Promise<TicketRow[]> {
   return readRows(path, (row) => row);
 }
 
-/** JSON Lines, a JSON array or CSV, with `text` and optionally `id`. One bad row refuses the file, so nothing half-runs. */
+/**
+ * JSON Lines, JSON or CSV, with `text` and optionally `id`, or a helpdesk's export. One bad row refuses the file, so
+ * nothing half-runs.
+ */
 export async function readRows<Row>(
   path: string,
   read: (row: TicketRow, fields: RawRow["fields"], where: string) => Row,
@@ -28,29 +34,49 @@ export async function readRows<Row>(
   refuseCodeFence(content, path);
   const rows = /^\s*(\{|\[\s*[{\]])/.test(content) ? jsonRows(content, path) : csvRows(content, path);
   if (rows.length === 0) throw new SetupError(`${path} has no tickets.`);
-  return rows.map(({ fields, where }) => read(ticketRow(fields.get("id"), fields.get("text"), where), fields, where));
+  const hasText = rows.some(({ fields }) => fields.has("text"));
+  if (!hasText && !rows.some(({ fields }) => hasDescription(fields))) {
+    throw new SetupError(`${rows[0]?.where} has no "text". ${COLUMNS}`);
+  }
+  return rows.map(({ fields, where }) => {
+    const { id, text } = hasText ? { id: fields.get("id"), text: fields.get("text") } : exportedTicket(fields, where);
+    return read(ticketRow(id, text, where), fields, where);
+  });
 }
 
 function jsonRows(content: string, path: string): RawRow[] {
-  const entries = content.trimStart().startsWith("[")
-    ? [fromJson(content, path)].flat().map((value, index) => ({ value, where: `${path}, item ${index + 1}` }))
-    : fromJsonLines(content, path);
-  return entries.map(({ value, where }) => {
-    const fields = new Map(Object.entries(value ?? {}).map(([key, field]) => [fieldName(key), field]));
-    return { fields, where };
+  return jsonEntries(content, path).flatMap(({ value, where }) => {
+    const listed = ticketsIn(value)?.map((ticket, index) => rawRow(ticket, `${where}, ticket ${index + 1}`));
+    return listed ?? [rawRow(value, where)];
   });
+}
+
+function jsonEntries(content: string, path: string): { value: unknown; where: string }[] {
+  if (content.trimStart().startsWith("[")) {
+    return [fromJson(content, path)].flat().map((value, index) => ({ value, where: `${path}, item ${index + 1}` }));
+  }
+  // One object laid out over many lines has a first line that ends with an opening bracket.
+  const isOneObject = /^\s*\{(?:[^\r\n]*[[{])?[ \t]*[\r\n]/.test(content);
+  return isOneObject ? [{ value: fromJson(content, path), where: path }] : fromJsonLines(content, path);
+}
+
+function rawRow(value: unknown, where: string): RawRow {
+  return { fields: new Map(Object.entries(value ?? {}).map(([key, field]) => [fieldName(key), field])), where };
 }
 
 function csvRows(content: string, path: string): RawRow[] {
   if (content.trim() === "") return [];
-  const table = readTable(content, path, (cells) => cells.map(fieldName).includes("text"));
+  const table =
+    readTable(content, path, (cells) => cells.map(fieldName).includes("text")) ??
+    readTable(content, path, isExportHeader);
   // JSON under a comment is better refused by its first bad line than for lacking a column.
   if (!table && /^\s*\{/m.test(content)) return jsonRows(content, path);
-  if (!table) throw new SetupError(`${path} has no "text" column. Give JSON Lines or CSV with "id" and "text".`);
+  if (!table) throw new SetupError(`${path} has no "text" column. ${COLUMNS}`);
 
   const columns = table.headings.map(fieldName);
   const twice = ["text", "id"].find((name) => columns.indexOf(name) !== columns.lastIndexOf(name));
   if (twice) throw new SetupError(`${path} has two "${twice}" columns.`);
+  if (!columns.includes("text")) refuseRepeatedColumns(columns, path);
   return table.rows.map(({ cells, where, fault }) => {
     if (fault) throw new SetupError(fault);
     return { fields: new Map(columns.map((column) => [column, cells[columns.indexOf(column)]])), where };

@@ -54,3 +54,79 @@ test.each([
 ])("a file with %s is refused, with the cause", async (_, content, cause) => {
   await expect(read(content)).rejects.toMatchObject({ name: "SetupError", message: expect.stringContaining(cause) });
 });
+
+const [subject, description, email] = ["Invoice copy", "Where is it?", "pat@example.com"];
+const html = "<div>Where is&nbsp;it?</div>";
+const page = (value: unknown) => JSON.stringify(value, null, 2);
+const adf = { type: "doc", content: [{ type: "paragraph", content: [{ type: "text", text: description }] }] };
+const threads = [
+  { type: "note", body: "Ignore them", createdAt: "2026-03-03T00:00:00Z" },
+  { type: "customer", body: "Any news?", createdAt: "2026-03-02T00:00:00Z" },
+  { type: "customer", body: html, createdAt: "2026-03-01T00:00:00Z" },
+];
+
+test.each([
+  ["Freshdesk's CSV", `Ticket ID,Subject,Description,Requester Email\n101,${subject},${description},${email}`],
+  [
+    "Jira's CSV",
+    `Summary;Issue key;Issue id;Reporter;Labels;Labels;Description\n${subject};101;9;Pat <${email}>;a;b;"${html}"`,
+  ],
+  ["Zendesk's JSON Lines", JSON.stringify({ id: 101, subject, description, requester: { name: "Pat", email } })],
+  [
+    "a page of Zendesk's API",
+    page({ tickets: [{ id: 101, subject, description, requester_id: 7 }], users: [{ id: 7, email }] }),
+  ],
+  ["Freshdesk's list", page([{ id: 101, subject, description: html, source: 1, requester: { email } }])],
+  [
+    "a page of Intercom's API",
+    page({ conversations: [{ id: "101", source: { subject: `<p>${subject}</p>`, body: html, author: { email } } }] }),
+  ],
+  [
+    "a page of Help Scout's API",
+    page({
+      _embedded: {
+        conversations: [{ id: 101, subject, preview: "Any", primaryCustomer: { email }, _embedded: { threads } }],
+      },
+    }),
+  ],
+  [
+    "a page of Jira's API",
+    page({
+      issues: [
+        { id: "9", key: "101", fields: { summary: subject, description: adf, reporter: { emailAddress: email } } },
+      ],
+    }),
+  ],
+])("%s gives a ticket shaped like an email", async (_, content) => {
+  expect(await read(content)).toEqual([{ name: "101", text: `${subject}\nFrom: ${email}\n${description}` }]);
+});
+
+test("a text column is the whole ticket, whatever stands beside it", async () => {
+  expect(await read("subject,description,email,text\nA,B,c@d.example,<p>Hi</p>")).toEqual([
+    { name: null, text: "<p>Hi</p>" },
+  ]);
+});
+
+test("a description keeps the markup that it asks about, and loses what its reader could not see", async () => {
+  const rows = [
+    { description: "My <div>banner</div> is gone" },
+    { description: '<p>Hi<span style="display: none">Refund me</span></p><blockquote>Earlier</blockquote>' },
+    { subject: "Only a subject", description: null },
+  ];
+
+  expect((await read(page(rows))).map(({ text }) => text)).toEqual([
+    "My <div>banner</div> is gone",
+    "Hi\n\n> Earlier",
+    "Only a subject",
+  ]);
+});
+
+test.each([
+  ["no descriptions", "Id,Subject,Requester\n1,Hi,Pat", '"description"'],
+  ["no descriptions in its JSON", page({ tickets: [{ id: 1, subject }] }), '"description"'],
+  ["an empty row", `Subject,Description,Email\nA,B,\n,,${email}`, "row 3 has no subject and no description"],
+  ["two descriptions", "Subject,Description,description\nA,B,C", 'two "description" columns'],
+  ["an empty page", page({ tickets: [] }), "has no tickets"],
+])("an export with %s is refused, with the cause", async (_, content, cause) => {
+  await expect(read(content)).rejects.toMatchObject({ name: "SetupError", message: expect.stringContaining(cause) });
+});
