@@ -5,6 +5,8 @@ export interface Article {
   title: string;
   passages: string[];
   url?: string;
+  /** Its address within its site, as its front matter gives it. */
+  slug?: string;
   /** A day, as in 2026-03-05. */
   updatedAt?: string;
   /** It may inform the findings, but never the draft for the customer. */

@@ -1,3 +1,4 @@
+// biome-ignore lint/style/noRestrictedImports: A table of issuer ranges, with no input, output or clock.
 import creditCardType from "credit-card-type";
 import { contextOf } from "./card-context.ts";
 

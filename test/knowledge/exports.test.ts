@@ -99,3 +99,83 @@ test.for([
 ])("%s is a date", (written) => {
   expect(dayOf(written)).toBe("2026-03-25");
 });
+
+const solution = (id: number, status = 2) => ({ id, status, folder_id: id, title: "Refunds", description: BODY });
+
+test("Freshdesk's articles are read from their description, and a status of 1 is a draft", async () => {
+  const { articles, problems } = await load({
+    "a.json": JSON.stringify([solution(1), solution(2, 1), solution(3, 7)]),
+    "b.csv": `id,title,description,status\n4,Refunds,${BODY},2\n5,Later,Text,1`,
+  });
+
+  expect(articles).toMatchObject(["1", "4"].map((id) => ({ id, passages: ["Wait a week."], question: undefined })));
+  expect(problems).toEqual([expect.stringContaining('item 3: "status" is 7')]);
+});
+
+const folder = (id: number, visibility: number) => ({ id, name: "Billing", description: "About bills", visibility });
+
+test.for(
+  [
+    [
+      {
+        category: {
+          name: "Help",
+          all_folders: [
+            { ...folder(1, 1), articles: [solution(1)] },
+            { ...folder(9, 3), sub_folders: [{ ...folder(2, 1), articles: [solution(2)] }] },
+            folder(3, 1),
+          ],
+        },
+      },
+    ],
+    { folders: [folder(1, 1), folder(2, 2)], articles: [solution(1), solution(2)] },
+    [1, 2].map((id) => ({ ...solution(id), folder: folder(id, id) })),
+    [1, 2].map((id) => ({ ...solution(id), visibility: id })),
+  ].map((content) => JSON.stringify(content)),
+)("an article in a folder that is not for everyone is internal (%#)", async (json) => {
+  expect(await load({ "a.json": json })).toMatchObject({
+    articles: [
+      { id: "1", internal: undefined },
+      { id: "2", internal: true },
+    ],
+    problems: [],
+  });
+});
+
+const german = { title: "Erstattung", body: "<p>Bitte warten.</p>" };
+
+test.for(["a.json", "a.jsonl"])("each published Intercom translation in %s is an article of its own", async (name) => {
+  const original = { title: "Refunds", body: BODY, url: URL, state: "published" };
+  const translated_content = {
+    type: "article_translated_content",
+    en: original,
+    de: { ...german, state: "published", url: `${URL}/de` },
+    es: { ...german, state: "draft" },
+    fr: null,
+  };
+  const article = { ...original, id: "1", default_locale: "en", translated_content };
+  const data = [article, { ...article, id: "2", state: "draft", help_center_audience: "users" }];
+
+  expect(await load({ [name]: JSON.stringify({ data }) })).toMatchObject({
+    articles: [
+      { id: "1", translationOf: undefined },
+      { id: "1-de", translationOf: "1", title: "Erstattung", url: `${URL}/de`, internal: undefined },
+      { id: "2-de", translationOf: "2", internal: true },
+    ],
+    problems: [],
+  });
+});
+
+test("a Zendesk translation is as internal as its original, and does not borrow its link", async () => {
+  const translations = [
+    { id: 7, locale: "en-us", title: "Refunds", body: BODY },
+    { ...german, id: 8, locale: "de", draft: false },
+    { ...german, id: 9, locale: "es", draft: true },
+  ];
+  const articles = [{ id: 1, locale: "en-us", title: "[Internal] Refunds", body: BODY, html_url: URL, translations }];
+
+  expect((await load({ "a.json": JSON.stringify({ articles, sections: [{ id: 1 }] }) })).articles).toMatchObject([
+    { id: "1" },
+    { id: "1-de", translationOf: "1", internal: true, url: undefined },
+  ]);
+});

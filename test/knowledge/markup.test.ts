@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { htmlBlocks } from "../../src/knowledge/formats/html.ts";
+import { markdownBlocks } from "../../src/knowledge/formats/markdown.ts";
 import { load, quoted } from "./shelf.ts";
 
 test.for([
@@ -75,3 +77,52 @@ test("HTML keeps its headings, steps, rows and links", async () => {
     "Fees:\nSee the list (https://x.example/f), […].\n1. Open\n2. Pay\nPlan | Fee\nPro | $5",
   );
 });
+
+test.for([
+  ["a.html", '<ol><li><p>Click <img alt="Add">.</p></li><li><img alt="Save"></li></ol>', "1. Click Add.\n2. Save"],
+  [
+    "a.html",
+    '<table><tr><td>EU</td><td><div><p><img alt="Yes"></p></div></td><td><img></td></tr></table>',
+    "EU | Yes | […]",
+  ],
+  ["a.html", '<p>Click <img alt="image 2.png"> or <svg aria-label="Add"></svg>.</p>', "Click […] or Add."],
+  ["a.md", 'Click ![Add](a.png), <img alt="Save"> or ![](b.png).', "Click Add, Save or […]."],
+  ["a.md", "Click\n![Add](a.png)\nto go on.", "Click\nAdd\nto go on."],
+  ["a.md", "| Plan |\n|-|\n| ![Yes](a.png) |", "Plan\nYes"],
+  ["a.md", "1. Click **Edit**.\n  ![The form](a.png)\n2. Save.", "1. Click Edit.\n2. Save."],
+  ["a.md", "1. Click **Edit**. ![The form](a.png)", "1. Click Edit."],
+  ["a.mdx", 'Click <Image src={add} alt="Add" /> or <img src={b} alt={c} />.', "Click Add or […]."],
+  ["a.md", '* Open\n<div><img alt="Form"></div>\n* Click **Save**', "• Open\n• Click Save"],
+  ["a.mdx", '<Plan label="Goals" />\n\n<Accordion title="Why?">\nIt is late.\n</Accordion>', "Why?\nIt is late."],
+] as const)("%s holding %j is quoted as %j", async ([name, content, text]) => {
+  expect(await quoted(name, content)).toBe(text);
+});
+
+test("a picture that stands alone is a block of its own", () => {
+  const blocks = [{ text: "Open it." }, { text: "The form", picture: true }];
+
+  expect(markdownBlocks("Open it.\n\n[![The form](a.png)](https://x.example/a.png)\n\n![](b.png)")).toEqual(blocks);
+  expect(htmlBlocks('<p>Open it.<br><img alt="The form"></p><p><img alt=""></p>')).toEqual(blocks);
+});
+
+test.for([
+  "<details>\n<summary>Why?</summary>\nIt is late.\n</details>",
+  "<details>\n\n<summary>\n\nWhy?\n\n</summary>\n\nIt is late.\n\n</details>",
+  "<details>\n\n<summary>\n\n### Why?\n\n</summary>\n\nIt is late.\n\n</details>",
+  "<h3>Why?</h3>\n\nIt is late.",
+  "**Why?**\n\nIt is late.",
+  "**Why?**\nIt is late.",
+  "<p><strong>Why?</strong></p><p>It is late.</p>",
+  "<dl><dt>Why?</dt><dd>It is late.</dd></dl>",
+])("%j has a heading under the section's", (markdown) => {
+  expect(markdownBlocks(`## Fees\n\n${markdown}`)).toEqual([
+    { text: "Fees", depth: 2 },
+    { text: "Why?", depth: 3 },
+    { text: "It is late." },
+  ]);
+});
+
+test.for(["**Never do this.**\n\nText", "**Save** or **Quit**\n\nText", "Text\n\n**Call us**", "- **Pro**\n\nText"])(
+  "%j has no heading",
+  (markdown) => expect(markdownBlocks(markdown).filter(({ depth }) => depth)).toEqual([]),
+);

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { extname } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
@@ -7,9 +8,11 @@ import { counted } from "../../ticket/words.ts";
 import type { Article } from "../article.ts";
 import type { ListedFile } from "../folder.ts";
 import { articleFrom } from "./articles.ts";
-import { csvRows, jsonLinesRows, jsonRows, type Row } from "./exports.ts";
+import { docxSource } from "./docx.ts";
+import { csvRows, jsonLinesRows, jsonRows } from "./exports.ts";
+import { pdfSource } from "./pdf.ts";
 import type { SiteData } from "./site-data.ts";
-import { type Markup, pageSource } from "./sources.ts";
+import { type Markup, pageSource, type Row, type Source } from "./sources.ts";
 
 const MAX_MEGABYTES = 50;
 const MAX_PROBLEMS_PER_FILE = 10;
@@ -29,8 +32,9 @@ const EXPORTS: Record<string, (text: string, path: string) => Row[]> = {
   ".jsonl": jsonLinesRows,
   ".ndjson": jsonLinesRows,
 };
+const DOCUMENTS: Record<string, (path: string) => Promise<Source>> = { ".pdf": pdfSource, ".docx": docxSource };
 /** Someone who adds one of these expects it to be read, which is not so of a picture. */
-const DOCUMENTS = /^\.(?:pdf|docx?|odt|rtf|pages|xlsx?|ods|pptx?|rst|adoc|xml|zip)$/;
+const UNREAD = /^\.(?:doc|odt|rtf|pages|xlsx?|ods|pptx?|rst|adoc|xml|zip)$/;
 const INTERNAL_FOLDER = /(?:^|\/)_?internal\//i;
 
 export interface FileContents {
@@ -76,19 +80,33 @@ export async function readArticleFile(file: ListedFile, kb: string, data: SiteDa
   return { file, articles, problems, lacks, isExport: extname(file.path).toLowerCase() in EXPORTS };
 }
 
-async function rowsOf({ path, bytes }: ListedFile): Promise<Row[]> {
+async function rowsOf(file: ListedFile): Promise<Row[]> {
+  const { path, bytes } = file;
+  if (belongsToPage(file)) return [];
   const extension = extname(path).toLowerCase();
-  if (DOCUMENTS.test(extension)) {
-    throw new SetupError(`${path} is not read. Save it as Markdown, text, HTML, CSV or JSON.`);
+  if (UNREAD.test(extension)) {
+    throw new SetupError(`${path} is not read. Save it as Markdown, text, HTML, PDF, DOCX, CSV or JSON.`);
   }
-  const markup = PAGES[extension];
-  const rowsIn = markup ? (text: string): Row[] => [() => pageSource(text, path, markup)] : EXPORTS[extension];
-  if (!rowsIn) return [];
+  const [markup, document, exported] = [PAGES[extension], DOCUMENTS[extension], EXPORTS[extension]];
+  if (!markup && !document && !exported) return [];
   if (bytes > MAX_MEGABYTES * 1e6) throw new SetupError(`${path} is over ${MAX_MEGABYTES} MB. Split it up.`);
+  if (exported) return exported(textIn(path), path);
 
+  const source = markup ? pageSource(textIn(path), path, markup) : await document?.(path);
+  return source ? [() => source] : [];
+}
+
+/** Confluence puts a page's attachments under its id, and a browser puts a saved page's parts in a folder beside it. */
+function belongsToPage({ name, path }: ListedFile): boolean {
+  const page = /^(.+)_files[/\\]/.exec(path)?.[1];
+  const isSaved = page !== undefined && [".html", ".htm"].some((extension) => existsSync(page + extension));
+  return isSaved || /(?:^|\/)attachments\/\d+\/\d+\.\w+$/.test(name);
+}
+
+function textIn(path: string): string {
   const text = readTextSync(path);
   if (text.includes("\0")) throw new SetupError(`Cannot read ${path}: it is not UTF-8 text. Save it as UTF-8.`);
   // Pasted text brings no-break spaces and terminal colours, and either would hide the markup beside it.
   const plain = stripVTControlCharacters(text).replaceAll("\u00a0", " ");
-  return rowsIn(plain.replace(/\r\n?/g, "\n").normalize(), path);
+  return plain.replace(/\r\n?/g, "\n").normalize();
 }

@@ -1,14 +1,15 @@
 import { z } from "zod";
 import { SetupError } from "../../common/errors.ts";
-import { oneLine, wordsOf } from "../../ticket/words.ts";
+import { oneLine } from "../../ticket/words.ts";
 import type { Article } from "../article.ts";
 import { type Block, passagesOf, textBlocks, withoutHeading } from "../passages.ts";
 import { withoutCode } from "./code-spans.ts";
 import { looksLikeMdx, withoutDirectives, withoutJsx } from "./components.ts";
-import { dateOf, idOf, isDraft, isInternal, NAMES, textOf, urlOf } from "./fields.ts";
+import { dateOf, idFromTitle, idOf, isDraft, isInternal, NAMES, textOf, urlOf } from "./fields.ts";
 import { htmlBlocks } from "./html.ts";
 import { type Template, withoutTemplates } from "./liquid.ts";
 import { markdownBlocks } from "./markdown.ts";
+import { blocksFrom } from "./marks.ts";
 import type { Markup, Source } from "./sources.ts";
 
 /** Some 80,000 words. The Markdown reader slows sharply on much more. */
@@ -43,9 +44,9 @@ export async function articleFrom(
 
   const blocks = await blocksOf(body, markup, template);
   const { heading, rest } = withoutHeading(blocks);
-  if (rest.length === 0) {
+  if (rest.every(({ picture }) => picture)) {
     if (fields.has("children") || /^_?index$/i.test(fallback?.id ?? "")) return {};
-    throw new SetupError(`${where} has no text.`);
+    throw new SetupError(`${where} has no text${rest.length > 0 ? ", only pictures" : ""}.`);
   }
   // In a file, `name` and `question` mean other things.
   const given = await field(fallback ? ["title"] : NAMES.title);
@@ -58,23 +59,26 @@ export async function articleFrom(
   const { updatedAt, problem } = dateOf(fields, where);
   const article: Article = {
     kb,
-    id: idOf(fields, where) ?? fallback?.id ?? (wordsOf(title).join("-").slice(0, 80) || title),
+    id: idOf(fields, where) ?? fallback?.id ?? idFromTitle(title),
     title,
     passages: passagesOf([...intro, ...content]),
     url: urlOf(fields),
+    slug: textOf(fields, ["slug"]),
     updatedAt,
-    internal: isInternal(fields, `${title}\n${heading ?? ""}`, where) || undefined,
+    internal: source.internal || isInternal(fields, `${title}\n${heading ?? ""}`, where) || undefined,
     question: (await field(["question", "description"])) || undefined,
+    translationOf: source.translationOf,
     author: textOf(fields, ["savedby"]),
     // Other tools use these two names for other things, so another shape is no fault.
     needs: Needs.safeParse(fields.get("needs")).data,
     actions: Actions.safeParse(fields.get("actions")).data,
   };
-  return { article, problem };
+  return { article, problem: source.problem ?? problem };
 }
 
 async function blocksOf(body: string, markup: Markup, template: Template): Promise<Block[]> {
   if (body === "") return [];
+  if (markup === "marked") return blocksFrom(body.split("\n\n"));
   // JSX goes first, because its `style={{ … }}` would pass for a template's value.
   const isMdx = markup === "mdx" || (markup === "markdown" && looksLikeMdx(withoutCode(body)));
   const text = await withoutTemplates(isMdx ? withoutJsx(body) : body, template);

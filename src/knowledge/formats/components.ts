@@ -25,6 +25,14 @@ export function labelIn(attributes: string): string {
   return label ? `\n\n${(label[1] ?? label[2] ?? "").replace(/(?<![?:.!])$/, ":")}\n\n` : "";
 }
 
+/** A component with alt text is an image, and the title of one that has content is that content's heading. */
+function standInFor(attributes: string): string {
+  const alt = /\salt=("[^"]*"|'[^']*'|(?=\{))/.exec(attributes);
+  if (alt) return `<img alt=${alt[1] || '""'}>`;
+  const label = attributes.endsWith("/") ? "" : labelIn(attributes).trim();
+  return label && `\n\n**${label}**\n\n`;
+}
+
 /** MDX as Markdown. A component's text stays, and its tags go. */
 export function withoutJsx(mdx: string): string {
   const edit = (prose: string): string =>
@@ -32,7 +40,7 @@ export function withoutJsx(mdx: string): string {
       .replace(STATEMENT, "")
       .replace(ATTRIBUTES, "")
       .replace(/\{\/\*[\s\S]*?(?:\*\/\}|$)/g, "")
-      .replace(COMPONENT, (_, attributes = "") => labelIn(attributes))
+      .replace(COMPONENT, (_, attributes = "") => standInFor(attributes))
       .replace(EXPRESSION, (_, equals, braces) =>
         equals ? '=""' : (/^\{\s*(["'])(.*)\1\s*\}$/.exec(braces)?.[2] ?? GAP),
       )

@@ -3,19 +3,17 @@ import { readTable } from "../../common/csv.ts";
 import { SetupError } from "../../common/errors.ts";
 import { fromJson } from "../../common/parse.ts";
 import { withoutCode } from "./code-spans.ts";
-import { type Fields, fieldName, fieldsFrom, NAMES, textOf } from "./fields.ts";
-import { NOTION_ID, type Source } from "./sources.ts";
+import { type Item, itemsIn } from "./export-items.ts";
+import { type Fields, fieldName, fieldsFrom, idFromTitle, idOf, isInternal, NAMES, textOf } from "./fields.ts";
+import { hasBody, withFreshdeskMeanings } from "./freshdesk.ts";
+import { NOTION_ID, type Row, type Source } from "./sources.ts";
+import { translationsOf } from "./translations.ts";
 
-/** Where Zendesk, Intercom and others put the list in a page of their API. */
-const LISTS = ["articles", "data", "results", "items", "article"];
 const HTML = /<(?:p|div|br|h[1-6]|ul|ol|table|span|a|b|i|strong|em)(?:\s[^<>]*)?\/?>/i;
-
-/** Reading is put off, so that one bad row can fail alone. */
-export type Row = () => Source;
 
 export function csvRows(text: string, path: string): Row[] {
   const isHeader = (cells: string[]): boolean =>
-    [NAMES.title, NAMES.body].every((names) => cells.some((cell) => names.includes(fieldName(cell))));
+    cells.some((cell) => NAMES.title.includes(fieldName(cell))) && hasBody(fieldsFrom(cells.map((cell) => [cell, ""])));
   const table = readTable(text, path, isHeader);
   // Notion's table lists only properties. The pages are files of their own beside it.
   if (!table && NOTION_ID.test(basename(path, extname(path)))) return [];
@@ -40,34 +38,50 @@ export function csvRows(text: string, path: string): Row[] {
 }
 
 export function jsonRows(text: string, path: string): Row[] {
-  const rows = itemsOf(fromJson(text, path));
-  if (rows.length === 0) throw new SetupError(`${path} has no articles.`);
-  if (!rows.some((row) => NAMES.body.some((name) => objectFields(row).has(name)))) {
+  const items = itemsIn(fromJson(text, path));
+  if (items.length === 0) throw new SetupError(`${path} has no articles.`);
+  if (!items.some(({ fields }) => hasBody(fields))) {
     throw new SetupError(`${path} is not an export of articles: nothing in it has a "body".`);
   }
-  return rows.map((row, index) => () => sourceOf(objectFields(row), `${path}, item ${index + 1}`));
+  return items.flatMap((item, index) => rowsOf(item, `${path}, item ${index + 1}`));
 }
 
 export function jsonLinesRows(text: string, path: string): Row[] {
-  return text.split("\n").flatMap((line, index) => {
+  return text.split("\n").flatMap((line, index): Row[] => {
+    if (line.trim() === "") return [];
     const where = `${path}, line ${index + 1}`;
-    return line.trim() === "" ? [] : [() => sourceOf(objectFields(fromJson(line, where)), where)];
+    try {
+      return itemsIn(fromJson(line, where)).flatMap((item) => rowsOf(item, where));
+    } catch (error) {
+      return [
+        () => {
+          throw error;
+        },
+      ];
+    }
   });
 }
 
-/** One article, a list of them, a page of an API, or a list of such pages. */
-function itemsOf(value: unknown): unknown[] {
-  if (Array.isArray(value)) return value.flatMap(itemsOf);
-  const fields = objectFields(value);
-  const list = LISTS.map((name) => fields.get(name)).find((inner) => inner && typeof inner === "object");
-  return list && !NAMES.body.some((name) => fields.has(name)) ? itemsOf(list) : [value];
+/** An article, then its translations. */
+function rowsOf({ fields, groups }: Item, where: string): Row[] {
+  const isKeptInside = (marked: Fields, title = ""): boolean =>
+    isInternal(withFreshdeskMeanings(marked, where), title, where);
+  const inInternalGroup = (): boolean => groups.some((group) => isKeptInside(group));
+
+  const translations = translationsOf(fields).map(
+    ({ locale, fields: own }): Row =>
+      () => {
+        const title = textOf(fields, NAMES.title) ?? "";
+        const translationOf = idOf(fields, where) ?? idFromTitle(title);
+        const source = sourceOf(new Map([...own, ["id", `${translationOf}-${locale}`]]), `${where} (${locale})`);
+        return { ...source, translationOf, internal: inInternalGroup() || isKeptInside(fields, title) };
+      },
+  );
+  return [() => ({ ...sourceOf(fields, where), internal: inInternalGroup() }), ...translations];
 }
 
-function objectFields(value: unknown): Fields {
-  return fieldsFrom(value && typeof value === "object" ? Object.entries(value) : []);
-}
-
-function sourceOf(fields: Fields, where: string): Source {
+function sourceOf(given: Fields, where: string): Source {
+  const fields = withFreshdeskMeanings(given, where);
   const column = NAMES.body.find((name) => textOf(fields, [name]) !== undefined) ?? "";
   const body = textOf(fields, [column])?.replace(/\r\n?/g, "\n") ?? "";
   const isHtml = !column.includes("markdown") && (body.startsWith("<") || HTML.test(withoutCode(body)));

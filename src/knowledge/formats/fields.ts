@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { SetupError } from "../../common/errors.ts";
-import { oneLine } from "../../ticket/words.ts";
+import { oneLine, wordsOf } from "../../ticket/words.ts";
 import { dayOf } from "./dates.ts";
 
 /** Front matter, a page's meta tags or a row of an export, by `fieldName`. */
@@ -30,10 +30,11 @@ export const NAMES = {
 
 const UNPUBLISHED =
   /^(?:draft|archived?|unpublished|not ?published|deleted|hidden|(?:in|needs) review|in progress|not started)\b/i;
-const STAFF_ONLY = /^(?:internal|private|confidential|staff|agents?)(?:[ _-]only)?$/i;
+const STAFF_ONLY = /^(?:internal|private|confidential|unlisted|staff|agents?)(?:[ _-]only)?$/i;
 const EVERYONE =
   /^(?:public|published|external|everyone|everybody|anyone|all|all users|customers?|visible|visible to all)$/i;
 const INTERNAL_TITLE = /^(?:internal(?: only)?(?::| [-–—] ))|[[(]internal(?: only)?[\])]/im;
+const NO_INDEX = /(?:^|[\s,])(?:noindex|none)\b/i;
 const YesOrNo = z.stringbool({
   truthy: ["true", "yes", "y", "1", "on", "x", "checked"],
   falsy: ["false", "no", "n", "0", "off", "unchecked"],
@@ -93,6 +94,26 @@ export function isDraft(fields: Fields, where: string): boolean {
   );
 }
 
+export function objectFields(value: unknown): Fields {
+  return fieldsFrom(value && typeof value === "object" ? Object.entries(value) : []);
+}
+
+/** A page that its site keeps out of menus or search is for those who were given its link. */
+function isUnlisted(fields: Fields, where: string): boolean {
+  const isSet = (answer: boolean, value: unknown): boolean => YesOrNo.safeParse(String(value)).data === answer;
+  return (
+    [fields, objectFields(fields.get("seo"))].some(
+      (within) =>
+        says(true, within, ["unlisted", "isunlisted", "hidden", "ishidden", "noindex"], where) ||
+        valuesOf(within, ["robots", "metarobots", "googlebot"]).some((rules) => NO_INDEX.test(rules)),
+    ) ||
+    // Some sites keep other settings under these names, so another value is no fault.
+    ["listed", "visible", "searchable", "search", "indexable"].some((name) => isSet(false, fields.get(name))) ||
+    ["hide", "searchexclude", "excludefromsearch"].some((name) => isSet(true, fields.get(name))) ||
+    isSet(true, objectFields(fields.get("search")).get("exclude"))
+  );
+}
+
 export function isInternal(fields: Fields, title: string, where: string): boolean {
   const labels = valuesOf(fields, ["audience", "status", "state", "tags", "labels", "labelnames"]);
   const audiences = ["visibility", "access", "helpcenteraudience", "usersegment"];
@@ -100,6 +121,7 @@ export function isInternal(fields: Fields, title: string, where: string): boolea
   return (
     says(true, fields, ["internal", "isinternal", "internalonly", "private"], where) ||
     says(false, fields, ["public", "ispublic"], where) ||
+    isUnlisted(fields, where) ||
     segments.some((name) => !isBlank(fields.get(name))) ||
     audiences.some((name) => !isBlank(fields.get(name)) && !EVERYONE.test(String(fields.get(name)).trim())) ||
     labels.flatMap((list) => list.split(/[,;|"[\]]/)).some((label) => STAFF_ONLY.test(label.trim())) ||
@@ -117,6 +139,10 @@ export function idOf(fields: Fields, where: string): string | undefined {
     throw new SetupError(`${where}: the id ${id} has been rounded. Save ids as text.`);
   }
   return id && oneLine(id, 200);
+}
+
+export function idFromTitle(title: string): string {
+  return wordsOf(title).join("-").slice(0, 80) || title;
 }
 
 /** A path such as `/refunds` is left out, as nobody could follow it from Slack. */

@@ -1,10 +1,7 @@
 import { compile, type DomNode, type FormatCallback } from "html-to-text";
-import { DomUtils, parseDocument } from "htmlparser2";
-import { type Block, linkSuffix, textBlocks } from "../passages.ts";
+import { type Block, linkSuffix } from "../passages.ts";
+import { BOLD_END, BOLD_START, blocksFrom, headingMark, imageMark, ROW } from "./marks.ts";
 
-/** Private-use characters carry a heading's depth through the converter. */
-const HEADING = /^\uE000(\d)/;
-const MARKS = /\uE000\d/g;
 const NOT_CONTENT = [
   "head",
   "title",
@@ -15,16 +12,24 @@ const NOT_CONTENT = [
   "svg",
   "nav",
   "footer",
-  "img",
   "hr",
   "del",
   "s",
   "[hidden]",
+  "img[aria-hidden=true]",
+  "img[role=presentation]",
+  // Notion lists a page's properties in this table.
+  "table.properties",
 ];
+/** The last is the title of Confluence's folded section. */
+const HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6", "summary", "dt", "[role=heading]", ".expand-control"];
+/** A tab or an answer that is folded away until the reader opens it. */
+const FOLDED = ["[hidden][role=tabpanel]", "[hidden][role=region]", "[hidden=until-found]"];
+const CELL_WRAPPERS = new Set(["p", "div", "br", "ul", "ol", "li", "figure"]);
 
 const heading: FormatCallback = (element, walk, builder) => {
   builder.openBlock({ leadingLineBreaks: 2 });
-  builder.addInline(`\uE000${element.name?.slice(1)}`);
+  builder.addInline(headingMark(Number(/^h(\d)$/.exec(element.name ?? "")?.[1] ?? 0)));
   walk(element.children, builder);
   builder.closeBlock({ trailingLineBreaks: 2 });
 };
@@ -34,20 +39,45 @@ const link: FormatCallback = (element, walk, builder) => {
   builder.addInline(linkSuffix(textOf(element).trim(), element.attribs?.href ?? ""));
 };
 
+const image: FormatCallback = ({ attribs }, _walk, builder) => {
+  builder.addInline(imageMark(attribs?.alt || attribs?.["aria-label"] || attribs?.title));
+};
+
+const bold: FormatCallback = (element, walk, builder) => {
+  // Google Docs wraps whole pages in a <b>, and editors leave line breaks inside one.
+  const isInline = element.children.every(({ name = "" }) => name === "br" || !CELL_WRAPPERS.has(name));
+  const end = element.children.findLastIndex(({ name }) => name !== "br") + 1;
+  if (!isInline || textOf(element).trim() === "") return walk(element.children, builder);
+  builder.addInline(BOLD_START);
+  walk(element.children.slice(0, end), builder);
+  builder.addInline(BOLD_END);
+  walk(element.children.slice(end), builder);
+};
+
 const row: FormatCallback = (element, walk, builder) => {
   builder.openBlock({ leadingLineBreaks: 1 });
   for (const [index, cell] of element.children.filter(({ type }) => type === "tag").entries()) {
-    if (index > 0) builder.addInline(" | ");
-    // Editors wrap each cell's words in a paragraph, which would break the row.
-    walk(
-      cell.children.flatMap((child) => (child.name === "p" ? [...child.children, SPACE] : [child])),
-      builder,
-    );
+    if (laysOutPage(cell)) {
+      walk(cell.children, builder);
+      continue;
+    }
+    builder.addInline(index > 0 ? " | " : ROW);
+    walk(cell.children.flatMap(onOneLine), builder);
   }
   builder.closeBlock({ trailingLineBreaks: 1 });
 };
 
 const SPACE: DomNode = { type: "text", data: " ", children: [] };
+
+/** Editors wrap each cell's words in paragraphs, which would break the row. */
+function onOneLine(node: DomNode): DomNode[] {
+  if (!CELL_WRAPPERS.has(node.name ?? "") || node.attribs?.hidden !== undefined) return [node];
+  return [...(node.name === "li" ? [{ ...SPACE, data: "• " }] : []), ...node.children.flatMap(onOneLine), SPACE];
+}
+
+function laysOutPage({ children = [] }: DomNode): boolean {
+  return children.some((child) => /^(?:h[12]|table)$/.test(child.name ?? "") || laysOutPage(child));
+}
 
 function textOf({ data, children = [] }: DomNode): string {
   return data ?? children.map(textOf).join("");
@@ -57,60 +87,32 @@ const toText = compile({
   wordwrap: false,
   whitespaceCharacters: " \t\r\n\f\u200b\u00a0",
   baseElements: { selectors: [] },
-  formatters: { marked: heading, link, row },
+  formatters: { marked: heading, link, row, alt: image, bold },
   selectors: [
     ...NOT_CONTENT.map((selector) => ({ selector, format: "skip" })),
-    ...[1, 2, 3, 4, 5, 6].map((depth) => ({ selector: `h${depth}`, format: "marked" })),
-    ...["blockquote", "details", "summary", "dt", "dd", "figcaption"].map((selector) => ({
+    ...HEADINGS.map((selector) => ({ selector, format: "marked" })),
+    ...["blockquote", "details", "dd", "figure", "figcaption", ...FOLDED].map((selector) => ({
       selector,
       format: "block",
     })),
+    ...["img", "svg[aria-label]"].map((selector) => ({ selector, format: "alt" })),
+    ...["b", "strong"].map((selector) => ({ selector, format: "bold" })),
     { selector: "a", format: "link" },
     { selector: "tr", format: "row" },
     { selector: "ul", options: { itemPrefix: "• " } },
-    // Notion lists a page's properties in this table.
-    { selector: "table.properties", format: "skip" },
   ],
 });
 
-export function htmlBlocks(html: string): Block[] {
-  return textBlocks(toText(html))
-    .map(({ text }) => ({
-      text: text
-        .replace(MARKS, "")
-        .replace(/^ +(?=\d+\. )/gm, "")
-        .trim(),
-      depth: Number(HEADING.exec(text)?.[1]) || undefined,
-    }))
-    .filter(({ text }) => text !== "");
+/** Plain text with marks, a paragraph at a time. */
+export function htmlParagraphs(html: string): string[] {
+  const text = toText(html)
+    // A mark counts as a word, so it keeps a space that would have merged with the one beside it.
+    .replace(new RegExp(`(?<=^|\\s)([${BOLD_START}${ROW}]+) `, "g"), "$1")
+    .replace(new RegExp(` ${BOLD_END}(?=\\s|$)`, "g"), BOLD_END)
+    .replace(/^ +(?=\d+\. )/gm, "");
+  return text.split(/\n\s*\n/);
 }
 
-/** A whole page: what it says about itself, and its content without the site around it. */
-export function readPage(html: string): { fields: [string, unknown][]; title: string | undefined; body: string } {
-  const page = parseDocument(html, { withStartIndices: true, withEndIndices: true });
-  const all = (name: string, within: typeof page.children = page.children) =>
-    DomUtils.getElementsByTagName(name, within);
-  const words = (nodes: typeof page.children): string => DomUtils.textContent(nodes).replace(/\s+/g, " ").trim();
-
-  // Notion puts each of a property's choices in an element of its own, with nothing between them.
-  const choices = (cells: ReturnType<typeof all>): string =>
-    cells
-      .flatMap(({ children }) => children.map((child) => words([child])))
-      .filter(Boolean)
-      .join(", ");
-
-  const properties = all("table").filter(({ attribs }) => attribs.class === "properties");
-  const fields = [
-    ...all("link").map(({ attribs }) => [attribs.rel === "canonical" ? "canonical" : "", attribs.href]),
-    ...all("meta").map(({ attribs }) => [attribs.name ?? attribs.property, attribs.content]),
-    ...all("tr", properties).map(({ children }) => [words(all("th", children)), choices(all("td", children))]),
-  ].flatMap(([name, value]): [string, unknown][] => (name ? [[name, value]] : []));
-
-  const articles = all("article");
-  const content = articles.length === 1 ? articles[0] : all("main")[0];
-  return {
-    fields,
-    title: words(all("h1", content?.children).slice(0, 1)) || words(all("title").slice(0, 1)) || undefined,
-    body: content ? html.slice(content.startIndex ?? 0, (content.endIndex ?? html.length) + 1) : html,
-  };
+export function htmlBlocks(html: string): Block[] {
+  return blocksFrom(htmlParagraphs(html));
 }

@@ -1,17 +1,30 @@
 import { decodeHTML } from "entities";
 import { lexer, type MarkedToken, parse, type Token, type Tokens } from "marked";
 import { type Block, linkSuffix } from "../passages.ts";
-import { htmlBlocks } from "./html.ts";
+import { htmlParagraphs } from "./html.ts";
+import { BOLD_END, BOLD_START, blocksFrom, hasOnlyImages, headingMark, imageMark, ROW, withoutMarks } from "./marks.ts";
 
 /** Authors write Markdown straight under such a tag, though the standard wants an empty line first. */
-const WRAPPER = /<\/(?:summary)>|<(?:aside|details|div)\b[^<>]*>(?=\n[^\s<])/g;
+const WRAPPER =
+  /<\/summary>|(?:<\/?(?:aside|details|div|figure|center)\b[^<>]*>|<\/(?:p|table|h\d)>|^<(?:img|hr|br)\b[^<>]*>)(?=[ \t]*\n[^\s<])/gm;
 const FENCED = /^( *)(`{3,})([^`\n]*\n)([\s\S]*?)(?:^([ \t]*\2[ \t]*)$|(?![\s\S]))/gm;
 
 export function markdownBlocks(markdown: string): Block[] {
   // Looking for tables, struck-out words and tick boxes doubles the time, so it is done only where there may be some.
-  return lexer(withAlignedFences(markdown), { gfm: /\||~~|\[[ xX]\]/.test(markdown) })
-    .map((token) => ({ text: plain(token).trim(), depth: token.type === "heading" ? token.depth : undefined }))
-    .filter(({ text }) => text !== "");
+  const tokens = lexer(withAlignedFences(markdown), { gfm: /\||~~|\[[ xX]\]/.test(markdown) });
+  return blocksFrom(paragraphsOf(tokens));
+}
+
+function paragraphsOf(all: readonly Token[]): string[] {
+  const tokens = all.filter(({ type }) => type !== "space");
+  return tokens.flatMap((token, index) => {
+    if (token.type === "html") return htmlParagraphs(parse(token.text.replace(WRAPPER, "$&\n\n"), { async: false }));
+    if (token.type === "heading") return headingMark(token.depth) + plain(token);
+    // An empty line after <summary> makes its question a paragraph of its own.
+    const previous = tokens[index - 1];
+    const isSummary = previous?.type === "html" && /<summary\b[^<>]*>\s*$/.test(previous.text);
+    return (isSummary ? headingMark() : "") + plain(token);
+  });
 }
 
 /** A code sample that is less indented than its opening fence would end a list, and turn the prose after it into code. */
@@ -27,17 +40,25 @@ function withAlignedFences(markdown: string): string {
 function codeText({ text, lang, codeBlockStyle }: Tokens.Code): string {
   // Prose is left indented when the list item above it came from a template.
   if (codeBlockStyle === "indented" && /\*\*\w.*\*\*|\w\]\([/h#]|^```/m.test(text)) {
-    return markdownBlocks(text)
-      .map((block) => block.text)
-      .join("\n");
+    return paragraphsOf(lexer(withAlignedFences(text))).join("\n");
   }
   // Some sites allow HTML in a shell example, to mark the part that the reader replaces.
   return /^(?:shell|bash|sh|console)$/.test(lang ?? "") ? text.replace(/<\/?em>/g, "").replaceAll("&lt;", "<") : text;
 }
 
 function itemText(tokens: readonly Token[]): string {
-  const parts = tokens.map((token) => (token.type === "list" ? `\n${plain(token)}` : plain(token).trim()));
-  return parts.filter(Boolean).join(" ").replaceAll(" \n", "\n").trim();
+  const parts = tokens
+    .map((token) => (token.type === "list" ? `\n${plain(token)}` : plain(token).trim()))
+    .filter(Boolean);
+  // A screenshot under a step stays on a line of its own, so that it is not read as part of the step's sentence.
+  const spaced = parts.map((part, index) => {
+    const startsLine = part.startsWith("\n");
+    const besidePicture = [part.split("\n", 1)[0], parts[index - 1]?.split("\n").at(-1)].some((line) =>
+      hasOnlyImages(line ?? ""),
+    );
+    return startsLine ? part : `${besidePicture ? "\n" : " "}${part}`;
+  });
+  return spaced.join("").trim();
 }
 
 function plain(anyToken: Token): string {
@@ -49,7 +70,9 @@ function plain(anyToken: Token): string {
       return token.items.map((item, index) => `${marker(index)} ${itemText(item.tokens)}`).join("\n");
     }
     case "table":
-      return [token.header, ...token.rows].map((row) => row.map((cell) => joined(cell.tokens)).join(" | ")).join("\n");
+      return [token.header, ...token.rows]
+        .map((row) => ROW + row.map((cell) => joined(cell.tokens)).join(" | "))
+        .join("\n");
     case "blockquote":
       return joined(token.tokens, "\n").replace(
         /^\[!(\w)(\w+)\]\s*/,
@@ -57,19 +80,21 @@ function plain(anyToken: Token): string {
       );
     case "link": {
       const label = joined(token.tokens);
-      return label + linkSuffix(label, token.href);
+      return label + linkSuffix(withoutMarks(label), token.href);
     }
     case "image":
-      return "";
+      return imageMark(decodeHTML(token.text));
+    case "strong":
+      return BOLD_START + joined(token.tokens) + BOLD_END;
     case "del":
       return token.raw.startsWith("~~") ? "" : token.raw;
     case "br":
       return "\n";
     case "html":
-      if (!token.block) return /^<br\b/i.test(token.text) ? "\n" : "";
-      return htmlBlocks(parse(token.text.replace(WRAPPER, "$&\n\n"), { async: false }))
-        .map(({ text }) => text)
-        .join("\n");
+      if (token.block) return paragraphsOf([token]).join("\n");
+      if (/^<img\b/i.test(token.text)) return htmlParagraphs(token.text).join("");
+      if (/^<\/?(?:b|strong)>/i.test(token.text)) return token.text.startsWith("</") ? BOLD_END : BOLD_START;
+      return /^<br\b/i.test(token.text) ? "\n" : "";
     case "code":
       return codeText(token);
     case "text":

@@ -2,9 +2,10 @@ import { basename, extname } from "node:path";
 import { SetupError } from "../../common/errors.ts";
 import { frontMatter } from "../../common/parse.ts";
 import { type Fields, fieldsFrom } from "./fields.ts";
-import { readPage } from "./html.ts";
+import { readPage } from "./saved-page.ts";
 
-export type Markup = "markdown" | "mdx" | "html" | "text";
+/** "marked" is plain text with the marks of marks.ts. */
+export type Markup = "markdown" | "mdx" | "html" | "text" | "marked";
 
 /** An article as it was found, before its markup is read. */
 export interface Source {
@@ -15,19 +16,32 @@ export interface Source {
   where: string;
   /** For want of an id or a title in `fields`. */
   fallback?: { id: string; title: string };
+  /** Set when its folder or its original is internal, whatever its own fields say. */
+  internal?: boolean;
+  translationOf?: string;
+  /** What was lost in reading it. */
+  problem?: string;
 }
+
+/** Reading is put off, so that one bad row can fail alone. */
+export type Row = () => Source;
 
 /** Notion ends the name of each file that it exports with the page's id. */
 export const NOTION_ID = / [0-9a-f]{32}(?:_all)?$/;
 
-/** A file that holds one article. */
-export function pageSource(text: string, path: string, markup: Markup): Source {
-  const { entries, body } = headed(text, path);
+export function fallbackFor(path: string): { id: string; title: string } {
   const id = basename(path, extname(path));
-  const source = { markup, where: path, fallback: { id, title: id.replace(NOTION_ID, "") } };
+  return { id, title: id.replace(NOTION_ID, "") };
+}
+
+/** A file that holds one article. Undefined when it only lists others. */
+export function pageSource(text: string, path: string, markup: Markup): Source | undefined {
+  const { entries, body } = headed(text, path);
+  const source = { markup, where: path, fallback: fallbackFor(path) };
 
   if (markup === "html") {
     const page = readPage(body);
+    if (!page) return undefined;
     const fields = fieldsFrom([...entries, ["title", page.title], ...page.fields]);
     return { ...source, fields, body: page.body };
   }
@@ -36,7 +50,7 @@ export function pageSource(text: string, path: string, markup: Markup): Source {
     if (fieldsFrom(entries).has("title")) return { ...source, fields: fieldsFrom(entries), body };
     return { ...source, fields: fieldsFrom([...entries, ["title", title]]), body: body.slice(line.length) };
   }
-  const notion = NOTION_ID.test(id) ? notionProperties(body) : { entries: [], body };
+  const notion = NOTION_ID.test(source.fallback.id) ? notionProperties(body) : { entries: [], body };
   return { ...source, fields: fieldsFrom([...entries, ...notion.entries]), body: notion.body };
 }
 
