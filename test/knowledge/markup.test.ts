@@ -91,6 +91,7 @@ test.for([
   ["a.md", "| Plan |\n|-|\n| ![Yes](a.png) |", "Plan\nYes"],
   ["a.md", "1. Click **Edit**.\n  ![The form](a.png)\n2. Save.", "1. Click Edit.\n2. Save."],
   ["a.md", "1. Click **Edit**. ![The form](a.png)", "1. Click Edit."],
+  ["a.md", "<table><tr><td>Run `sync`</td><td>**Now**</td></tr></table>", "Run sync | Now"],
   ["a.mdx", 'Click <Image src={add} alt="Add" /> or <img src={b} alt={c} />.', "Click Add or […]."],
   ["a.md", '* Open\n<div><img alt="Form"></div>\n* Click **Save**', "• Open\n• Click Save"],
   ["a.mdx", '<Plan label="Goals" />\n\n<Accordion title="Why?">\nIt is late.\n</Accordion>', "Why?\nIt is late."],

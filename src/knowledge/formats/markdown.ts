@@ -1,5 +1,5 @@
 import { decodeHTML } from "entities";
-import { lexer, type MarkedToken, parse, type Token, type Tokens } from "marked";
+import { lexer, type MarkedToken, parse, parseInline, type Token, type Tokens } from "marked";
 import { type Block, linkSuffix } from "../passages.ts";
 import { htmlParagraphs } from "./html.ts";
 import { BOLD_END, BOLD_START, blocksFrom, hasOnlyImages, headingMark, imageMark, ROW, withoutMarks } from "./marks.ts";
@@ -7,6 +7,8 @@ import { BOLD_END, BOLD_START, blocksFrom, hasOnlyImages, headingMark, imageMark
 /** Authors write Markdown straight under such a tag, though the standard wants an empty line first. */
 const WRAPPER =
   /<\/summary>|(?:<\/?(?:aside|details|div|figure|center)\b[^<>]*>|<\/(?:p|table|h\d)>|^<(?:img|hr|br)\b[^<>]*>)(?=[ \t]*\n[^\s<])/gm;
+/** Some sites read Markdown inside a cell, an item or a summary that is written as HTML. */
+const MARKDOWN_IN_TAG = /(?<=<(?:td|th|li|p|summary)>)(?=[^<\n]*(?:\]\(|\*\*|`))[^<\n]+(?=<\/)/g;
 const FENCED = /^( *)(`{3,})([^`\n]*\n)([\s\S]*?)(?:^([ \t]*\2[ \t]*)$|(?![\s\S]))/gm;
 
 export function markdownBlocks(markdown: string): Block[] {
@@ -18,13 +20,18 @@ export function markdownBlocks(markdown: string): Block[] {
 function paragraphsOf(all: readonly Token[]): string[] {
   const tokens = all.filter(({ type }) => type !== "space");
   return tokens.flatMap((token, index) => {
-    if (token.type === "html") return htmlParagraphs(parse(token.text.replace(WRAPPER, "$&\n\n"), { async: false }));
+    if (token.type === "html") return htmlParagraphs(htmlOf(token.text));
     if (token.type === "heading") return headingMark(token.depth) + plain(token);
     // An empty line after <summary> makes its question a paragraph of its own.
     const previous = tokens[index - 1];
     const isSummary = previous?.type === "html" && /<summary\b[^<>]*>\s*$/.test(previous.text);
     return (isSummary ? headingMark() : "") + plain(token);
   });
+}
+
+function htmlOf(block: string): string {
+  const inline = block.replace(MARKDOWN_IN_TAG, (text) => parseInline(text, { async: false }));
+  return parse(inline.replace(WRAPPER, "$&\n\n"), { async: false });
 }
 
 /** A code sample that is less indented than its opening fence would end a list, and turn the prose after it into code. */
