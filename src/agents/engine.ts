@@ -1,19 +1,18 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { CustomerMatch } from "../ticket/customer.ts";
 import type { Report } from "../ticket/report.ts";
+import type { Search } from "../ticket/searches.ts";
 import type { Charge, PlannedCall } from "../ticket/usage.ts";
 import type { Observation, Request } from "./conversation.ts";
 import type { TaskOutput } from "./plan-output.ts";
 import type { Specialist, Team } from "./team.ts";
 
-export interface Sorting {
-  role: "triage";
+/** Triage, or the planner between two waves. */
+export interface Planning {
+  role: "planner";
   team: Team;
-  /** The post alone, and then with its replies. */
-  post: string;
-  text: string;
-  /** What triage read last time and who has been working on it, when the ticket has changed since. */
-  earlier: { text: string; specialists: string[] } | undefined;
+  /** The plan as code would make it. */
+  tasks: TaskOutput[];
 }
 
 export interface Investigating {
@@ -21,15 +20,11 @@ export interface Investigating {
   team: Team;
   specialist: Specialist;
   task: string;
+  searches: Search[];
+  factsOnly: boolean;
   customer: CustomerMatch | null;
   /** For a relay: the question that it is to answer. */
   answers: string | undefined;
-}
-
-export interface Replanning {
-  role: "planner";
-  team: Team;
-  remaining: TaskOutput[];
 }
 
 export interface Submission {
@@ -44,7 +39,7 @@ export interface Reviewing {
 }
 
 /** The same job as the request, as data, for an engine that cannot read a prompt. */
-export type Situation = Sorting | Replanning | Investigating | Reviewing;
+export type Situation = Planning | Investigating | Reviewing;
 
 export interface Reply {
   stopReason: string;

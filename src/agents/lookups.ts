@@ -1,10 +1,8 @@
 import type { Log } from "../common/log.ts";
-import { MAX_ARTICLES_PER_SPECIALIST } from "../ticket/answer.ts";
 import type { Evidence, Tool, ToolContext } from "../tools/tool.ts";
 import { callTool } from "../tools/toolbox.ts";
 import { type Conversation, permittedTools } from "./conversation.ts";
 import { describeObservation } from "./prompts.ts";
-import { findTopics } from "./rules/topics.ts";
 
 /** What the model is told, and the conversation with whatever it may now cite. */
 export interface Lookup {
@@ -59,21 +57,14 @@ export async function prefetch(
   context: ToolContext,
   log: Log,
 ): Promise<Lookup> {
-  const { task, library, kbs, customerId } = context;
-  const own = findTopics(task, library).filter(({ best }) => kbs.includes(best.article.kb));
-  const citable = MAX_ARTICLES_PER_SPECIALIST * kbs.length;
-  const topics = own.length > 0 ? own.slice(0, citable).map(({ text }) => text) : [task];
-
+  const { queries, customerId } = context;
   let conversation = start;
   const texts: string[] = [];
   for (const { name, needsCustomer, prefetch: inputsFor } of tools) {
     if (conversation.prefetched.includes(name) || (needsCustomer && customerId === undefined)) continue;
     texts.push(`${name}:`);
-    for (const [index, input] of inputsFor(topics).entries()) {
-      // Passages beyond what can be cited are wasted, so the topics share that number.
-      const left = citable - conversation.observations.filter(({ fact, from }) => fact.article && !from).length;
-      const maxPassages = Math.ceil(left / Math.max(1, topics.length - index));
-      const lookup = await lookUp(conversation, { name, input }, { ...context, maxPassages }, log);
+    for (const input of inputsFor(queries)) {
+      const lookup = await lookUp(conversation, { name, input }, context, log);
       conversation = lookup.conversation;
       texts.push(lookup.text);
     }

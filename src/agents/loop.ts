@@ -23,7 +23,7 @@ export interface Role {
   ): Promise<Conversation | RunResult>;
   /** Appends what other agents have sent, if anything. */
   collectMessages?(conversation: Conversation): Promise<Conversation | undefined>;
-  judge(output: unknown, conversation: Conversation): Verdict;
+  judge(output: unknown, conversation: Conversation): Verdict | Promise<Verdict>;
 }
 
 export interface RunContext {
@@ -121,10 +121,14 @@ function receive(conversation: Conversation, { stopReason, content }: Reply): Co
   }
 }
 
-function judge(role: Role, conversation: Conversation, content: Reply["content"]): Conversation | RunResult {
+async function judge(
+  role: Role,
+  conversation: Conversation,
+  content: Reply["content"],
+): Promise<Conversation | RunResult> {
   const output = jsonIn(content.findLast((block) => block.type === "text")?.text ?? "");
   const garbled = output === undefined && conversation.request.output_config?.format;
-  const verdict: Verdict = garbled ? { fault: "It is not valid JSON." } : role.judge(output, conversation);
+  const verdict: Verdict = garbled ? { fault: "It is not valid JSON." } : await role.judge(output, conversation);
   if ("outcome" in verdict) return verdict.outcome;
 
   const { sentBack } = conversation;

@@ -32,13 +32,15 @@ interface Bounds {
   known: Board;
   done: readonly Action[];
   maxArticles: number;
+  /** False for a task that has no part in the draft. */
+  needsReply?: boolean;
 }
 
 /** Turns what a model says into a report whose every fact and action comes from a tool. */
 export function checkReport(
   output: unknown,
   { observations, notChecked, engine }: Conversation,
-  { ticketText, known, done, maxArticles }: Bounds,
+  { ticketText, known, done, maxArticles, needsReply = true }: Bounds,
 ): Verdict {
   const parsed = Received.safeParse(withLowerCaseEnums(output));
   if (!parsed.success) return { fault: z.prettifyError(parsed.error) };
@@ -54,7 +56,7 @@ export function checkReport(
   const faults = [
     ...badCitations,
     ...badActions,
-    ...omissions(parsed.data, cited, maxArticles),
+    ...omissions(parsed.data, cited, maxArticles, needsReply),
     ...remedyFaults(actions, cited, observations),
     ...internalLeaks(reply, [...observations.map(({ fact }) => fact), ...support.facts]),
     ...[recommendation, reply].flatMap((text) => [
@@ -121,12 +123,17 @@ function actionAllowed(
   return `A refund on ${target} must be more than nothing and at most ${formatMoney(allowed.amount)}.`;
 }
 
-function omissions(output: ReportOutput, cited: readonly Observation[], maxArticles: number): string[] {
+function omissions(
+  output: ReportOutput,
+  cited: readonly Observation[],
+  maxArticles: number,
+  needsReply: boolean,
+): string[] {
   const answered = output.verdict === "answered";
   const articles = new Set(cited.flatMap(({ fact, from }) => (from ? [] : (fact.article ?? []))));
   return [
     answered && output.citations.length === 0 && "An answer needs at least one citation.",
-    answered && output.reply.trim() === "" && "An answer needs a reply for the customer.",
+    answered && needsReply && output.reply.trim() === "" && "An answer needs a reply for the customer.",
     output.recommendation.trim() === "" && "The recommendation is empty.",
     articles.size > maxArticles && `Cite at most ${maxArticles} articles.`,
   ].filter((fault) => fault !== false);

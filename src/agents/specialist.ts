@@ -4,6 +4,7 @@ import type { Log } from "../common/log.ts";
 import type { CallRequest, Question } from "../ticket/events.ts";
 import { GENERALIST } from "../ticket/plan.ts";
 import type { Fact } from "../ticket/report.ts";
+import type { Search } from "../ticket/searches.ts";
 import type { Ticket } from "../ticket/state.ts";
 import { AskHumanInput, askHuman } from "../tools/ask-human.ts";
 import { answerAgent } from "../tools/coordination.ts";
@@ -16,7 +17,8 @@ import type { Role } from "./loop.ts";
 import { callMcpTool, mcpOffers } from "./mcp.ts";
 import { type Briefing, briefingText, relayPrompt, systemPrompt } from "./prompts.ts";
 import { checkReport, ReportOutput } from "./report-check.ts";
-import { findTopics, isDecisive } from "./rules/topics.ts";
+import { kbOf, reads } from "./retrieval.ts";
+import { searchesFor } from "./task-searches.ts";
 import { maxArticles, type Specialist, type Team } from "./team.ts";
 import { placeUpstream, type Upstream, withoutPlaceholders } from "./upstream.ts";
 
@@ -41,13 +43,15 @@ export interface SpecialistBrief extends Briefing {
 }
 
 /** A relay is the same specialist with fewer turns, no way to ask anyone, and an answer in place of a report. */
-export function specialistRole(brief: SpecialistBrief, team: Team, log: Log): Role {
+export async function specialistRole(brief: SpecialistBrief, team: Team, log: Log): Promise<Role> {
   const { specialist, link, customer, answers, now } = brief;
   const relay = link.run.kind === "relay";
   const task = withoutPlaceholders(brief.task);
   const customerId = customer?.status === "found" ? customer.customer.id : undefined;
-  const { library, connectors } = team;
-  const context: ToolContext = { library, connectors, kbs: specialist.kbs, customerId, task, now };
+  const { searches, passagesFor } = await searchesFor(link.run.task, brief.ticket, specialist, team);
+  const queries = searches.length > 0 ? searches.map(({ question }) => question) : [task];
+  const context: ToolContext = { passagesFor, queries, connectors: team.connectors, customerId, task, now };
+  const factsOnly = link.run.task.factsOnly ?? false;
 
   async function resultOf(
     conversation: Conversation,
@@ -74,7 +78,7 @@ export function specialistRole(brief: SpecialistBrief, team: Team, log: Log): Ro
   }
 
   return {
-    situation: { role: "specialist", team, specialist, task, customer, answers: link.run.answers },
+    situation: { role: "specialist", team, specialist, task, searches, factsOnly, customer, answers: link.run.answers },
     maxSendBacks: 2,
 
     async begin(engine) {
@@ -84,7 +88,7 @@ export function specialistRole(brief: SpecialistBrief, team: Team, log: Log): Ro
       const failures = missing.map((subject) => lookupFailed(empty, subject).text);
       const { conversation: fetched, text } = await prefetch(
         empty,
-        certainLookups(specialist, task, team),
+        certainLookups(specialist, searches, team),
         context,
         log,
       );
@@ -123,7 +127,7 @@ export function specialistRole(brief: SpecialistBrief, team: Team, log: Log): Ro
     judge: (output, conversation) =>
       relay
         ? { fault: `Call ${answerAgent.name}.` }
-        : checkReport(output, conversation, { ...brief, maxArticles: maxArticles(specialist) }),
+        : checkReport(output, conversation, { ...brief, maxArticles: maxArticles(specialist), needsReply: !factsOnly }),
   };
 }
 
@@ -163,12 +167,16 @@ function briefFor(brief: SpecialistBrief, team: Team, mcp: readonly ForeignOffer
 }
 
 /** Search narrows the team to the specialists needed, so it narrows what the generalist fetches too. */
-function certainLookups(specialist: Specialist, task: string, { specialists, library }: Team): Tool[] {
-  const topics = specialist.name === GENERALIST ? findTopics(task, library) : [];
-  if (!isDecisive(task, topics)) return specialist.tools;
+function certainLookups(specialist: Specialist, searches: readonly Search[], { specialists, library }: Team): Tool[] {
+  const isCertain = searches.length > 0 && searches.every(({ doubt }) => doubt === null);
+  if (specialist.name !== GENERALIST || !isCertain) return specialist.tools;
 
-  const needed = specialists.filter(({ name, kbs }) =>
-    topics.some(({ best: { article } }) => kbs.includes(article.kb) || article.needs?.[name] !== undefined),
+  const best = searches.flatMap(({ passages }) => passages.slice(0, 1));
+  const articles = library.articles.filter(({ kb, id }) =>
+    best.some((fact) => fact.article === id && kbOf(fact) === kb),
+  );
+  const needed = specialists.filter((one) =>
+    articles.some(({ kb, needs }) => reads(one, kb) || needs?.[one.name] !== undefined),
   );
   return specialist.tools.filter((tool) => needed.some(({ tools }) => tools.includes(tool)));
 }

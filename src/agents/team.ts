@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Connectors } from "../connectors/records.ts";
 import type { Library } from "../knowledge/library.ts";
+import type { Meaning } from "../knowledge/search/meaning.ts";
 import { MAX_ARTICLES_PER_SPECIALIST } from "../ticket/answer.ts";
 import { GENERALIST } from "../ticket/plan.ts";
 import type { McpTool } from "../tools/mcp.ts";
@@ -29,7 +30,7 @@ export interface Specialist extends ModelChoice {
   /** What triage reads to decide who gets a task. */
   scope: string;
   prompt: string;
-  /** The knowledge bases that it reads: a specialist's own, or for the generalist all. */
+  /** The knowledge bases that it reads beside the shared one: a specialist's own, or for the generalist all. */
   kbs: string[];
   /** Those that its file lists and the desk has a connector for. */
   tools: Tool[];
@@ -50,6 +51,8 @@ export interface Team {
   generalist: Specialist;
   reviewer: Reviewer;
   library: Library;
+  /** Absent when search by meaning is switched off, or the command searches nothing. */
+  meaning: Meaning | undefined;
   /** The articles as they are on disk now. The same library until a file changes. */
   reloadLibrary(): Promise<{ library: Library; warnings: string[] }>;
   connectors: Connectors;

@@ -21,8 +21,8 @@ export function wavePlannerRole(ticket: Ticket, team: Team): Role {
     });
 
   return plannerRole(ticket, {
-    situation: { role: "planner", team, remaining },
-    customer: ticket.customer ?? { status: "lookup_failed" },
+    situation: { role: "planner", team, tasks: remaining },
+    finish: (plan) => ({ kind: "planned", plan, customer: ticket.customer ?? { status: "lookup_failed" } }),
     output: RestOutput,
     system: `You triage support tickets, and part of your plan has run. List the tasks still to run: copy one exactly to keep it, change it, add one, or leave it out to drop it. A task can depend on a finished one by its id, and a finished one never runs again.
 ${rosterOf(team)}

@@ -4,11 +4,12 @@ import { createLog } from "../common/log.ts";
 import type { Desk } from "../desk/desk.ts";
 import type { EngineName } from "../ticket/report.ts";
 import type { TicketView } from "../ticket/view.ts";
-import { ask, type Question } from "../work/ask.ts";
+import { ask, type Question, whenIndexed } from "../work/ask.ts";
 import { assembleTeam, openDesk } from "./assemble.ts";
 import { interruption, withCleanup } from "./cleanup.ts";
 import type { Control, Owner } from "./control.ts";
 import { chooseEngine, readEnvironment, readingAccess } from "./environment.ts";
+import { meaningFor } from "./meaning.ts";
 import { openStorage } from "./storage.ts";
 import { note, outputClosed } from "./terminal.ts";
 
@@ -34,7 +35,6 @@ export async function withAsking<Result>(
 ): Promise<Result> {
   const env = await readEnvironment(options.desk);
   const engine = chooseEngine(env, options.engine);
-  const desk = await openDesk(env.deskDir, engine, readingAccess(env));
   const log = createLog(env.LOG_LEVEL ?? "warn");
   const signal = AbortSignal.any([interruption(), outputClosed]);
   setMaxListeners(0, signal);
@@ -45,12 +45,15 @@ export async function withAsking<Result>(
   }
 
   return withCleanup(async (defer) => {
+    const desk = await openDesk(env.deskDir, engine, readingAccess(env), meaningFor(env, defer));
     const storage = await openStorage({ env, command: "ask", canUse, log, defer, signal });
     let run: Control["ask"];
     if ("remote" in storage) {
+      desk.team.meaning?.close();
       run = storage.remote.ask;
     } else {
       const services = await assembleTeam({ env, desk, engine, db: storage.db, log, defer }, `ask-${engine}`);
+      await whenIndexed(services, signal);
       run = (question) => ask(question, services, signal);
     }
 

@@ -7,7 +7,7 @@ import { SetupError } from "../common/errors.ts";
 import type { Log } from "../common/log.ts";
 import { withLedger } from "../connectors/sample-ledger.ts";
 import { type ConnectorAccess, NO_STRIPE_KEY } from "../desk/connectors.ts";
-import { type Desk, loadDesk } from "../desk/desk.ts";
+import { type Desk, loadDesk, type StartMeaning } from "../desk/desk.ts";
 import { reportsChannel } from "../desk/settings.ts";
 import { connectSlack, listenToSlack, type SlackAccess, type SlackConnection } from "../slack/app.ts";
 import type { Slack } from "../slack/delivery.ts";
@@ -35,8 +35,13 @@ export interface Parts {
 }
 
 /** Loads the desk, and tells the operator what is amiss in it. */
-export async function openDesk(dir: string, engine: EngineName, access: ConnectorAccess): Promise<Desk> {
-  const desk = await loadDesk(dir, access);
+export async function openDesk(
+  dir: string,
+  engine: EngineName,
+  access: ConnectorAccess,
+  startMeaning?: StartMeaning,
+): Promise<Desk> {
+  const desk = await loadDesk(dir, access, startMeaning);
   if (desk.settings.connectors.billing === "stripe" && !access.stripe?.readKey) throw new SetupError(NO_STRIPE_KEY);
   const { triage, reviewer, specialists, prices } = desk.team;
   const models = new Set(engine === "claude" ? [triage, reviewer, ...specialists].map(({ model }) => model) : []);

@@ -62,6 +62,7 @@ const Variables = z.object({
     .pipe(z.enum(["debug", "info", "warn", "error", "silent"]))
     .optional(),
   XDG_CACHE_HOME: text,
+  HF_ENDPOINT: url(/^https?$/, "https://huggingface.co"),
   PATH: z.string().default(""),
 });
 

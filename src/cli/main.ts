@@ -120,7 +120,7 @@ const kb = program.command("kb").description("search the articles, and manage th
 command("search <query...>", "show the passages that each specialist would find", kb)
   .option("--specialist <name>", "only this specialist")
   .option("--json", "print one line of JSON for each passage")
-  .action(async (words, options) => (await import("./commands/kb.ts")).searchCommand(words, options));
+  .action(async (words, options) => (await import("./commands/kb-search.ts")).searchCommand(words, options));
 
 command("list", "list the saved articles", kb)
   .option("--json", "print one line of JSON for each article")

@@ -9,6 +9,7 @@ import type { Services } from "../work/services.ts";
 import { assembleBot, openDesk } from "./assemble.ts";
 import type { Defer } from "./cleanup.ts";
 import { chooseEngine, readDemoEnvironment, readingAccess } from "./environment.ts";
+import { meaningFor } from "./meaning.ts";
 import { note } from "./terminal.ts";
 import { readTicketFile } from "./ticket-file.ts";
 
@@ -35,7 +36,9 @@ export async function sampleTickets(): Promise<string[]> {
 export async function startTrial(options: TrialOptions, defer: Defer): Promise<Trial> {
   const env = await readDemoEnvironment(options.desk ?? ".");
   const engine = chooseEngine(env, options.engine ?? "rules");
-  const desk = inLocalSlack(await openDesk(options.desk ? env.deskDir : PACKAGE_DIR, engine, readingAccess(env)));
+  const desk = inLocalSlack(
+    await openDesk(options.desk ? env.deskDir : PACKAGE_DIR, engine, readingAccess(env), meaningFor(env, defer)),
+  );
   const log = createLog(env.LOG_LEVEL ?? "warn");
 
   note("Starting the bot with a local Slack, a private Redis and a throwaway database…");

@@ -15,6 +15,7 @@ const CAUSES: Record<Escalation["cause"], string> = {
   nobody: "had no matching article or specialist",
   no_progress: "got nowhere",
   unowned: "had a part for nobody",
+  threat: "a threat of a chargeback or legal action",
   needs_person: "needed judgement",
   low_confidence: "had weak evidence",
   failed: "failed",

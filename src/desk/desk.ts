@@ -1,12 +1,14 @@
+import { resolve } from "node:path";
 import { LIST_PRICES } from "../agents/prices.ts";
 import { generalistOf, type Team } from "../agents/team.ts";
+import type { Meaning } from "../knowledge/search/meaning.ts";
 import { type ConnectorAccess, openConnectors } from "./connectors.ts";
 import { loadKnowledge } from "./knowledge.ts";
 import { checkConcurrency, loadSettings, type Settings } from "./settings.ts";
 import { loadReviewer, loadSpecialists } from "./specialists.ts";
 
 const NOT_ENGLISH =
-  "The articles are not mostly English, so the rules engine will answer tickets that it should hand over.";
+  "The articles are not mostly English, so with search by meaning off, the rules engine will answer tickets that it should hand over.";
 
 export interface Desk {
   dir: string;
@@ -17,12 +19,18 @@ export interface Desk {
   warnings: string[];
 }
 
-export async function loadDesk(dir: string, access: ConnectorAccess = {}): Promise<Desk> {
+/** Starts search by meaning, with the model in that folder if the settings name one. The caller closes it. */
+export type StartMeaning = (modelFolder: string | undefined) => Meaning;
+
+export async function loadDesk(dir: string, access: ConnectorAccess = {}, startMeaning?: StartMeaning): Promise<Desk> {
   const settings = await loadSettings(dir);
+  const { search } = settings;
+  // The model loads while the articles are read.
+  const meaning = search.meaning ? startMeaning?.(search.model && resolve(dir, search.model)) : undefined;
   const connectors = await openConnectors(dir, settings.connectors, access);
   const specialists = await loadSpecialists(dir, { model: settings.models.specialists, connectors });
   checkConcurrency(settings, dir, specialists);
-  const { library, warnings, reloadLibrary } = await loadKnowledge(dir, specialists);
+  const { library, warnings, reloadLibrary } = await loadKnowledge(dir, specialists, settings.articles);
   const prices = new Map([...LIST_PRICES, ...Object.entries(settings.prices)]);
 
   return {
@@ -36,11 +44,12 @@ export async function loadDesk(dir: string, access: ConnectorAccess = {}): Promi
       generalist: generalistOf(specialists, settings.models.specialists),
       reviewer: await loadReviewer(dir, settings.models.specialists),
       library,
+      meaning,
       reloadLibrary,
       connectors,
       prices,
     },
     sampleRecords: Object.values(settings.connectors).includes("sample"),
-    warnings: library.english ? warnings : [...warnings, NOT_ENGLISH],
+    warnings: search.meaning || library.words.english ? warnings : [...warnings, NOT_ENGLISH],
   };
 }

@@ -3,8 +3,12 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Specialist } from "../agents/team.ts";
 import { SetupError } from "../common/errors.ts";
+import { SHARED } from "../knowledge/article.ts";
+import { isIgnored } from "../knowledge/folder.ts";
 import { createLibrary, type Library } from "../knowledge/library.ts";
 import { openShelf, type Shelved } from "../knowledge/shelf.ts";
+import { counted } from "../ticket/words.ts";
+import type { Settings } from "./settings.ts";
 
 /** A burst of runs shares one look at the folders. */
 const RECHECK_AFTER_MS = 1_000;
@@ -18,27 +22,56 @@ interface Knowledge {
 export async function loadKnowledge(
   desk: string,
   specialists: readonly Specialist[],
+  { baseUrl }: Settings["articles"],
 ): Promise<Knowledge & { reloadLibrary(): Promise<Knowledge> }> {
   const root = join(desk, "kb");
-  const used = [...new Set(specialists.flatMap(({ kbs }) => kbs))];
-  const missing = used.map((kb) => join(root, kb)).find((dir) => !existsSync(dir));
-  if (missing) throw new SetupError(`A specialist reads its articles from ${missing}. Create that folder.`);
+  if (!existsSync(root)) throw new SetupError(`The specialists read their articles from ${root}. Create that folder.`);
+  const own = [...new Set(specialists.flatMap(({ kbs }) => kbs))].filter((kb) => kb !== SHARED);
+  const shelfAt = (dir: string, kb: string) => ({
+    dir,
+    read: openShelf(dir, kb, {
+      dataDir: join(desk, "data"),
+      baseUrl: typeof baseUrl === "object" ? baseUrl[kb] : baseUrl,
+    }),
+  });
+  const shelves = {
+    own: own.map((kb) => shelfAt(join(root, kb), kb)),
+    shared: shelfAt(join(root, SHARED), SHARED),
+    all: shelfAt(root, SHARED),
+  };
 
-  const unread = (await readdir(root, { withFileTypes: true }))
-    .filter((entry) => entry.isDirectory() && !entry.name.startsWith(".") && !used.includes(entry.name))
-    .map(({ name }) => `No specialist reads ${join(root, name)}. Add specialists/${name.toLowerCase()}.md.`);
-  const shelves = used.map((kb) => openShelf(join(root, kb), kb, join(desk, "data")));
-  let last: { shelved: Shelved[]; knowledge: Knowledge } | undefined;
+  /** Until a specialist has articles of its own, the help centre is unsorted, and all of it is shared. */
+  async function readShelves(): Promise<{ shelved: Shelved[]; warnings: string[] }> {
+    const shelved: Shelved[] = [];
+    for (const { dir, read } of shelves.own) if (existsSync(dir)) shelved.push(await read());
+    if (shelved.every(({ articles }) => articles.length === 0))
+      return { shelved: [await shelves.all.read()], warnings: [] };
+
+    const sharing = existsSync(shelves.shared.dir);
+    if (sharing) shelved.push(await shelves.shared.read());
+    const missing = shelves.own.filter(({ dir }) => !sharing && !existsSync(dir));
+    const toCreate = missing.map(({ dir }) => `A specialist reads its articles from ${dir}. Create that folder.`);
+    return { shelved, warnings: [...toCreate, ...(await unread(root, [...own, SHARED]))] };
+  }
+
+  let last: { shelved: Shelved[]; notes: string; knowledge: Knowledge } | undefined;
   let nextCheck = Infinity;
 
   async function read(): Promise<Knowledge> {
     try {
-      const shelved: Shelved[] = [];
-      for (const readShelf of shelves) shelved.push(await readShelf());
-      if (last?.shelved.every((before, index) => before === shelved[index])) return last.knowledge;
+      const { shelved, warnings } = await readShelves();
+      const notes = warnings.join();
+      const unchanged =
+        last?.shelved.length === shelved.length && last.shelved.every((before, index) => before === shelved[index]);
+      if (last && unchanged && last.notes === notes) return last.knowledge;
 
-      const library = createLibrary(shelved.flatMap(({ articles }) => articles));
-      last = { shelved, knowledge: { library, warnings: [...shelved.flatMap(({ problems }) => problems), ...unread] } };
+      const library =
+        last && unchanged ? last.knowledge.library : createLibrary(shelved.flatMap(({ articles }) => articles));
+      last = {
+        shelved,
+        notes,
+        knowledge: { library, warnings: [...shelved.flatMap(({ problems }) => problems), ...warnings] },
+      };
       return last.knowledge;
     } finally {
       nextCheck = performance.now() + RECHECK_AFTER_MS;
@@ -54,4 +87,21 @@ export async function loadKnowledge(
     return reading;
   }
   return { ...(await reading), reloadLibrary };
+}
+
+async function unread(root: string, read: readonly string[]): Promise<string[]> {
+  const entries = (await readdir(root, { withFileTypes: true })).filter(
+    ({ name }) => !isIgnored(name) && !read.includes(name),
+  );
+  const shared = join(root, SHARED);
+  const folders = entries
+    .filter((entry) => !entry.isFile())
+    .map(
+      ({ name }) =>
+        `No specialist reads ${join(root, name)}. Add specialists/${name.toLowerCase()}.md, or move it into ${shared}.`,
+    );
+  const [file, ...more] = entries.filter((entry) => entry.isFile()).map(({ name }) => join(root, name));
+  if (!file) return folders;
+  const files = more.length > 0 ? `${file} or the ${counted(more.length, "other file")} beside it` : file;
+  return [...folders, `No specialist reads ${files}. Articles belong in a specialist's folder, or in ${shared}.`];
 }

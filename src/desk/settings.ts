@@ -37,6 +37,9 @@ function checkCurrencies(amounts: Record<string, number>, context: z.RefinementC
   }
 }
 
+const BASE_URL_ADVICE = "expected an address such as https://help.example.com/docs, or one for each folder under kb";
+const BaseUrl = z.url({ protocol: /^https$/, error: BASE_URL_ADVICE });
+
 const atOnce = z.int().min(1);
 /** By queue. Any other key must name an agent. */
 const Concurrency = z
@@ -87,7 +90,11 @@ const Settings = section(
     approvers: z.preprocess((value) => value ?? [], z.array(Approver)),
     deadlines: section(Deadlines),
     mode: z.enum(MODES).default("team"),
-    skipTriage: z.boolean().default(true),
+    skipTriage: z.boolean().default(false),
+    articles: section(
+      z.strictObject({ baseUrl: z.union([BaseUrl, z.record(z.string(), BaseUrl)], BASE_URL_ADVICE).optional() }),
+    ),
+    search: section(z.strictObject({ meaning: z.boolean().default(true), model: z.string().min(1).optional() })),
     shadow: section(
       z.strictObject({ percent: z.number().min(0).max(100).default(20), dayUsd: z.number().positive().default(5) }),
     ),

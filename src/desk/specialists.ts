@@ -32,14 +32,15 @@ interface Defaults {
   connectors: Connectors;
 }
 
-/** The desk's own files, and each packaged specialist that it has a knowledge base for and no file of its own. */
+/** The desk's own files, and each packaged specialist that it has a folder for. A desk with neither gets them all. */
 export async function loadSpecialists(deskDir: string, defaults: Defaults): Promise<Specialist[]> {
-  const packaged = (await filesIn(PACKAGE_DIR)).filter(([name]) => existsSync(join(deskDir, "kb", name)));
-  const files = new Map([...packaged, ...(await filesIn(deskDir))]);
-  files.delete(REVIEWER);
+  const specialistsIn = async (dir: string) => (await filesIn(dir)).filter(([name]) => name !== REVIEWER);
+  const [packaged, own] = await Promise.all([specialistsIn(PACKAGE_DIR), specialistsIn(deskDir)]);
+  const named = new Map([...packaged.filter(([name]) => existsSync(join(deskDir, "kb", name))), ...own]);
+  const files = named.size === 0 && existsSync(join(deskDir, "kb")) ? new Map(packaged) : named;
   if (files.size === 0) {
     throw new SetupError(
-      `${deskDir} is not a desk: it has no kb/billing or kb/tech folder and no specialists folder. ` +
+      `${deskDir} is not a desk: it has no kb folder and no specialists folder. ` +
         "Make one with `backline init`, or name a desk with --desk.",
     );
   }

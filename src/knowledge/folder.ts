@@ -6,6 +6,10 @@ import { errorCode } from "../common/errors.ts";
 /** Hidden files, what editors and archivers leave behind, and drafts. */
 const IGNORED = /^(?:\.|~\$|__MACOSX$|node_modules$|_?drafts$)/i;
 
+export function isIgnored(name: string): boolean {
+  return IGNORED.test(name);
+}
+
 export interface ListedFile {
   path: string;
   /** Its path within the folder, with forward slashes. */
@@ -36,7 +40,7 @@ export async function listFiles(root: string): Promise<{ files: ListedFile[]; pr
     if (seen.has(real)) return;
     seen.add(real);
 
-    const names = (await readdir(dir)).filter((name) => !IGNORED.test(name)).sort();
+    const names = (await readdir(dir)).filter((name) => !isIgnored(name)).sort();
     for (const name of names) await visit(join(dir, name), prefix + name);
   }
 

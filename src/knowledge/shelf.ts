@@ -4,6 +4,7 @@ import type { Article } from "./article.ts";
 import { listFiles } from "./folder.ts";
 import { type FileContents, readArticleFile } from "./formats/article-file.ts";
 import { openSiteData } from "./formats/site-data.ts";
+import { publishedUrl } from "./links.ts";
 
 export interface Shelved {
   articles: Article[];
@@ -11,8 +12,15 @@ export interface Shelved {
   problems: string[];
 }
 
+/** The site that the articles were taken from. */
+interface Site {
+  /** Its shared values and snippets. */
+  dataDir: string;
+  baseUrl?: string | undefined;
+}
+
 /** One knowledge base's folder. Each call reads only the files that changed, and gives the same object if none did. */
-export function openShelf(dir: string, kb: string, dataDir: string): () => Promise<Shelved> {
+export function openShelf(dir: string, kb: string, { dataDir, baseUrl }: Site): () => Promise<Shelved> {
   let data = openSiteData(dataDir);
   let known = new Map<string, FileContents>();
   let last: { stamp: string; shelved: Shelved } | undefined;
@@ -26,7 +34,9 @@ export function openShelf(dir: string, kb: string, dataDir: string): () => Promi
     const contents: FileContents[] = [];
     for (const file of files) {
       const before = known.get(file.name);
-      contents.push(before?.file.stamp === file.stamp ? before : await readArticleFile(file, kb, data));
+      contents.push(
+        before?.file.stamp === file.stamp ? before : linked(await readArticleFile(file, kb, data), baseUrl),
+      );
     }
     known = new Map(contents.map((one) => [one.file.name, one]));
 
@@ -42,6 +52,16 @@ export function openShelf(dir: string, kb: string, dataDir: string): () => Promi
   };
 }
 
+/** An internal article is not on the public site. */
+function linked(contents: FileContents, baseUrl: string | undefined): FileContents {
+  if (!baseUrl) return contents;
+  const file = contents.isExport ? undefined : contents.file.name;
+  const articles = contents.articles.map((article) =>
+    article.url || article.internal ? article : { ...article, url: publishedUrl(baseUrl, article, file) },
+  );
+  return { ...contents, articles };
+}
+
 function lacking(contents: readonly FileContents[], dir: string, dataDir: string): string[] {
   const names = new Set(contents.flatMap(({ lacks }) => [...lacks]));
   if (names.size === 0) return [];
@@ -55,7 +75,7 @@ function withDistinctIds(contents: readonly FileContents[]): Article[] {
     const stem = name.slice(0, name.length - extname(name).length);
     return articles.map((article, index) => {
       const longer = isExport ? [`${stem}/${article.id}`, `${name}/${article.id}-${index + 1}`] : [stem, name];
-      return { article, id: article.id, longer };
+      return { article, id: article.id, file: name, longer };
     });
   });
   for (const step of [0, 1]) {
@@ -63,5 +83,9 @@ function withDistinctIds(contents: readonly FileContents[]): Article[] {
     for (const { id } of all) uses.set(id, (uses.get(id) ?? 0) + 1);
     for (const entry of all) if (uses.get(entry.id) !== 1) entry.id = entry.longer[step] ?? entry.id;
   }
-  return all.map(({ article, id }) => (id === article.id ? article : { ...article, id }));
+  const renamed = new Map(all.map(({ article, id, file }) => [`${file}/${article.id}`, id]));
+  return all.map(({ article, id, file }) => {
+    const translationOf = renamed.get(`${file}/${article.translationOf}`) ?? article.translationOf;
+    return id === article.id && translationOf === article.translationOf ? article : { ...article, id, translationOf };
+  });
 }

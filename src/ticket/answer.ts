@@ -7,9 +7,10 @@ import { GENERALIST } from "./plan.ts";
 import { type Action, describeAction, type Fact, sourceLabel } from "./report.ts";
 import { standingReplies } from "./requests.ts";
 import { rejectionUnder } from "./review.ts";
-import { childrenOf, upstreamOf } from "./runs.ts";
+import { childrenOf, engineOf, upstreamOf } from "./runs.ts";
+import { closestPassages, type Search, standingSearches } from "./searches.ts";
 import { type ReportedRun, reportsOf, statusOf, type Ticket } from "./state.ts";
-import { capitalised, GAP, listed } from "./words.ts";
+import { capitalised, GAP, languageName, listed } from "./words.ts";
 
 export const MAX_ARTICLES_PER_SPECIALIST = 3;
 
@@ -25,6 +26,8 @@ export interface Answer {
   actions: TrackedAction[];
   notChecked: string[];
   draft: string | null;
+  /** With no draft, the articles that came nearest to each question, best first. */
+  closest: Fact[];
 }
 
 export function answerOf(ticket: Ticket): Answer {
@@ -46,13 +49,32 @@ export function answerOf(ticket: Ticket): Answer {
         ...(gap ? [gap] : []),
         ...reports.flatMap(({ report }) => report.notChecked),
         ...attachmentGaps(ticket),
+        ...(draft === null ? [] : translationNotes(ticket)),
         ...(draft?.includes(GAP)
           ? [`Fill in each ${GAP} in the draft from the published article before you send it.`]
           : []),
       ]),
     ],
     draft,
+    closest: draft === null && statusOf(ticket) !== "working" ? closestPassages(ticket) : [],
   };
+}
+
+/** The languages of each question that the rules engine answers, and of the passage that it quotes. */
+function quotedLanguages(ticket: Ticket): Search["languages"][] {
+  return standingSearches(ticket).flatMap(({ search, run }) =>
+    engineOf(ticket, run) === "rules" ? [search.languages] : [],
+  );
+}
+
+function translationNotes(ticket: Ticket): string[] {
+  return quotedLanguages(ticket).flatMap(({ question, passage }) =>
+    question && passage && question !== passage
+      ? [
+          `The draft is in ${languageName(passage)}, which is not the customer's language. Translate it into ${languageName(question)} before you send it.`,
+        ]
+      : [],
+  );
 }
 
 /** A fact that was handed on is shown once, under whoever found it. */
@@ -84,11 +106,12 @@ function draftOf(ticket: Ticket, reports: readonly ReportedRun[], actions: reado
 
   // A specialist that delegates writes the reply for its child too.
   const replies = reports
-    .filter((reported) => !reported.run.parent && replyHolds(ticket, reported))
+    .filter((reported) => !reported.run.parent && !reported.run.task.factsOnly && replyHolds(ticket, reported))
     .map(({ report }) => report.reply.trim());
   const done = actions.filter(({ status }) => status === "succeeded").map(({ action }) => toCustomer(action));
   const parts = [...(done.length > 0 ? [`We have ${listed(done)}.`] : []), ...new Set(replies.filter(Boolean))];
-  return parts.length > 0 ? ["Thanks for writing in.", ...parts].join("\n\n") : null;
+  const inEnglish = quotedLanguages(ticket).every(({ passage = "en" }) => passage === "en");
+  return parts.length > 0 ? [...(inEnglish ? ["Thanks for writing in."] : []), ...parts].join("\n\n") : null;
 }
 
 /** A reply may promise what its report proposed, so it goes when that was rejected or lowered. */
@@ -138,13 +161,15 @@ export function articlesOf({ findings }: Answer): string[] {
 }
 
 /** The findings as plain text, or null when there is nothing to say. */
-export function answerText({ findings, actions, notChecked }: Answer): string | null {
+export function answerText({ findings, actions, notChecked, closest }: Answer): string | null {
   const bullets = (lines: readonly string[]): string[] => lines.map((line) => `- ${line}`);
   const paragraphs = findings.map(({ specialist, recommendation, facts }) => [
     `${capitalised(specialist)}: ${recommendation}`,
     ...bullets(facts.map((fact) => `${fact.value} [${sourceLabel(fact)}]`)),
   ]);
   if (actions.length > 0) paragraphs.push(["Actions:", ...bullets(actions.map(describeTracked))]);
+  const linked = closest.map((fact) => [sourceLabel(fact), fact.url].filter(Boolean).join(" "));
+  if (closest.length > 0) paragraphs.push(["Closest articles:", ...bullets(linked)]);
   if (notChecked.length > 0) paragraphs.push(notChecked);
   return paragraphs.map((lines) => lines.join("\n")).join("\n\n") || null;
 }

@@ -13,6 +13,7 @@ export type HandoverCause =
   | "nobody"
   | "no_progress"
   | "unowned"
+  | "threat"
   | "failed"
   | "needs_person"
   | "low_confidence"

@@ -12,7 +12,7 @@ import type { Assignment } from "./runs.ts";
 import type { ToolCall } from "./tool-calls.ts";
 
 /** Stored with every event. Raise it when a shape below changes, and upgrade older events as they are read. */
-export const EVENT_VERSION = 1;
+export const EVENT_VERSION = 2;
 
 export interface SlackThread {
   channel: string;

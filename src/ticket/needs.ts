@@ -5,7 +5,9 @@ import { formatMoney, money } from "./money.ts";
 import type { Action } from "./report.ts";
 import { rejectionUnder, reworksThisRound } from "./review.ts";
 import { currentRuns, engineOf, isDelegation, plannedRuns, type Run, rootOf, specialistsOf } from "./runs.ts";
+import { standingSearches, unansweredSearches } from "./searches.ts";
 import type { Ticket } from "./state.ts";
+import { caveatOn, whyUnanswered } from "./unanswered.ts";
 import { capitalised, counted, listed } from "./words.ts";
 
 const DAY_MS = 86_400_000;
@@ -98,12 +100,35 @@ export function declined({ outcome }: Run): boolean {
 
 /** One handover with every reason why the finished work cannot stand as the whole answer. */
 export function doubts(ticket: Ticket, now: Date): Need | undefined {
-  const all = [...unanswered(ticket), ...currentRuns(ticket).flatMap((run) => doubtsAbout(run, ticket, now))];
+  const all = [
+    ...threats(ticket),
+    ...unanswered(ticket),
+    ...currentRuns(ticket).flatMap((run) => doubtsAbout(run, ticket, now)),
+  ];
   const [main] = all;
-  return main && { ...main, reason: [...new Set(all.map(({ reason }) => reason))].join(" ") };
+  const caveats = unansweredSearches(ticket).flatMap(({ search }) => caveatOn(search) ?? []);
+  return main && { ...main, reason: [...new Set([...all.map(({ reason }) => reason), ...caveats])].join(" ") };
+}
+
+function threats(ticket: Ticket): Handover[] {
+  const threatened = currentRuns(ticket).some(({ outcome }) => outcome?.kind === "planned" && outcome.plan.threat);
+  const reason = "This reads as a threat of a chargeback or of legal action, so a person should answer it.";
+  return threatened ? [handover("threat", reason)] : [];
+}
+
+/** The questions that this run answers for, and that search could not settle. */
+function unansweredBy(run: Run, ticket: Ticket): Handover[] {
+  const isOnlyQuestion = standingSearches(ticket).length === 1;
+  return unansweredSearches(ticket)
+    .filter((standing) => standing.run === run)
+    .map(({ search }) => {
+      const cause = search.doubt === "internal" ? "needs_person" : isOnlyQuestion ? "nobody" : "unowned";
+      return handover(cause, whyUnanswered(search, isOnlyQuestion));
+    });
 }
 
 function unanswered(ticket: Ticket): Handover[] {
+  if (unansweredSearches(ticket).length > 0) return [];
   const runs = currentRuns(ticket);
   // When everyone is asked, most will rightly say that it is not theirs.
   const expected = ticket.mode === "fanout" && runs.some((run) => isDelegation(run) && !declined(run));
@@ -125,6 +150,9 @@ export function doubtsAbout(run: Run, ticket: Ticket, now: Date): Handover[] {
   if (run.kind === "relay") return [];
   const rejected = run.kind === "task" && rejectionUnder(ticket, run);
   if (rejected) return [stillRejected(ticket, rootOf(ticket, rejected))];
+
+  const unsettled = unansweredBy(run, ticket);
+  if (unsettled.length > 0) return unsettled;
 
   const named = task.id.startsWith(agent) || run.automatic;
   const name = named ? capitalised(agent) : `${capitalised(agent)} (task "${task.id}")`;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Search } from "./searches.ts";
 
 /** The name of the run that writes the plan. No specialist may take it. */
 export const TRIAGE = "triage";
@@ -31,6 +32,10 @@ export interface Task {
   agent: string;
   /** Self-contained: the specialist sees this and not the ticket. */
   prompt: string;
+  /** What triage searched for on its behalf, one for each question. The plan has the results. */
+  queries?: string[] | undefined;
+  /** It looks something up for another task, and has no part in the draft. */
+  factsOnly?: true | undefined;
   /** Task ids. It includes those in `reviewOf`. */
   dependsOn: string[];
   reviewOf: string[];
@@ -49,6 +54,9 @@ export interface Plan {
   dropped: string[];
   /** What the ticket asks that no specialist covers, which a person must take. */
   unowned: string | null;
+  searches?: Search[] | undefined;
+  /** The customer threatens a chargeback or legal action. */
+  threat?: true | undefined;
 }
 
 export function taskFor(agent: string, prompt: string, rest: Partial<Task> = {}): Task {

@@ -130,12 +130,12 @@ export function wholeText(ticket: Ticket): string {
 }
 
 /** The post, with the text files that came with it. */
-export function postText(ticket: Ticket): string {
+function postText(ticket: Ticket): string {
   return [ticket.text, ...snippetsOn(ticket, null)].join("\n\n");
 }
 
 /** A file that was shared twice counts where it first appeared. */
-function snippetsOn({ attachments }: Ticket, ts: string | null): string[] {
+export function snippetsOn({ attachments }: Ticket, ts: string | null): string[] {
   return attachments.flatMap(({ replyTs, file, reading }, index) => {
     const first = attachments.findIndex((other) => other.file.id === file.id) === index;
     return first && replyTs === ts && reading?.kind === "text" ? [reading.text] : [];

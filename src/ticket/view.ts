@@ -2,6 +2,7 @@ import { answerOf, answerText, articlesOf } from "./answer.ts";
 import { type ActionStatus, actionsOf } from "./approval.ts";
 import { boardOf } from "./board.ts";
 import { workingMs } from "./budget.ts";
+import { customerOf } from "./customer.ts";
 import { type Escalation, openEscalations } from "./escalation.ts";
 import type { SlackThread } from "./events.ts";
 import { unitsOf } from "./money.ts";
@@ -34,6 +35,9 @@ export interface TicketView {
   specialists: string[];
   facts: { key: string; value: string; specialist: string; source: string; run: string; at: string }[];
   articles: string[];
+  /** The articles that are offered when there is no draft, best first. */
+  closest: string[];
+  customer: { id: string; name: string } | null;
   answer: string | null;
   draft: string | null;
   notChecked: string[];
@@ -77,6 +81,8 @@ export function viewOf(ref: string, ticket: Ticket, calls: readonly Call[]): Tic
       return support.map(({ specialist, runId, at }) => ({ key, value, specialist, source, run: runId, at }));
     }),
     articles: articlesOf(answer),
+    closest: answer.closest.flatMap(({ article }) => article ?? []),
+    customer: customerOf(ticket),
     answer: answerText(answer),
     draft: answer.draft,
     notChecked: answer.notChecked,

@@ -8,6 +8,11 @@ export function listed(items: readonly string[]): string {
   return conjunction.format(items);
 }
 
+/** "German" for "de" */
+export function languageName(code: string): string {
+  return new Intl.DisplayNames("en", { type: "language" }).of(code) ?? code;
+}
+
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

@@ -1,6 +1,5 @@
 import type { z } from "zod";
 import type { Connectors } from "../connectors/records.ts";
-import type { Library } from "../knowledge/library.ts";
 import type { Action, Fact } from "../ticket/report.ts";
 
 /** One citable thing that a tool found. */
@@ -22,14 +21,14 @@ export interface Evidence {
 
 /** Set by code for each run. No tool takes a customer or a knowledge base from a model. */
 export interface ToolContext {
-  library: Library;
-  kbs: readonly string[];
+  /** The best passages that this specialist may read. */
+  passagesFor(query: string): Promise<Fact[]>;
+  /** What to search for before the first turn. */
+  queries: readonly string[];
   connectors: Connectors;
   customerId: string | undefined;
   task: string;
   now: Date;
-  /** How many passages a search may return, when that is fewer than usual. */
-  maxPassages?: number;
 }
 
 /** A tool as a model sees it. */
@@ -53,8 +52,8 @@ export interface Tool extends ToolOffer {
   needsCustomer?: true;
   /** Whether its evidence can allow an action. */
   proposes?: true;
-  /** The calls that code makes before the first turn, given each thing that the task asks about. */
-  prefetch(topics: readonly string[]): object[];
+  /** The calls that code makes before the first turn. */
+  prefetch(queries: readonly string[]): object[];
   /** `input` has already been checked against the schema above. */
   run(input: Record<string, unknown>, context: ToolContext): Promise<Evidence[]>;
 }

@@ -1,3 +1,4 @@
+import pTimeout from "p-timeout";
 import { loadRecords } from "../store/views.ts";
 import type { Limits } from "../ticket/limits.ts";
 import type { Mode, Plan } from "../ticket/plan.ts";
@@ -16,8 +17,16 @@ export interface Question {
   plan?: Plan;
 }
 
+/** A trial's results must not depend on how far the indexing has got. */
+export async function whenIndexed({ team }: Services, signal: AbortSignal): Promise<void> {
+  const { library, meaning } = await team();
+  if (meaning) await pTimeout(meaning.whenIndexed(library), { milliseconds: Infinity, signal });
+}
+
 /** Runs a ticket without Slack until it is answered or escalated. Aborting cancels it, so nothing more is spent. */
-export async function ask(question: Question, { db, tickets }: Services, signal: AbortSignal): Promise<TicketView> {
+export async function ask(question: Question, services: Services, signal: AbortSignal): Promise<TicketView> {
+  const { db, tickets } = services;
+  await whenIndexed(services, signal);
   signal.throwIfAborted();
   const opened = await tickets.open({ ...question, slack: null, author: null });
   if (!opened) throw new Error("A ticket without a Slack message cannot be a duplicate.");

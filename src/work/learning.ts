@@ -35,10 +35,10 @@ export function withSaved(
   specialists: readonly Specialist[],
   saved: readonly LearnedArticle[],
 ): Library {
-  const learned = saved.flatMap(({ id, specialist, title, question, body, by, at }): Article[] => {
+  const learned = saved.flatMap(({ id, specialist, title, body, by, at }): Article[] => {
     const kb = specialists.find(({ name }) => name === specialist)?.kbs[0];
     if (kb === undefined) return [];
-    return [{ kb, id, title, question, author: by.name, updatedAt: at.slice(0, 10), passages: splitText(body) }];
+    return [{ kb, id, title, author: by.name, updatedAt: at.slice(0, 10), passages: splitText(body) }];
   });
   // An exported article that has been put among the desk's own takes the saved one's place.
   const own = new Set(library.articles.map(({ id }) => id));

@@ -9,7 +9,7 @@ import { wavePlannerRole } from "../agents/waves.ts";
 import { actionsDone } from "../ticket/approval.ts";
 import { answerFact, type Board, personsAnswers } from "../ticket/board.ts";
 import { findEscalation } from "../ticket/escalation.ts";
-import { type Run, upstreamOf } from "../ticket/runs.ts";
+import { engineOf, type Run, upstreamOf } from "../ticket/runs.ts";
 import { type Ticket, wholeText } from "../ticket/state.ts";
 import type { Services } from "./services.ts";
 
@@ -22,7 +22,8 @@ export async function roleFor(
 ): Promise<Role | undefined> {
   const { run } = link;
   const { blackboard, log, team } = services;
-  if (run.kind === "triage") return run.betweenWaves ? wavePlannerRole(ticket, team) : triageRole(ticket, team, log);
+  if (run.kind === "triage")
+    return run.betweenWaves ? wavePlannerRole(ticket, team) : triageRole(ticket, team, engineOf(ticket, run), log);
 
   const specialist = [...team.specialists, team.generalist].find(({ name }) => name === run.agent);
   if (run.kind === "review") return reviewerRole(ticket, run, specialist ?? team.reviewer, team);

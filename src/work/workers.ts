@@ -98,6 +98,9 @@ export async function startWorkers(
   for (const agent of agentsOf(terms))
     bus.handleRuns(agent, (job, signal) => runJob(job, services, signal), atOnce(agent));
   bus.handleRemedies((job) => remedyJob(job, services), atOnce("remedies"));
+  // Indexing starts now, so that the first ticket need not wait for it.
+  const { library, meaning } = await services.team();
+  void meaning?.whenIndexed(library);
   const chores = [every(SWEEP_EVERY_MS, tickets.sweep, log)];
   if (posting) {
     const { slack, rates, reporting } = posting;

@@ -15,10 +15,11 @@ export const DUPLICATE = "billing@acme.example was charged twice after upgrading
 export const INVOICES = "Where can a customer download their invoices?";
 export const NOBODYS = "A prospect wants us to sign their data processing addendum.";
 
-/** Runs the built command in `cwd`. It inherits only what it needs to find Redis. */
+/** Runs the built command in `cwd`. It inherits only what it needs to find Redis and the model. */
 export function backline(cwd: string, args: string[], variables: Variables = {}) {
   const { PATH, HOME, XDG_CACHE_HOME } = process.env;
-  const env = { PATH, HOME, XDG_CACHE_HOME, ...variables };
+  // The set-up has fetched the model if it can be had, so no command may go looking for it.
+  const env = { PATH, HOME, XDG_CACHE_HOME, HF_ENDPOINT: inject("emptyHub"), ...variables };
   const child = spawn(process.execPath, [join(PACKAGE_DIR, "bin", "backline.js"), ...args], { cwd, env });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const) {
@@ -51,11 +52,11 @@ export async function jsonFrom(cwd: string, args: string[], variables: Variables
 }
 
 /** A copy of the sample desk, with these files added and its database already made. */
-export async function sampleDesk(files: Record<string, string> = {}) {
+export async function sampleDesk(files: Record<string, string> = {}, { meaning = false } = {}) {
   const dir = await scratchFolder(files);
   for (const name of ["kb", "backline.yaml"]) await cp(join(PACKAGE_DIR, name), join(dir, name), { recursive: true });
-  // Shadows and skipped triage would change which calls a scripted model gets.
-  await appendFile(join(dir, "backline.yaml"), "shadow: { percent: 0 }\nskipTriage: false\n");
+  // Shadows would change which calls a scripted model gets, and loading the embedding model takes seconds.
+  await appendFile(join(dir, "backline.yaml"), `shadow: { percent: 0 }\nsearch: { meaning: ${meaning} }\n`);
   await cp(inject("emptyDatabase"), join(dir, ".backline", "db"), { recursive: true });
   return dir;
 }

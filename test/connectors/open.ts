@@ -2,7 +2,6 @@ import { expect } from "vitest";
 import type { Connectors } from "../../src/connectors/records.ts";
 import { ConnectorSettings } from "../../src/desk/connector-settings.ts";
 import { type ConnectorAccess, openConnectors } from "../../src/desk/connectors.ts";
-import { createLibrary } from "../../src/knowledge/library.ts";
 import { callTool } from "../../src/tools/toolbox.ts";
 import type { AccountFile } from "../support/stripe/objects.ts";
 import { startStripe } from "../support/stripe/server.ts";
@@ -24,7 +23,7 @@ export async function evidenceFrom(
   connectors: Connectors,
   { customerId = "cus_1", task = "", input = {} } = {},
 ) {
-  const context = { library: createLibrary([]), kbs: [], connectors, customerId, task, now: new Date() };
+  const context = { passagesFor: async () => [], queries: [], connectors, customerId, task, now: new Date() };
   const result = await callTool({ name, input }, [name], context);
   if (result.status === "found") return result.evidence;
   throw result.status === "failed" ? result.error : new Error(result.reason);

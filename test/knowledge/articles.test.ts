@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { createLibrary } from "../../src/knowledge/library.ts";
-import { load, quoted } from "./shelf.ts";
+import { load, quoted, shelve } from "./shelf.ts";
 
 test("an id is the front matter's, else the file's name, else its path where names collide", async () => {
   const { articles } = await load({
@@ -48,12 +48,12 @@ test("HTML tags and entities stay out of a passage", async () => {
 test("a long article is cut between paragraphs, and search gives the passage that matches", async () => {
   const filler = "Some words about nothing in particular. ".repeat(20);
   const remedy = `${filler}Refund the charge. Then cancel the old subscription.`;
-  const { articles } = await load({ "long.md": [filler, remedy, filler.repeat(5)].join("\n\n") });
+  const { articles } = await shelve({ "long.md": [filler, remedy, filler.repeat(5)].join("\n\n") });
 
-  const [hit] = createLibrary(articles).search("refunding charges");
+  const [hit] = createLibrary(articles).words.search("refunding charges");
 
-  expect(hit?.article.passages[hit.passage]).toBe(remedy);
-  expect(Math.max(...(hit?.article.passages ?? []).map(({ length }) => length))).toBeLessThanOrEqual(1_000);
+  expect(hit?.passage.text).toBe(remedy);
+  expect(Math.max(...(hit?.article.passages ?? []).map(({ text }) => text.length))).toBeLessThanOrEqual(1_000);
 });
 
 test("each kind of page keeps its title, address and date", async () => {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { createPostings } from "../../src/knowledge/postings.ts";
+import { createPostings } from "../../src/knowledge/search/postings.ts";
 
 const TERMS = 5;
 const term = fc.nat(TERMS - 1);

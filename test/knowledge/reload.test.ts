@@ -18,7 +18,7 @@ test("a running desk sees articles that are added, marked internal, broken and r
   });
 
   const found = async () =>
-    (await team.reloadLibrary()).library
+    (await team.reloadLibrary()).library.words
       .search("webhooks")
       .map(({ article }) => `${article.id} ${article.internal}`)
       .sort();
@@ -29,7 +29,7 @@ test("a running desk sees articles that are added, marked internal, broken and r
 test("only what changed is read again, and that includes the site's data", async () => {
   const dir = await scratchFolder({ "kb/a.md": "Buy {% data plans.top %}." });
   await symlink(join(dir, "kb"), join(dir, "kb/loop"));
-  const read = openShelf(join(dir, "kb"), "tech", join(dir, "data"));
+  const read = openShelf(join(dir, "kb"), "tech", { dataDir: join(dir, "data") });
   const first = await read();
   expect(await read()).toBe(first);
 
@@ -37,5 +37,8 @@ test("only what changed is read again, and that includes the site's data", async
   expect((await read()).articles[0]).toBe(first.articles[0]);
 
   await writeFiles(dir, { "data/plans.yml": "top: Growth" });
-  expect(await read()).toMatchObject({ articles: [{ passages: ["Buy Growth."] }, { id: "b" }], problems: [] });
+  expect(await read()).toMatchObject({
+    articles: [{ passages: [{ text: "Buy Growth." }] }, { id: "b" }],
+    problems: [],
+  });
 });

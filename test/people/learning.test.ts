@@ -49,7 +49,7 @@ test("an approver saves a resolution, and the same question is then answered wit
   expect(await listArticles(db())).toMatchObject([
     { specialist: "tech", by: { id: "U0LEAD" }, question: `asks: ${DPA}` },
   ]);
-  expect((await otherWorker()).library.search("addendum")[0]?.article.id).toBe("learned-1");
+  expect((await otherWorker()).library.words.search("addendum")[0]?.article.id).toBe("learned-1");
   const again = await bot.ticket("Could you sign a data processing addendum for us?");
   expect(again).toMatchObject({ status: "answered", specialists: ["tech"], articles: ["learned-1"], escalations: [] });
   expect(again.card).toMatch(/Getting a DPA, saved by lee \(learned-1\)[\s\S]+Settings > Legal/);

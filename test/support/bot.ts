@@ -14,6 +14,7 @@ import { loadTicket } from "../../src/store/journal.ts";
 import { ticketInThread } from "../../src/store/ticket-index.ts";
 import { listTickets, loadRecords } from "../../src/store/views.ts";
 import { owed } from "../../src/ticket/owed.ts";
+import { sharedMeaning } from "./meaning.ts";
 import { type Script, startMessagesApi } from "./messages-api/server.ts";
 import { scratchFolder, writeFiles } from "./scratch.ts";
 
@@ -30,6 +31,8 @@ export interface BotOptions {
   files?: Record<string, string>;
   /** Plays Claude. Without it the rules engine runs. */
   model?: Script;
+  /** Searches by meaning too. Without it, by words alone, which needs no model. */
+  meaning?: boolean;
   access?: ConnectorAccess;
   extraModels?: string[];
   http?: boolean;
@@ -69,6 +72,8 @@ export async function startBot(db: Db, options: BotOptions = {}) {
     expect(api.scriptErrors).toEqual([]);
   });
 
+  const desk = await loadDesk(dir, options.access, options.meaning || process.env.MEAN ? sharedMeaning : undefined);
+  await desk.team.meaning?.whenIndexed(desk.team.library);
   const { services, port } = await assembleBot(
     {
       env: {
@@ -77,7 +82,7 @@ export async function startBot(db: Db, options: BotOptions = {}) {
         ANTHROPIC_BASE_URL: api.url,
         REDIS_URL: options.redisUrl,
       },
-      desk: plainly(await loadDesk(dir, options.access), options),
+      desk: plainly(desk, options),
       engine: options.model ? "claude" : "rules",
       db,
       log: createLog("debug", { write: (line) => logs.push(line) }),
@@ -170,13 +175,12 @@ export async function startBot(db: Db, options: BotOptions = {}) {
   };
 }
 
-/** Unless a test's settings speak of them, no ticket has a shadow, Slack has no rate limits, and a scripted triage is always asked. */
-function plainly(desk: Desk, { settings = "", model }: BotOptions): Desk {
+/** Unless a test's settings speak of them, no ticket has a shadow and Slack has no rate limits. */
+function plainly(desk: Desk, { settings = "" }: BotOptions): Desk {
   const shadow = settings.includes("shadow:") ? desk.settings.shadow : { percent: 0, dayUsd: 1 };
-  const skipsTriage = settings.includes("skipTriage:") || !model ? desk.team.skipsTriage : false;
   const rates = /PerSecond|PerMinute/.test(settings) ? {} : { postsPerSecond: 1_000, updatesPerMinute: 60_000 };
   const slack = { ...desk.settings.slack, ...rates };
-  return { ...desk, settings: { ...desk.settings, shadow, slack }, team: { ...desk.team, skipsTriage } };
+  return { ...desk, settings: { ...desk.settings, shadow, slack } };
 }
 
 function unscripted(): never {

@@ -1,9 +1,14 @@
+import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { TestProject } from "vitest/node";
 import { readEnvironment } from "../../src/cli/environment.ts";
 import { createLog } from "../../src/common/log.ts";
+import { createLibrary } from "../../src/knowledge/library.ts";
+import { openMeaning } from "../../src/knowledge/search/meaning.ts";
 import { findRedis } from "../../src/local/redis/find-redis.ts";
 import { openPglite } from "../../src/store/pglite.ts";
 
@@ -11,6 +16,10 @@ declare module "vitest" {
   interface ProvidedContext {
     /** A migrated, empty PGlite folder. Copying it takes a fraction of the time that creating one does. */
     emptyDatabase: string;
+    /** Whether the embedding model could be had. The tests that need it are left out if not. */
+    hasModel: boolean;
+    /** A model hub on loopback that has no models. */
+    emptyHub: string;
   }
 }
 
@@ -21,11 +30,23 @@ export default async function setUp(project: TestProject) {
   }
 
   const scratch = await mkdtemp(join(tmpdir(), "backline-test-"));
-  const { cacheDir, PATH: searchPath } = await readEnvironment(scratch);
+  const { cacheDir, PATH: searchPath, HF_ENDPOINT: hubUrl } = await readEnvironment(scratch);
   await findRedis({ cacheDir, searchPath, onProgress: console.error });
+
+  const meaning = openMeaning({ cacheDir, hubUrl, tell: console.error });
+  const failure = await meaning.whenIndexed(createLibrary([])).finally(meaning.close);
+  if (failure && process.env.TEST_REQUIRE_MODEL) throw new Error(failure);
+  project.provide("hasModel", !failure);
+
+  const hub = createServer((_, response) => response.writeHead(404).end());
+  await once(hub.listen(0, "127.0.0.1"), "listening");
+  project.provide("emptyHub", `http://127.0.0.1:${(hub.address() as AddressInfo).port}`);
 
   const emptyDatabase = join(scratch, "db");
   await (await openPglite(emptyDatabase, createLog("error"))).close();
   project.provide("emptyDatabase", emptyDatabase);
-  return () => rm(scratch, { recursive: true, force: true });
+  return async () => {
+    hub.close();
+    await rm(scratch, { recursive: true, force: true });
+  };
 }

@@ -4,7 +4,6 @@ import { answerAgent, submitReview } from "../../tools/coordination.ts";
 import { callsTo } from "../conversation.ts";
 import { type Engine, type Investigating, NO_CHARGE, type Reply, type TurnInput } from "../engine.ts";
 import { investigateByRules } from "./investigate.ts";
-import { replanByRules } from "./plan.ts";
 import { reviewByRules } from "./review.ts";
 
 /** No model. It takes the same turns as Claude would, through the same tools and checks, and spends nothing. */
@@ -22,9 +21,7 @@ function estimateTokens(sent: object): number {
 }
 
 function replyTo({ request, situation, observations }: TurnInput): Reply {
-  if (situation.role === "triage") return final(replanByRules(situation));
-
-  if (situation.role === "planner") return final({ tasks: situation.remaining });
+  if (situation.role === "planner") return final({ tasks: situation.tasks });
   if (situation.role === "reviewer") return call(submitReview.name, reviewByRules(situation));
 
   const report = investigateByRules(situation, observations);

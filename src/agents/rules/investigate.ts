@@ -1,17 +1,13 @@
-import type { Hit } from "../../knowledge/library.ts";
-import { termsOf } from "../../knowledge/terms.ts";
+import { termsOf } from "../../knowledge/search/terms.ts";
 import { unitsOf } from "../../ticket/money.ts";
-import { GENERALIST } from "../../ticket/plan.ts";
+import type { Search } from "../../ticket/searches.ts";
 import type { Observation } from "../conversation.ts";
 import type { Investigating } from "../engine.ts";
 import type { ReportOutput } from "../report-check.ts";
 import { maxArticles } from "../team.ts";
-import { findTopics, unansweredQuestions } from "./topics.ts";
 
-/** For each knowledge base that the task touches. */
+/** For each question. */
 const MAX_RECORDS = 3;
-
-const INTERNAL = "An internal article matches, so a person must word the reply.";
 
 const OUT_OF_SCOPE: ReportOutput = {
   verdict: "out_of_scope",
@@ -22,39 +18,80 @@ const OUT_OF_SCOPE: ReportOutput = {
   confidence: "high",
 };
 
-/** Quotes the best passage for each topic, cites the records that bear on it, and proposes what the tools worked out. */
+/** Quotes the passage that answers each question, cites the records that bear on it, and proposes what the tools worked out. */
 export function investigateByRules(
-  { task, specialist, team }: Investigating,
+  { task, searches, factsOnly, specialist }: Investigating,
   observations: readonly Observation[],
 ): ReportOutput {
-  const most = maxArticles(specialist);
-  const topics = findTopics(task, team.library).filter(({ best }) => specialist.kbs.includes(best.article.kb));
-  const observed = ({ article }: Hit): Observation | undefined =>
-    observations.find(({ fact }) => fact.source === `${article.kb}:${article.id}`);
-  const answers = [...new Set(topics.slice(0, most).flatMap(({ best }) => observed(best) ?? []))];
-  if (answers.length === 0) return OUT_OF_SCOPE;
+  const handedOn = observations.filter(({ fact, from }) => from && !fact.article);
+  if (factsOnly) return factsForAColleague(recordsAbout(task, observations).slice(0, MAX_RECORDS));
+  if (searches.length === 0) return OUT_OF_SCOPE;
 
-  // Search has already left out the runners-up that were not close.
-  const articles = [...new Set([...answers, ...observations.filter(({ fact, from }) => fact.article && !from)])].slice(
-    0,
-    most,
-  );
-  const titles = answers.map(({ fact }) => fact.title).join("\n");
-  // Money moves only when the task, the article and the account all point to it.
-  const remedies = recordsAbout(titles, recordsAbout(task, observations)).filter(({ remedy }) => remedy);
+  const bestOf = ({ passages: [best] }: Search): Observation[] =>
+    observations.filter(({ fact }) => fact.key === best?.key && fact.value === best.value);
+  const isSettled = (search: Search): boolean =>
+    bestOf(search).length > 0 &&
+    (search.doubt === null || search.doubt === "internal" || isBorneOut(search, observations));
+  const settled = searches.filter(isSettled).slice(0, maxArticles(specialist));
+  const answers = [...new Set(settled.flatMap(bestOf))];
+
+  // Money moves only when the question, the article and the account all point to it.
+  const remedies = [...new Set(settled.flatMap((search) => remediesFor(search, observations)))];
+  const titles = searches
+    .flatMap(({ doubt, passages }) => passages.slice(0, doubt === null ? 1 : undefined))
+    .map(({ title }) => title);
   // A remedy already tells of the invoices and subscriptions that matter.
-  const others = recordsAbout(`${task}\n${titles}`, observations).filter(
+  const bearing = recordsAbout([task, ...titles].join("\n"), observations).filter(
     ({ allows }) => remedies.length === 0 || !allows,
   );
-  const domains = new Set(topics.map(({ best }) => best.article.kb)).size;
-  const handedOn = observations.filter(({ fact, from }) => from && !fact.article);
-  const records = [...remedies, ...handedOn, ...others.slice(0, MAX_RECORDS * domains)];
-  const report = reportOf(answers, articles, records, remedies);
+  const isComplete = settled.length === searches.length && !answers.some(({ fact }) => fact.internal);
+  const shown = isComplete || bearing.length > 0 ? bearing : accountRecords(observations);
+  const records = [
+    ...new Set([...remedies, ...handedOn, ...shown.slice(0, MAX_RECORDS * Math.min(2, searches.length))]),
+  ];
 
-  // A specialist leaves other people's questions to triage. The generalist has nobody to leave them to.
-  const unanswered = specialist.name === GENERALIST ? unansweredQuestions(task, topics) : [];
-  if (topics.length <= most && unanswered.length === 0) return report;
-  return { ...report, verdict: "needs_person", recommendation: "The articles cover only part of the ticket." };
+  const steps = new Map(remedies.flatMap(({ remedy = [] }) => remedy).map((step) => [step.target, step]));
+  return {
+    verdict: isComplete ? "answered" : "needs_person",
+    citations: citationsOf([...records, ...answers]),
+    recommendation: isComplete ? whatTheRecordsSay(records, steps.size > 0) : whatIsKnown(answers, records),
+    reply: isComplete ? answers.map(({ fact }) => fact.value).join("\n\n") : "",
+    actions: [...steps.values()].map((step) => {
+      return { type: step.type, target: step.target, amount: step.type === "refund" ? unitsOf(step.amount) : null };
+    }),
+    confidence: "medium",
+  };
+}
+
+function factsForAColleague(records: readonly Observation[]): ReportOutput {
+  const recommendation = records.length > 0 ? "Looked this up for a colleague." : "Nothing on record bears on this.";
+  return {
+    ...OUT_OF_SCOPE,
+    verdict: records.length > 0 ? "answered" : "needs_person",
+    citations: citationsOf(records),
+    recommendation,
+  };
+}
+
+function citationsOf(cited: readonly Observation[]): ReportOutput["citations"] {
+  return cited.map(({ id, fact }) => ({
+    quote: fact.article ? fact.value.split(/\s+/, 8).join(" ") : "",
+    observation: id,
+  }));
+}
+
+/** A sure match by meaning stands for the question in any wording. Any other must name the trouble itself. */
+function remediesFor(
+  { question, passages: [best], by, doubt }: Search,
+  observations: readonly Observation[],
+): Observation[] {
+  const candidates = by === "meaning" && doubt === null ? observations : recordsAbout(question, observations);
+  return recordsAbout(best?.title ?? "", candidates).filter(({ remedy }) => remedy);
+}
+
+/** When the account shows the very fault that the question and the best article describe, that article is the answer. */
+function isBorneOut(search: Search, observations: readonly Observation[]): boolean {
+  return search.doubt !== "unrelated" && remediesFor(search, observations).length > 0;
 }
 
 /** Those that match in more ways come first. */
@@ -66,7 +103,14 @@ function recordsAbout(subject: string, observations: readonly Observation[]): Ob
   return observations.filter((observation) => matches(observation) > 0).toSorted((a, b) => matches(b) - matches(a));
 }
 
-function recommendationFrom(records: readonly Observation[], remedied: boolean): string {
+/** What a person would look up first, when nothing says which records matter. */
+function accountRecords(observations: readonly Observation[]): Observation[] {
+  return observations.filter(
+    ({ fact, from, absence }) => !fact.article && !from && !absence && !fact.source.startsWith("status:"),
+  );
+}
+
+function whatTheRecordsSay(records: readonly Observation[], remedied: boolean): string {
   if (remedied) return "The account's records bear this out.";
   if (records.some(({ absence }) => absence)) return "The account's records do not bear this out.";
   return records.some(({ from }) => from)
@@ -74,29 +118,8 @@ function recommendationFrom(records: readonly Observation[], remedied: boolean):
     : "A help-centre article matches.";
 }
 
-function reportOf(
-  answers: Observation[],
-  articles: Observation[],
-  records: Observation[],
-  remedies: Observation[],
-): ReportOutput {
-  const remedy = [
-    ...new Map(remedies.flatMap(({ remedy = [] }) => remedy).map((step) => [step.target, step])).values(),
-  ];
-  const quotable = answers.filter(({ fact }) => !fact.internal);
-  // A draft reads as complete, so there is none when part of the answer cannot be quoted.
-  const withheld = quotable.length < answers.length;
-  return {
-    verdict: withheld ? "needs_person" : "answered",
-    citations: [
-      ...records.map(({ id }) => ({ quote: "", observation: id })),
-      ...articles.map(({ id, fact }) => ({ quote: fact.value.split(/\s+/, 8).join(" "), observation: id })),
-    ],
-    recommendation: withheld ? INTERNAL : recommendationFrom(records, remedy.length > 0),
-    reply: quotable.map(({ fact }) => fact.value).join("\n\n"),
-    actions: remedy.map((step) => {
-      return { type: step.type, target: step.target, amount: step.type === "refund" ? unitsOf(step.amount) : null };
-    }),
-    confidence: "medium",
-  };
+function whatIsKnown(answers: readonly Observation[], records: readonly Observation[]): string {
+  if (answers.some(({ fact }) => fact.internal)) return "An internal article matches, so a person must word the reply.";
+  if (answers.length > 0) return "The articles cover only part of this.";
+  return records.length > 0 ? "These records may bear on it." : "No article clearly answers this.";
 }

@@ -6,6 +6,7 @@ import { type Decision, type Escalation, openEscalations } from "../../ticket/es
 import { owed } from "../../ticket/owed.ts";
 import { deliveryOf, hasOwnMessage } from "../../ticket/posts.ts";
 import type { Ticket } from "../../ticket/state.ts";
+import { whenIndexed } from "../../work/ask.ts";
 import { withCleanup } from "../cleanup.ts";
 import { indented, outputClosed, print } from "../terminal.ts";
 import { CAST, sampleTickets, startTrial, type Trial, type TrialOptions } from "../trial.ts";
@@ -17,6 +18,7 @@ const RULE = "─".repeat(72);
 export async function demoCommand(options: TrialOptions & { once?: boolean }): Promise<void> {
   await withCleanup(async (defer) => {
     const trial = await startTrial(options, defer);
+    await whenIndexed(trial.services, outputClosed);
     for (const text of await sampleTickets()) {
       outputClosed.throwIfAborted();
       await tell(trial, text);

@@ -4,44 +4,13 @@ import { stringify } from "yaml";
 import { errorCode, SetupError } from "../../common/errors.ts";
 import { loadDesk } from "../../desk/desk.ts";
 import type { LearnedArticle } from "../../store/articles.ts";
-import { sourceLabel } from "../../ticket/report.ts";
 import { counted, oneLine } from "../../ticket/words.ts";
-import { closestHits, passageFact } from "../../tools/search-kb.ts";
-import { withSaved } from "../../work/learning.ts";
 import { readEnvironment } from "../environment.ts";
 import { withRecords } from "../storage.ts";
-import { indented, note, print, printJson } from "../terminal.ts";
+import { note, print, printJson } from "../terminal.ts";
 
-async function savedArticles(desk: string): Promise<LearnedArticle[]> {
+export async function savedArticles(desk: string): Promise<LearnedArticle[]> {
   return withRecords(await readEnvironment(desk), "kb", ({ articles }) => articles());
-}
-
-export async function searchCommand(
-  words: string[],
-  { desk, specialist, json }: { desk: string; specialist?: string; json?: boolean },
-): Promise<void> {
-  const saved = await savedArticles(desk);
-  const { team, warnings } = await loadDesk(desk);
-  const chosen = team.specialists.filter(({ name }) => name === (specialist?.toLowerCase() ?? name));
-  if (chosen.length === 0) {
-    const names = team.specialists.map(({ name }) => name).join(", ");
-    throw new SetupError(`There is no specialist "${specialist}". Choose from: ${names}.`);
-  }
-  for (const warning of warnings) note(`Warning: ${warning}`);
-
-  const library = withSaved(team.library, team.specialists, saved);
-  const found = chosen
-    .flatMap(({ name, kbs }) => closestHits(library, words.join(" "), kbs).map((hit) => ({ name, hit })))
-    .sort((a, b) => b.hit.score - a.hit.score);
-  if (found.length === 0) note("No article holds any of those words.");
-  for (const { name, hit } of found) {
-    const fact = passageFact(hit);
-    const { id, title, url = null, updatedAt = null, internal = false } = hit.article;
-    const score = Number(hit.score.toFixed(2));
-    const details = [`score ${score}`, updatedAt && `updated ${updatedAt}`, url].filter(Boolean).join(", ");
-    if (json) printJson({ specialist: name, id, title, url, updatedAt, internal, score, passage: fact.value });
-    else print(`${name}: ${sourceLabel(fact)}\n${details}\n${indented(fact.value, "  ")}\n`);
-  }
 }
 
 export async function listCommand({ desk, json }: { desk: string; json?: boolean }): Promise<void> {

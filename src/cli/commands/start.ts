@@ -8,6 +8,7 @@ import { assembleBot, openDesk } from "../assemble.ts";
 import { interruption, withCleanup } from "../cleanup.ts";
 import type { Owner } from "../control.ts";
 import { actingAccess, chooseEngine, readEnvironment, slackAccess, slackConnection } from "../environment.ts";
+import { meaningFor } from "../meaning.ts";
 import { keepHeapSmall } from "../memory.ts";
 import { serveOperations } from "../operations.ts";
 import { openStorage } from "../storage.ts";
@@ -29,7 +30,6 @@ export async function startCommand(options: {
     );
   const access = role === "worker" ? slackAccess(env) : slackConnection(env);
   const engine = chooseEngine(env, options.engine);
-  const desk = await openDesk(env.deskDir, engine, actingAccess(env));
   const log = createLog(env.LOG_LEVEL ?? "info");
   const signal = interruption();
 
@@ -39,7 +39,13 @@ export async function startCommand(options: {
   }
 
   await withCleanup(async (defer) => {
-    // Undone last, so that /readyz says "stopping" for as long as the drain takes.
+    const desk = await openDesk(
+      env.deskDir,
+      engine,
+      actingAccess(env),
+      role === "slack" ? undefined : meaningFor(env, defer),
+    );
+    // Undone late, so that /readyz says "stopping" for as long as the drain takes.
     let closeOperations = (): void => {};
     defer(() => closeOperations());
     const storage = await openStorage({ env, command: "start", canUse, log, defer, signal });

@@ -1,16 +1,24 @@
 import type { Connector } from "../../connectors/records.ts";
 import type { Desk } from "../../desk/desk.ts";
 import type { Settings } from "../../desk/settings.ts";
+import { SHARED } from "../../knowledge/article.ts";
 import { counted } from "../../ticket/words.ts";
 import { noted, ok, type Verdict, warning } from "./finding.ts";
 
 export function checkArticles({ team, warnings }: Desk): Verdict[] {
-  const shelves = team.generalist.kbs.map((kb) => {
-    const count = team.library.articles.filter((article) => article.kb === kb).length;
-    return count > 0
-      ? ok(`kb/${kb} has ${counted(count, "article")}.`)
-      : noted(`kb/${kb} has no articles yet. Add Markdown, HTML, text, or a CSV or JSON export.`);
-  });
+  const countIn = (kb: string): number => team.library.articles.filter((article) => article.kb === kb).length;
+  const shared = countIn(SHARED);
+  const own = team.generalist.kbs.filter((kb) => kb !== SHARED && (shared === 0 || countIn(kb) > 0));
+  const shelves = [
+    ...own.map((kb) =>
+      countIn(kb) > 0
+        ? ok(`kb/${kb} has ${counted(countIn(kb), "article")}.`)
+        : noted(`kb/${kb} has no articles yet. Add Markdown, HTML, text, PDF, DOCX, or a CSV or JSON export.`),
+    ),
+    ...(shared > 0
+      ? [ok(`Every specialist reads the ${counted(shared, "article")} in ${own.length > 0 ? "kb/shared" : "kb"}.`)]
+      : []),
+  ];
   // An empty folder has its note above.
   return [...shelves, ...warnings.filter((text) => !text.endsWith(" has no articles.")).map(warning)];
 }

@@ -9,6 +9,7 @@ import { checkApprovers, checkArticles, checkConnector } from "./desk.ts";
 import { type Finding, failure, failureFrom, findings, noted, ok, type Verdict } from "./finding.ts";
 import { checkModels } from "./models.ts";
 import { checkRedis } from "./redis.ts";
+import { checkSearch } from "./search.ts";
 import { checkSlack } from "./slack.ts";
 
 const CONNECTOR_VARIABLES: Record<string, RegExp> = { billing: /^STRIPE_/, logs: /^LOKI_/ };
@@ -38,6 +39,7 @@ export async function* examine(dir: string): AsyncGenerator<Finding> {
   }
 
   const desk = yield* examineFiles(env.deskDir, actingAccess(env));
+  if (desk) yield* await unlessAtFault(/^HF_/, "search", () => checkSearch(env, desk));
   // A bad specialist or records file does not spoil the channels and approvers.
   const settings = desk?.settings ?? (await loadSettings(env.deskDir).catch(() => undefined));
 

@@ -15,7 +15,7 @@ const SMALL_HEAP = ["--max-semi-space-size=2", "--heap-growing-percent=20"];
 export async function startEmbedder(
   modelFolder: string,
   vectorsFolder: string,
-  signal: AbortSignal,
+  { signal, onEnded }: { signal: AbortSignal; onEnded(error: Error): void },
 ): Promise<EmbeddingService> {
   const child = fork(ENTRY, [modelFolder, vectorsFolder], {
     // It has no use for the bot's keys.
@@ -31,7 +31,9 @@ export async function startEmbedder(
   const ended = Promise.all([
     child.stderr ? text(child.stderr) : "",
     new Promise((resolve) => child.on("close", (code, killedBy) => resolve(killedBy ?? `exit code ${code}`))),
-  ]).then(([output, how]) => new SetupError(`The model's process ended (${/^\w*Error: .+/m.exec(output)?.[0] ?? how}).`));
+  ]).then(
+    ([output, how]) => new SetupError(`The model's process ended (${/^\w*Error: .+/m.exec(output)?.[0] ?? how}).`),
+  );
 
   const started = await Promise.race([once(child, "message"), ended]);
   if (started instanceof Error) throw started;
@@ -39,7 +41,10 @@ export async function startEmbedder(
     {},
     { post: (message) => child.send(message), on: (listener) => child.on("message", listener), timeout: -1 },
   );
-  void ended.then(service.$close);
+  void ended.then((error) => {
+    onEnded(error);
+    service.$close(error);
+  });
   const { embed, findRows, addRows, compare } = service;
   return { embed, findRows, addRows, compare };
 }

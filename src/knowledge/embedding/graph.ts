@@ -61,7 +61,8 @@ export class Graph {
       const row = weight.values.subarray(output * inputs, (output + 1) * inputs);
       const scale = row.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0) / LARGEST_WEIGHT || 1;
       scales[output] = scale;
-      for (let index = 0; index < inputs; index++) whole[index * outputs + output] = Math.round((row[index] ?? 0) / scale);
+      for (let index = 0; index < inputs; index++)
+        whole[index * outputs + output] = Math.round((row[index] ?? 0) / scale);
     }
     return this.op(QUANTIZED_PRODUCT, [
       input,
@@ -77,7 +78,12 @@ export class Graph {
   /** The finished network, as the bytes of an ONNX file. */
   encode(inputs: readonly string[], output: string): Uint8Array {
     const value = (name: string): object => ({ name, type: { tensor: { type: ELEMENT.float } } });
-    const graph = { nodes: this.#nodes, constants: this.#constants, inputs: inputs.map(value), outputs: [value(output)] };
+    const graph = {
+      nodes: this.#nodes,
+      constants: this.#constants,
+      inputs: inputs.map(value),
+      outputs: [value(output)],
+    };
     const opsets = [{ version: 17 }, { domain: MICROSOFT, version: 1 }];
     return ModelProto.encode({ irVersion: 8, opsets, graph: { name: "model", ...graph } }).finish();
   }
@@ -91,5 +97,7 @@ export class Graph {
 
 function attribute([name, value]: [string, number | number[]]): object {
   if (Array.isArray(value)) return { name, type: ATTRIBUTE.ints, ints: value };
-  return Number.isInteger(value) ? { name, type: ATTRIBUTE.int, int: value } : { name, type: ATTRIBUTE.float, float: value };
+  return Number.isInteger(value)
+    ? { name, type: ATTRIBUTE.int, int: value }
+    : { name, type: ATTRIBUTE.float, float: value };
 }

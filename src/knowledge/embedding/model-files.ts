@@ -48,7 +48,9 @@ export async function downloadModel(folder: string, { hubUrl = HUB, onProgress, 
     } catch (cause) {
       await rm(partial, { force: true }).catch(() => {});
       const why = cause instanceof SetupError ? cause.message : (errorCode(cause) ?? "the connection failed");
-      throw new SetupError(`The model could not be downloaded from ${new URL(url).host} to ${folder} (${why}).`, { cause });
+      throw new SetupError(`The model could not be downloaded from ${new URL(url).host} to ${folder} (${why}).`, {
+        cause,
+      });
     }
   }
 }

@@ -78,7 +78,11 @@ function anglesOf(positions: readonly number[], base: number): Matrix {
   const half = Array.from({ length: HEAD_WIDTH / 2 }, (_, index) => base ** ((-2 * index) / HEAD_WIDTH));
   const steps = Float32Array.from([...half, ...half]);
   const values = new Float32Array(positions.length * HEAD_WIDTH);
-  for (const [row, position] of positions.entries()) values.set(steps.map((step) => step * position), row * HEAD_WIDTH);
+  for (const [row, position] of positions.entries())
+    values.set(
+      steps.map((step) => step * position),
+      row * HEAD_WIDTH,
+    );
   return { shape: [positions.length, HEAD_WIDTH], values };
 }
 

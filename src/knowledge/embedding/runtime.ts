@@ -2,7 +2,10 @@ import ort from "onnxruntime-node";
 import type { Matrix } from "./weights.ts";
 
 /** Loads an ONNX network that has one output. */
-export async function loadNetwork(bytes: Uint8Array, threads: number): Promise<(inputs: Record<string, Matrix>) => Promise<Float32Array>> {
+export async function loadNetwork(
+  bytes: Uint8Array,
+  threads: number,
+): Promise<(inputs: Record<string, Matrix>) => Promise<Float32Array>> {
   const session = await ort.InferenceSession.create(bytes, {
     intraOpNumThreads: threads,
     // Texts differ in length, so memory planned for one is no use to the next.

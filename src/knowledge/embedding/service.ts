@@ -28,7 +28,8 @@ export async function openEmbeddingService(modelFolder: string, vectorsFolder: s
 
   async function findRows(texts: readonly string[]): Promise<(number | null)[]> {
     const keys = texts.map(keyOf);
-    for (const [key, vector] of await store.read(keys.filter((key) => table.rowOf(key) === undefined))) table.add(key, vector);
+    for (const [key, vector] of await store.read(keys.filter((key) => table.rowOf(key) === undefined)))
+      table.add(key, vector);
     return keys.map((key) => table.rowOf(key) ?? null);
   }
 

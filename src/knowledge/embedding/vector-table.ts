@@ -16,7 +16,10 @@ export interface VectorTable {
 
 export async function createVectorTable(): Promise<VectorTable> {
   const graph = new Graph();
-  const multiply = await loadNetwork(graph.encode(["queries", "rows"], graph.op("Gemm", ["queries", "rows"], { transB: 1 })), 1);
+  const multiply = await loadNetwork(
+    graph.encode(["queries", "rows"], graph.op("Gemm", ["queries", "rows"], { transB: 1 })),
+    1,
+  );
   const rows = new Map<string, number>();
   const blocks: Float32Array[] = [];
 
@@ -35,7 +38,10 @@ export async function createVectorTable(): Promise<VectorTable> {
       const results = vectors.map(() => new Float32Array(size));
       for (const [index, block] of blocks.slice().entries()) {
         const count = Math.min(BLOCK_ROWS, size - index * BLOCK_ROWS);
-        const products = await multiply({ queries, rows: { shape: [count, WIDTH], values: block.subarray(0, count * WIDTH) } });
+        const products = await multiply({
+          queries,
+          rows: { shape: [count, WIDTH], values: block.subarray(0, count * WIDTH) },
+        });
         for (const [query, result] of results.entries())
           result.set(products.subarray(query * count, (query + 1) * count), index * BLOCK_ROWS);
       }

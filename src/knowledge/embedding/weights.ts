@@ -43,7 +43,8 @@ export function openWeights(path: string): Weights {
       const { shape, data_offsets: offsets } = Entry.parse(header[name]);
       const [, width = 0] = shape;
       const values = new Float32Array(indexes.length * width);
-      for (const [row, index] of indexes.entries()) values.set(numbers(offsets[0] + 2 * index * width, width), row * width);
+      for (const [row, index] of indexes.entries())
+        values.set(numbers(offsets[0] + 2 * index * width, width), row * width);
       return { shape: [indexes.length, width], values };
     },
   };

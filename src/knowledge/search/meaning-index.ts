@@ -20,7 +20,7 @@ export interface MeaningIndex {
 }
 
 export interface IndexingNews {
-  onProgress(done: number, passages: number): void;
+  onProgress(share: number): void;
   onUnsaved(cause: string): void;
 }
 
@@ -41,7 +41,8 @@ export function createIndexer(
 ): (articles: readonly Article[]) => Promise<MeaningIndex> {
   const known = new WeakMap<Article, Rows>();
   const unknown = (articles: readonly Article[]): Article[] => articles.filter((article) => !known.has(article));
-  const passagesIn = (articles: readonly Article[]): number => articles.reduce((sum, { passages }) => sum + passages.length, 0);
+  const passagesIn = (articles: readonly Article[]): number =>
+    articles.reduce((sum, { passages }) => sum + passages.length, 0);
 
   function note(articles: readonly Article[], rows: (number | null)[]): void {
     for (const article of articles) {
@@ -51,18 +52,20 @@ export function createIndexer(
   }
 
   return async (articles) => {
-    for (const batch of inBatches(unknown(articles), BATCH.find)) note(batch, await service.findRows(batch.flatMap(textsOf)));
+    for (const batch of inBatches(unknown(articles), BATCH.find))
+      note(batch, await service.findRows(batch.flatMap(textsOf)));
 
     // Each worker takes the batches in an order of its own, so workers that start together share the work.
     const batches = inBatches(unknown(articles), BATCH.add);
     const total = passagesIn(batches.flat());
+    if (total > 0) onProgress(0);
     for (let done = 0; batches.length > 0; ) {
       const [batch = []] = batches.splice(Math.floor(Math.random() * batches.length), 1);
       const { rows, unsaved } = await service.addRows(batch.flatMap(textsOf));
       note(batch, rows);
       if (unsaved) onUnsaved(unsaved);
       done += passagesIn(batch);
-      onProgress(done, total);
+      onProgress(done / total);
     }
 
     const entries = articles.flatMap((article) => {
@@ -74,5 +77,7 @@ export function createIndexer(
 }
 
 function inBatches<Item>(items: readonly Item[], size: number): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) => items.slice(index * size, (index + 1) * size));
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  );
 }

@@ -1,15 +1,32 @@
 const SENTENCE_END = /(?<=[.?!؟।]["”»)]?)\s+|(?<=[。？！])|\n/g;
-/** The place before a joining word. These only offer places to cut: what the halves mean decides whether to. */
-const JOIN = /[,;]? (?=(?:and|but|also|plus|und|et|y|e|en|og|och|i|oraz|ve|и|та) )/gi;
-const COMMA = /[,;:] |[，、；]/g;
+/** Joining words only offer places to cut: what the halves mean decides whether to. */
+const JOINING = "(?:and|also|plus|und|et|y|e|en|og|och|oraz|ve|и|та),? ";
+const JOIN = new RegExp(`[,;]? (?=${JOINING})`, "g");
+const JOINED = new RegExp(`^(?:\\S{1,3} )?${JOINING}`, "i");
+const LEADING_JOINS = new RegExp(`^(?:${JOINING})+`, "i");
+const COMMA = /[,;] |[，、；]/g;
 const PARAGRAPH_END = /\n\s*\n/g;
+
+/** A longer text is a pasted log or thread, and its question is at one end. */
+const ENDS = { start: 900, end: 500 };
+
+export function shortened(text: string): string {
+  const { start, end } = ENDS;
+  return text.length > start + end ? `${text.slice(0, start)}\n${text.slice(-end)}`.toWellFormed() : text;
+}
+
+export function isQuestion(text: string): boolean {
+  return /[?？؟]/.test(text);
+}
 
 export function sentencesOf(text: string): string[] {
   return piecesOf(text, SENTENCE_END);
 }
 
 export function clausesOf(text: string): string[] {
-  return sentencesOf(text).flatMap((sentence) => piecesOf(sentence, /[,;:] |\b(?:and|but|also|plus)\b/i));
+  return sentencesOf(text)
+    .flatMap((sentence) => piecesOf(sentence, JOIN))
+    .flatMap((clause) => piecesOf(clause, COMMA));
 }
 
 function piecesOf(text: string, separator: RegExp): string[] {
@@ -22,19 +39,33 @@ function piecesOf(text: string, separator: RegExp): string[] {
 export interface Cut {
   before: string;
   after: string;
-  betweenParagraphs: boolean;
+  between: "paragraphs" | "sentences" | "clauses";
+  /** What follows starts with a joining word. */
+  isJoined: boolean;
 }
+
+const SEPARATORS = [
+  [PARAGRAPH_END, "paragraphs"],
+  [SENTENCE_END, "sentences"],
+  [JOIN, "clauses"],
+  [COMMA, "clauses"],
+] as const;
 
 /** The places where a text might turn to another question, the likeliest kinds first. */
 export function* cutsOf(text: string): Generator<Cut> {
   const seen = new Set<number>();
-  for (const separator of [PARAGRAPH_END, SENTENCE_END, JOIN, COMMA]) {
+  for (const [separator, between] of SEPARATORS) {
     for (const { index, 0: gap } of text.matchAll(separator)) {
       const [before, after] = [text.slice(0, index).trim(), text.slice(index + gap.length).trim()];
-      if (!seen.has(after.length)) yield { before, after, betweenParagraphs: separator === PARAGRAPH_END };
+      if (!seen.has(after.length)) yield { before, after, between, isJoined: JOINED.test(after) };
       seen.add(after.length);
     }
   }
+}
+
+/** A second question as it would have been asked alone. */
+export function withoutJoin(text: string): string {
+  return text.replace(LEADING_JOINS, "");
 }
 
 /** Neighbouring sentences, joined until each piece is long enough to say something by itself. */

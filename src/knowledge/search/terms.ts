@@ -22,7 +22,8 @@ const ACCENTS = /(?<=[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Arabic}\p{sc=
 const PLAIN_LETTERS: Record<string, string> = { ß: "ss", ł: "l", ø: "o", đ: "d", æ: "ae", œ: "oe", ı: "i", ς: "σ" };
 
 /** Scripts with no spaces between words, and Korean, which joins its endings to them. */
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]+/gu;
+const UNSPACED =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]+/gu;
 /** One such character can be a whole word. */
 const HAN = /\p{sc=Han}/u;
 
@@ -32,6 +33,14 @@ const SIGNING_IN = /\b(?:sign|log)(?:s|g?ed|g?ing)?[ -]?(?:into|in|on)s?\b/g;
 /** The stems that a text is searched by, in order. */
 export function termsOf(text: string): string[] {
   return wordsIn(text).map(termFor).filter(Boolean);
+}
+
+/** Three characters or more with a digit among them, that are no amount, decimal, time or part of a longer number. */
+const CODE = /(?<![\p{Sc}\w]|\d[.,:/-])(?=[a-z_]*\d)\w{3,}(?![\w%\p{Sc}]|[.,:/-]\d)/giu;
+
+/** What may be error codes and ids, such as 503, 429s and ERR_4417. */
+export function codesIn(text: string): string[] {
+  return (text.match(CODE) ?? []).map((code) => code.toLowerCase().replace(/(?<=\d)s$/, ""));
 }
 
 /** `termsOf` for a whole library. Each word is looked at once, and its repeats share one string. */

@@ -1,7 +1,7 @@
 import { type Article, type Passage, summaryOf } from "../article.ts";
 import { convictionIn, isEnglish } from "./conviction.ts";
 import { createPostings } from "./postings.ts";
-import { termsInBulk, termsOf } from "./terms.ts";
+import { codesIn, termsInBulk, termsOf } from "./terms.ts";
 import { rarityOf, vocabularyOf, type Wording } from "./vocabulary.ts";
 
 /** An article's best passage for a query. */
@@ -38,6 +38,9 @@ const MAX_HITS = 20;
 const OPENING_TERMS = 40;
 /** The weight of a match that repeats another: in the opening, or of two words together. */
 const SUPPORTING = 0.5;
+
+/** How many ordinary words an error code or id counts as. */
+const CODE_WEIGHT = 4;
 
 interface Entry extends Wording {
   article: Article;
@@ -91,8 +94,13 @@ export function createWordIndex(articles: readonly Article[]): WordIndex {
   }
 
   function coverage(query: string): (article: Article) => number[] {
-    const rarities = new Map(queryTerms(query).map((term) => [term, rarityOf(term, vocabulary)]));
-    const weigh = (terms: Iterable<string>): number => [...terms].reduce((sum, term) => sum + (rarities.get(term) ?? 0), 0);
+    const codes = codesIn(query)
+      .flatMap(termsOf)
+      .filter((term) => vocabulary.terms.has(term));
+    const weightOf = (term: string): number => rarityOf(term, vocabulary) * (codes.includes(term) ? CODE_WEIGHT : 1);
+    const rarities = new Map(queryTerms(query).map((term) => [term, weightOf(term)]));
+    const weigh = (terms: Iterable<string>): number =>
+      [...terms].reduce((sum, term) => sum + (rarities.get(term) ?? 0), 0);
     const whole = weigh(rarities.keys()) || 1;
     return (article) => {
       const { title = [], text = [], starts = [] } = ENTRIES.get(article) ?? {};
@@ -142,7 +150,9 @@ function entriesOf(articles: readonly Article[]): Entry[] {
     if (known) return known;
 
     const summary = termsIn(summaryOf(article));
-    const passages = article.passages.map(({ headings, text, pictures }) => termsIn([...headings, text, ...pictures].join("\n")));
+    const passages = article.passages.map(({ headings, text, pictures }) =>
+      termsIn([...headings, text, ...pictures].join("\n")),
+    );
     const starts: number[] = [];
     let start = summary.length;
     for (const { length } of passages) {

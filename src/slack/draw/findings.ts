@@ -8,7 +8,7 @@ import { blockquote, bullets, context, inline, section } from "./blocks.ts";
 import { sourcesLine } from "./sources.ts";
 
 // Slack refuses a message near 13,000 characters or 50 blocks, so each part has a share.
-const LENGTH = { findings: 3_600, actions: 600, notChecked: 900 };
+const LENGTH = { findings: 3_600, actions: 600, notChecked: 900, closest: 1_800 };
 const MAX_FINDINGS = 14;
 
 export function actionsBlocks(actions: readonly TrackedAction[]): KnownBlock[] {
@@ -16,7 +16,7 @@ export function actionsBlocks(actions: readonly TrackedAction[]): KnownBlock[] {
 }
 
 /** What the specialists found, and what they could not look at. A passage that the draft quotes is not shown twice. */
-export function findingsBlocks({ findings: all, notChecked, draft }: Answer, passages = true): KnownBlock[] {
+export function findingsBlocks({ findings: all, notChecked, draft, closest }: Answer, passages = true): KnownBlock[] {
   const findings = all.slice(0, MAX_FINDINGS);
   const blocksOf = ({ specialist, recommendation, facts }: Finding): KnownBlock[] => {
     const lead = `*${capitalised(specialist)}:* ${inline(recommendation)}`;
@@ -27,6 +27,9 @@ export function findingsBlocks({ findings: all, notChecked, draft }: Answer, pas
   };
   return [
     ...findings.flatMap(blocksOf),
+    ...(closest.length > 0
+      ? [section(sourcesLine(closest, LENGTH.closest, "*Closest articles*"), LENGTH.closest)]
+      : []),
     ...(notChecked.length > 0 ? [section(`:warning: ${escaped(notChecked.join(" "))}`, LENGTH.notChecked)] : []),
   ];
 }

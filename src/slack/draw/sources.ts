@@ -14,10 +14,10 @@ export function linkedSource(fact: Fact): string {
 }
 
 /** Names come before links, so that no source is lost to another's address and no link is cut in half. */
-export function sourcesLine(facts: readonly Fact[], length: number): string {
+export function sourcesLine(facts: readonly Fact[], length: number, heading = "Sources"): string {
   const sources = [...new Map(facts.map((fact) => [sourceLabel(fact), fact])).values()];
   const parts = sources.map((fact) => escaped(sourceLabel(fact)));
-  const line = (names: readonly string[]): string => `Sources: ${names.join(BETWEEN)}`;
+  const line = (names: readonly string[]): string => `${heading}: ${names.join(BETWEEN)}`;
   for (const [index, fact] of sources.entries()) {
     const link = linkedSource(fact);
     if (line(parts.with(index, link)).length <= length) parts[index] = link;

@@ -1,0 +1,28 @@
+import type { RunOutcome } from "../../ticket/events.ts";
+import { mayBeNoRequest } from "../../ticket/no-request.ts";
+import type { Plan } from "../../ticket/plan.ts";
+import { nonRequestIn, threatens } from "./intent.ts";
+import { planByRules, type Routing } from "./plan.ts";
+import type { Request } from "./request.ts";
+
+/** To drop a request is much worse than to hand over a thank-you. A message that an article answers needs `certain`. */
+const NO_REQUEST = { likely: 0.75, certain: 0.95 };
+
+export type NoRequest = RunOutcome & { kind: "no_request" };
+
+/** All of triage that needs no language model. */
+export async function triageByCode(request: Request, routing: Routing): Promise<Plan | NoRequest> {
+  const { ticket, searcher, hasAccount } = routing;
+  const messages = [request.post, ...request.replies].filter(Boolean);
+  const plan = await planByRules(request, routing);
+  const threats = await Promise.all(messages.map((message) => threatens(message, searcher)));
+  if (threats.includes(true)) return { ...plan, threat: true };
+  // A message with no words may be a screenshot, which a person can read.
+  if (!mayBeNoRequest(ticket) || messages.length === 0 || ticket.attachments.length > 0) return plan;
+
+  const readings = await Promise.all(messages.map((message) => nonRequestIn(message, searcher)));
+  const bar = plan.searches?.some(({ doubt }) => doubt === null) ? NO_REQUEST.certain : NO_REQUEST.likely;
+  // Talk that names a customer is about a ticket.
+  const isNoRequest = readings.every(({ what, chance }) => chance >= bar && !(what === "chatter" && hasAccount));
+  return isNoRequest && readings[0] ? { kind: "no_request", what: readings[0].what } : plan;
+}

@@ -1,0 +1,145 @@
+// Triage with no language model: a task for each specialist whose articles come closest to a question.
+import type { Searcher } from "../../knowledge/search/searcher.ts";
+import { clausesOf } from "../../knowledge/search/sentences.ts";
+import { GENERALIST, type Plan, type Task, taskFor } from "../../ticket/plan.ts";
+import { isDelegation, plannedRuns } from "../../ticket/runs.ts";
+import { standingSearches } from "../../ticket/searches.ts";
+import { type Ticket, wholeText } from "../../ticket/state.ts";
+import { withoutEmails } from "../../ticket/words.ts";
+import { type Found, find } from "../retrieval.ts";
+import type { Team } from "../team.ts";
+import { ownerOf } from "./owner.ts";
+import type { Request } from "./request.ts";
+
+/** Of an edit that rewrites a long ticket, this many clauses are enough to tell whom it concerns. */
+const MAX_CHANGED_CLAUSES = 12;
+
+export interface Routing {
+  ticket: Ticket;
+  team: Team;
+  searcher: Searcher;
+  /** Whether the ticket names an account, whose records are worth showing even when no article helps. */
+  hasAccount: boolean;
+}
+
+interface Question extends Found {
+  owner: string | undefined;
+}
+
+export async function planByRules(request: Request, routing: Routing): Promise<Plan> {
+  const questions = await questionsOf(request, routing);
+  const searches = questions.map(({ search }) => search);
+  const tasks = tasksFor(questions, request, routing);
+  const plan = { tasks, searches, dropped: [], unowned: null };
+  const isFirst = routing.ticket.triaged === null;
+  return isFirst || routing.ticket.mode !== "team"
+    ? plan
+    : { ...plan, ...(await changesOnly(tasks, questions, routing)) };
+}
+
+async function routed(text: string, { team, searcher, hasAccount }: Routing): Promise<Question> {
+  const found = await find(text, searcher);
+  const worthALook = found.search.doubt !== "unrelated" || hasAccount;
+  return { ...found, owner: worthALook ? (await ownerOf(found, team.specialists, searcher))?.name : undefined };
+}
+
+function isAnswered({ search: { doubt } }: Found): boolean {
+  return doubt === null || doubt === "internal";
+}
+
+async function questionsOf({ post, replies }: Request, routing: Routing): Promise<Question[]> {
+  async function questionsIn(text: string): Promise<Question[]> {
+    const questions = await routing.searcher.questionsIn(text);
+    return Promise.all(questions.map((question) => routed(question, routing)));
+  }
+  const asked = await questionsIn(post);
+  // Replies hold colleagues' questions to each other, so only the post says what is still unanswered.
+  const added = (await Promise.all(replies.map(questionsIn))).flat().filter(isAnswered);
+  if (replies.length > 0 && added.length === 0 && asked.length === 1 && !asked.some(isAnswered)) {
+    const explained = await routed([post, ...replies].join("\n"), routing);
+    if (isAnswered(explained)) return [explained];
+  }
+  // Halves of one question lead to the same passage, and once one of them is sure of it, both are answered.
+  const all = [...(post === "" && added.length > 0 ? [] : asked), ...added];
+  const passageOf = ({ search }: Found): string | undefined => search.passages[0]?.key;
+  return all.filter((question) => {
+    const first = all.find((other) => isAnswered(other) && passageOf(other) === passageOf(question));
+    return (first ?? question) === question;
+  });
+}
+
+function tasksFor(questions: readonly Question[], { post, replies }: Request, { ticket, team }: Routing): Task[] {
+  const queries = (some: readonly Question[]): string[] => some.map(({ search }) => search.question);
+  const ownedBy = (name: string): Question[] => questions.filter(({ owner }) => owner === name);
+  const text = wholeText(ticket);
+  if (ticket.mode === "single")
+    return [taskFor(GENERALIST, text, { queries: queries(questions.filter(({ owner }) => owner)) })];
+  if (ticket.mode === "fanout")
+    return team.specialists.map(({ name }) => taskFor(name, text, { queries: queries(ownedBy(name)) }));
+
+  const tasks = team.specialists.flatMap(({ name }) => {
+    const own = queries(ownedBy(name));
+    // A task keeps its context, and loses only the parts that are wholly someone else's.
+    const theirs = queries(questions).filter(
+      (other) => !own.some((mine) => other.includes(mine) || mine.includes(other)),
+    );
+    const prompt = theirs.reduce((rest, other) => rest.replace(other, ""), [post, ...replies].join("\n\n")).trim();
+    return own.length > 0 ? [taskFor(name, prompt || text, { queries: own })] : [];
+  });
+  return withPrerequisites(tasks, questions, team);
+}
+
+/** An article can say that it needs another specialist's finding. That specialist is then asked first. */
+function withPrerequisites(plain: readonly Task[], questions: readonly Question[], { specialists }: Team): Task[] {
+  const tasks = new Map(plain.map((task) => [task.agent, task]));
+  for (const { owner = "", search, article } of questions.filter(isAnswered)) {
+    for (const [agent, need] of Object.entries(article?.needs ?? {})) {
+      const [task, first] = [tasks.get(owner), tasks.get(agent)];
+      if (!task || agent === owner || first?.dependsOn.length || !specialists.some(({ name }) => name === agent))
+        continue;
+      const prompt = `${need}\n\n${first?.prompt ?? search.question}`;
+      tasks.set(agent, first ? { ...first, prompt } : taskFor(agent, prompt, { factsOnly: true }));
+      tasks.set(owner, { ...task, dependsOn: [...new Set([...task.dependsOn, agent])] });
+    }
+  }
+  return [...tasks.values()].sort((a, b) => a.dependsOn.length - b.dependsOn.length);
+}
+
+/** After a reply or an edit: new tasks for only the specialists whom the change concerns. */
+async function changesOnly(
+  tasks: Task[],
+  questions: readonly Question[],
+  routing: Routing,
+): Promise<Pick<Plan, "tasks" | "dropped">> {
+  const { ticket } = routing;
+  const [before, after] = [ticket.triaged ?? "", wholeText(ticket)];
+  const edited = !after.startsWith(before);
+  const working = plannedRuns(ticket)
+    .filter(isDelegation)
+    .map(({ agent }) => agent);
+  const touched = await concernedBy(before, after, routing);
+
+  const earlier = standingSearches(ticket);
+  const hasNewResults = (agent: string): boolean => {
+    const was = earlier.filter(({ run }) => run.agent === agent).map(({ search }) => search);
+    const is = questions.filter(({ owner }) => owner === agent).map(({ search }) => search);
+    const results = (searches: typeof was): string =>
+      JSON.stringify(searches.map(({ passages, doubt }) => [passages[0]?.key, doubt]));
+    return results(was) !== results(is);
+  };
+  const affected = ({ agent }: Task): boolean =>
+    // An edit that cannot be placed could matter to anyone. Such a reply is talk between colleagues.
+    !working.includes(agent) || touched.has(agent) || (edited && touched.size === 0) || hasNewResults(agent);
+  return {
+    tasks: tasks.filter(affected),
+    dropped: edited ? working.filter((name) => !tasks.some(({ agent }) => agent === name)) : [],
+  };
+}
+
+/** The specialists whose articles bear on what was added to a ticket or taken from it. */
+async function concernedBy(before: string, after: string, routing: Routing): Promise<Set<string>> {
+  const [was, is] = [new Set(clausesOf(withoutEmails(before))), new Set(clausesOf(withoutEmails(after)))];
+  const changed = [...is, ...was].filter((clause) => was.has(clause) !== is.has(clause)).slice(0, MAX_CHANGED_CLAUSES);
+  const questions = await Promise.all(changed.map((clause) => routed(clause, { ...routing, hasAccount: false })));
+  return new Set(questions.flatMap(({ owner }) => owner ?? []));
+}
