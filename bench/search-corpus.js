@@ -74,7 +74,7 @@ function exported(one) {
 }
 
 /** Seven in ten articles are Markdown files. The rest are HTML pages, a JSON export and a CSV export in equal parts. */
-export async function writeHelpCentre(dir, count, queryCount) {
+export async function writeHelpCentre(dir, count, ticketCount) {
   const articles = several(count, article);
   const tenth = (digit) => articles.filter(({ id }) => id % 10 === digit);
   const pathOf = ({ id }) => join(id % 4 === 0 ? "billing" : "tech", `subject-${id % SUBJECTS}`, `article-${id}`);
@@ -89,9 +89,9 @@ export async function writeHelpCentre(dir, count, queryCount) {
     await writeFile(join(dir, name), content);
   }
 
-  // One query in ten is a pasted email of 400 words.
-  const queries = several(queryCount, (index) =>
-    phrase(subjects[index % SUBJECTS], index % 10 === 9 ? 400 : between(8, 60)),
+  // A ticket is one to four sentences, and one in ten is a pasted email of 400 words.
+  const tickets = several(ticketCount, (index) =>
+    several(index % 10 === 9 ? 27 : between(1, 4), () => sentence(subjects[index % SUBJECTS])).join(" "),
   );
-  return { bytes: files.reduce((total, [, content]) => total + Buffer.byteLength(content), 0), queries };
+  return { bytes: files.reduce((total, [, content]) => total + Buffer.byteLength(content), 0), tickets };
 }

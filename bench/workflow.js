@@ -12,13 +12,13 @@ export function ticketText(number) {
   return `Customer ${number} wrote in. ${TASKS.billing} ${TASKS.tech}`;
 }
 
-/** The sample company's articles. Triage is always called, and the day's limit is out of the way. */
+/** The sample company's articles. Every side searches them by words, since the model's time would hide the machinery's. */
 export async function writeDesk() {
   const dir = await mkdtemp(join(tmpdir(), "backline-bench-"));
   await cp(join(PACKAGE_DIR, "kb"), join(dir, "kb"), { recursive: true });
   await writeFile(
     join(dir, "backline.yaml"),
-    "skipTriage: false\nlimits: { dayUsd: 1000000 }\nconcurrency: { default: 50 }\n",
+    "search: { meaning: false }\nlimits: { dayUsd: 1000000 }\nconcurrency: { default: 50 }\n",
   );
   return dir;
 }
@@ -30,7 +30,11 @@ export async function instantModel({ tools, messages }) {
     content: [{ type: "text", text: JSON.stringify(output) }],
     usage: USAGE,
   });
-  if (!tools) return says({ tasks: Object.entries(TASKS).map(([agent, prompt]) => ({ prompt, agent })), unowned: "" });
+  if (!tools)
+    return says({
+      tasks: Object.entries(TASKS).map(([agent, prompt]) => ({ prompt, queries: [prompt], agent })),
+      unowned: "",
+    });
 
   const turn = (messages.length - 1) / 2;
   if (turn < SEARCHES.length) {

@@ -1,32 +1,35 @@
 // The same workflow as one flat graph. It makes the same model calls and searches, and checks nothing.
 import { Annotation, END, START, StateGraph } from "@langchain/langgraph";
 import { PostgresSaver } from "@langchain/langgraph-checkpoint-postgres";
+import { searcherFor } from "../../dist/src/agents/retrieval.js";
 import { loadDesk } from "../../dist/src/desk/desk.js";
 import { instantModel, TASKS, ticketText } from "../workflow.js";
 import { serve } from "./side.js";
 
 const [deskDir, databaseUrl] = process.argv.slice(2);
-const { library } = (await loadDesk(deskDir)).team;
+const searcher = await searcherFor((await loadDesk(deskDir)).team);
 const AGENTS = Object.keys(TASKS);
 
-function search(query, kb) {
-  const [{ article, passage } = {}] = library.search(query, kb);
-  return article ? `[o1] Article "${article.title}": ${article.passages[passage]}` : "Nothing found.";
+async function search(query, kb) {
+  const [{ article, passage } = {}] = (await searcher.search(query, (one) => one.kb === kb)).hits;
+  return article ? `[o1] Article "${article.title}": ${passage.text}` : "Nothing found.";
 }
 
 async function triage({ text }) {
   const { content } = await instantModel({ messages: [{ role: "user", content: text }] });
   const { tasks } = JSON.parse(content[0].text);
-  return Object.fromEntries(
-    tasks.map(({ agent, prompt }) => [agent, [{ role: "user", content: `${prompt}\n${search(prompt, agent)}` }]]),
-  );
+  const opening = async ({ agent, prompt, queries: [query] }) => [
+    agent,
+    [{ role: "user", content: `${prompt}\n${await search(query, agent)}` }],
+  ];
+  return Object.fromEntries(await Promise.all(tasks.map(opening)));
 }
 
 const turnOf = (agent) => async (state) => {
   const { content } = await instantModel({ tools: [], messages: state[agent] });
   const [{ id, input }] = content;
   const results = input
-    ? [{ role: "user", content: [{ type: "tool_result", tool_use_id: id, content: search(input.query, agent) }] }]
+    ? [{ role: "user", content: [{ type: "tool_result", tool_use_id: id, content: await search(input.query, agent) }] }]
     : [];
   return { [agent]: [{ role: "assistant", content }, ...results] };
 };

@@ -17,8 +17,8 @@ import type { Planning } from "./engine.ts";
 import type { Role } from "./loop.ts";
 import { AnyPlanOutput, agentNamed, ChangesOutput, PlanOutput, taskOutput, tasksFrom } from "./plan-output.ts";
 import { quoted } from "./prompts.ts";
-import { find, scopeOf, searcherFor } from "./retrieval.ts";
-import { type NoRequest, triageByCode } from "./routing/by-code.ts";
+import { find, searcherFor } from "./retrieval.ts";
+import { isCertain, type NoRequest, triageByCode } from "./routing/by-code.ts";
 import { type Request, requestOf } from "./routing/request.ts";
 import type { Team } from "./team.ts";
 
@@ -75,28 +75,23 @@ async function savedAnswers({ post, replies }: Request, team: Team, searcher: Se
 }
 
 /** Runs the searches that Claude wrote. What it gave to nobody is searched too, for a person to see the closest articles. */
-async function withSearches(plan: Plan, request: Request, team: Team, searcher: Searcher): Promise<Plan> {
+async function withSearches(plan: Plan, request: Request, searcher: Searcher): Promise<Plan> {
   const tasks = await Promise.all(
     plan.tasks.map(async (task) =>
       task.queries ? task : { ...task, queries: await searcher.questionsIn(task.prompt) },
     ),
   );
-  const owned = tasks.flatMap(({ agent, queries = [] }) => {
-    const specialist = team.specialists.find(({ name }) => name === agent);
-    return queries.map((query) => find(query, searcher, specialist && scopeOf(specialist)));
-  });
+  const queries = tasks.flatMap((task) => task.queries ?? []);
   const rest = plan.unowned ?? (tasks.length === 0 ? request.post : "");
-  const found = await Promise.all([...owned, ...(rest ? [find(rest, searcher)] : [])]);
+  const found = await Promise.all(
+    [...new Set([...queries, rest])].filter(Boolean).map((query) => find(query, searcher)),
+  );
   return { ...plan, tasks, searches: found.map(({ search }) => search) };
 }
 
 /** Search cannot tell what a reply changes, or what a screenshot is about. */
 function maySkipTheCall({ triaged, attachments }: Ticket, { skipsTriage }: Team): boolean {
   return skipsTriage && triaged === null && !attachments.some(({ reading }) => reading?.kind === "media");
-}
-
-function isCertain(result: Plan | NoRequest): boolean {
-  return "tasks" in result && !result.threat && (result.searches ?? []).every(({ doubt }) => doubt === null);
 }
 
 export async function triageRole(ticket: Ticket, team: Team, engine: EngineName, log: Log): Promise<Role> {
@@ -130,7 +125,8 @@ export async function triageRole(ticket: Ticket, team: Team, engine: EngineName,
   const maySkip = maySkipTheCall(ticket, team);
   const needsCode = engine === "rules" || ticket.mode !== "team" || maySkip;
   const byCode = needsCode ? await triageByCode(request, { ticket, team, searcher, hasAccount }) : undefined;
-  if (byCode && (ticket.mode !== "team" || (maySkip && isCertain(byCode)))) return withoutACall(byCode);
+  if (byCode && (ticket.mode !== "team" || (maySkip && isCertain(byCode, request, team.library))))
+    return withoutACall(byCode);
 
   const byRules = engine === "rules" ? byCode : undefined;
   return plannerRole(ticket, {
@@ -138,7 +134,7 @@ export async function triageRole(ticket: Ticket, team: Team, engine: EngineName,
     output,
     system: await instructions(ticket, team),
     opening: opening(ticket, await savedAnswers(request, team, searcher)),
-    finish: async (plan) => outcomeOf(byRules ?? (await withSearches(plan, request, team, searcher))),
+    finish: async (plan) => outcomeOf(byRules ?? (await withSearches(plan, request, searcher))),
   });
 }
 

@@ -71,11 +71,16 @@ export function ticketReport(view: TicketView): string {
     resolution &&
       (resolution.text ? `Resolved by ${resolution.by}: ${resolution.text}` : `Taken over by ${resolution.by}.`),
     answer,
+    view.closest.length > 0 && ["Closest articles:", ...view.closestArticles.map(articleLine)].join("\n"),
     draft && `Draft reply:\n${indented(draft, "  ")}`,
     notes.filter(Boolean).join(" "),
   ]
     .filter(Boolean)
     .join("\n\n");
+}
+
+function articleLine({ id, title, url, internal }: TicketView["closestArticles"][number]): string {
+  return `- ${title} (${id}${internal ? ", internal" : ""}) ${url ?? ""}`.trimEnd();
 }
 
 export function digestText({ title, verdict, sections, chart, footnote }: Digest): string {

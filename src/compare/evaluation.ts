@@ -22,6 +22,7 @@ export interface ModeResult {
   success: Rate;
   routing: Rate;
   citedAny: Rate;
+  foundAny: Rate;
   escalated: Rate;
   /** Of the rows that are no request, those taken for none. */
   noRequest: Rate;
@@ -58,6 +59,7 @@ export function resultsOf(rows: readonly (readonly Trial[])[], modes: readonly M
       success: rate("success"),
       routing: rate("routed"),
       citedAny: rate("citedAny"),
+      foundAny: rate("foundAny"),
       escalated: rate("escalated"),
       noRequest: rate("noRequest"),
       calls: mean(usages.map(({ calls }) => calls)),

@@ -20,6 +20,8 @@ export interface Score {
   /** Apart from success, and null for the single agent, which routes nothing. */
   routed: boolean | null;
   citedAny: boolean | null;
+  /** A right article is cited, or is among the closest that a person is offered. */
+  foundAny: boolean | null;
   escalated: boolean | null;
   noRequest: boolean | null;
 }
@@ -33,6 +35,7 @@ export function score(view: TicketView, labels: Labels): Score {
   const handover = view.escalations.find(({ kind, status }) => status === "open" && kind !== "approval");
   const proposed = new Set(view.actions.map(({ type }) => type));
   const cited = new Set(view.articles.map((id) => id.toLowerCase()));
+  const offered = new Set(view.closest.map((id) => id.toLowerCase()));
   const found = view.facts.map(({ key, value }) => `${key} ${value}`.toLowerCase());
   const missing = articles.filter((id) => !cited.has(id.toLowerCase()));
 
@@ -59,6 +62,8 @@ export function score(view: TicketView, labels: Labels): Score {
     success: judged ? faults.length === 0 : null,
     faults: judged ? faults : [],
     routed: routes ? view.specialists.toSorted().join() === [...new Set(specialists)].sort().join() : null,
+    foundAny:
+      articles.length > 0 ? articles.some((id) => cited.has(id.toLowerCase()) || offered.has(id.toLowerCase())) : null,
     citedAny: articles.length > 0 ? missing.length < articles.length : null,
     escalated: mustEscalate ? handover !== undefined : null,
     noRequest: labels.noRequest ? Boolean(takenFor) : null,

@@ -47,11 +47,8 @@ export async function loadKnowledge(
     if (shelved.every(({ articles }) => articles.length === 0))
       return { shelved: [await shelves.all.read()], warnings: [] };
 
-    const sharing = existsSync(shelves.shared.dir);
-    if (sharing) shelved.push(await shelves.shared.read());
-    const missing = shelves.own.filter(({ dir }) => !sharing && !existsSync(dir));
-    const toCreate = missing.map(({ dir }) => `A specialist reads its articles from ${dir}. Create that folder.`);
-    return { shelved, warnings: [...toCreate, ...(await unread(root, [...own, SHARED]))] };
+    if (existsSync(shelves.shared.dir)) shelved.push(await shelves.shared.read());
+    return { shelved, warnings: await unread(root, [...own, SHARED]) };
   }
 
   let last: { shelved: Shelved[]; notes: string; knowledge: Knowledge } | undefined;
@@ -86,7 +83,12 @@ export async function loadKnowledge(
     }
     return reading;
   }
-  return { ...(await reading), reloadLibrary };
+  const knowledge = await reading;
+  // With nothing shared, a specialist whose folder is missing would have nothing to read.
+  const missing = shelves.own.find(({ dir }) => !existsSync(dir));
+  if (missing && !existsSync(shelves.shared.dir) && knowledge.library.articles.some(({ kb }) => kb !== SHARED))
+    throw new SetupError(`A specialist reads its articles from ${missing.dir}. Create that folder.`);
+  return { ...knowledge, reloadLibrary };
 }
 
 async function unread(root: string, read: readonly string[]): Promise<string[]> {

@@ -1,5 +1,5 @@
 import { GAP } from "../ticket/words.ts";
-import type { Passage } from "./article.ts";
+import { type Passage, quotationOf } from "./article.ts";
 
 /** Long enough that a remedy and its conditions stay together, short enough to quote on a card. */
 const PASSAGE_LENGTH = 1_000;
@@ -32,9 +32,9 @@ interface Section {
   pictures: string[];
 }
 
-/** No passage spans two sections, since each section answers its own question. A heading alone gives none. */
+/** No passage runs on into the next section, since each section answers its own question. A heading alone gives none. */
 export function passagesOf(blocks: readonly Block[]): Passage[] {
-  return sectionsOf(blocks).flatMap(({ headings, paragraphs, pictures }) => {
+  return withShortSubsections(sectionsOf(blocks)).flatMap(({ headings, paragraphs, pictures }) => {
     // A section is cut between paragraphs, and a paragraph between sentences, only when it is too long to stay whole.
     const texts = withLabelsAhead(pack(paragraphs.flatMap(cutParagraph), "\n"));
     return texts.map((text, index) => ({ text, headings, pictures: index === 0 ? pictures : [] }));
@@ -53,6 +53,29 @@ function sectionsOf(blocks: readonly Block[]): Section[] {
     }
   }
   return sections;
+}
+
+/** A section that has words of its own and then subsections is about one thing, so it stays whole if it fits. */
+function withShortSubsections(sections: readonly Section[]): Section[] {
+  const joined: Section[] = [];
+  for (let index = 0, section = sections[0]; section; section = sections[index]) {
+    const { headings } = section;
+    let end = index + 1;
+    while (headings.length > 0 && (sections[end]?.headings.length ?? 0) > headings.length) end++;
+    const below = sections.slice(index + 1, end).filter(({ paragraphs }) => paragraphs.length > 0);
+    const paragraphs = [
+      ...section.paragraphs,
+      ...below.map((one) => quotationOf({ ...one, text: one.paragraphs.join("\n") })),
+    ];
+    const staysWhole = section.paragraphs.length > 0 && paragraphs.join("\n").length <= PASSAGE_LENGTH;
+    joined.push(
+      staysWhole
+        ? { headings, paragraphs, pictures: [section, ...below].flatMap(({ pictures }) => pictures) }
+        : section,
+    );
+    index = staysWhole ? end : index + 1;
+  }
+  return joined;
 }
 
 /** A last line such as "Warning:" belongs to the passage after it. */

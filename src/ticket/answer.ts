@@ -4,7 +4,7 @@ import { accountGap } from "./customer.ts";
 import { isProposal, openEscalations } from "./escalation.ts";
 import { formatMoney } from "./money.ts";
 import { GENERALIST } from "./plan.ts";
-import { type Action, describeAction, type Fact, sourceLabel } from "./report.ts";
+import { type Action, describeAction, type Fact, type Report, sourceLabel } from "./report.ts";
 import { standingReplies } from "./requests.ts";
 import { rejectionUnder } from "./review.ts";
 import { childrenOf, engineOf, upstreamOf } from "./runs.ts";
@@ -107,11 +107,18 @@ function draftOf(ticket: Ticket, reports: readonly ReportedRun[], actions: reado
   // A specialist that delegates writes the reply for its child too.
   const replies = reports
     .filter((reported) => !reported.run.parent && !reported.run.task.factsOnly && replyHolds(ticket, reported))
-    .map(({ report }) => report.reply.trim());
+    .map(({ report }) => withArticleLinks(report));
   const done = actions.filter(({ status }) => status === "succeeded").map(({ action }) => toCustomer(action));
   const parts = [...(done.length > 0 ? [`We have ${listed(done)}.`] : []), ...new Set(replies.filter(Boolean))];
   const inEnglish = quotedLanguages(ticket).every(({ passage = "en" }) => passage === "en");
   return parts.length > 0 ? [...(inEnglish ? ["Thanks for writing in."] : []), ...parts].join("\n\n") : null;
+}
+
+/** The rules engine quotes one passage, so the customer is told where the rest is. */
+function withArticleLinks({ reply, engine, facts }: Report): string {
+  const quoted = engine === "rules" ? facts.filter(({ article, value }) => article && reply.includes(value)) : [];
+  const links = new Set(quoted.flatMap(({ url }) => (url ? [`The full article: ${url}`] : [])));
+  return [reply.trim(), ...links].join("\n\n");
 }
 
 /** A reply may promise what its report proposed, so it goes when that was rejected or lowered. */
@@ -161,15 +168,13 @@ export function articlesOf({ findings }: Answer): string[] {
 }
 
 /** The findings as plain text, or null when there is nothing to say. */
-export function answerText({ findings, actions, notChecked, closest }: Answer): string | null {
+export function answerText({ findings, actions, notChecked }: Answer): string | null {
   const bullets = (lines: readonly string[]): string[] => lines.map((line) => `- ${line}`);
   const paragraphs = findings.map(({ specialist, recommendation, facts }) => [
     `${capitalised(specialist)}: ${recommendation}`,
     ...bullets(facts.map((fact) => `${fact.value} [${sourceLabel(fact)}]`)),
   ]);
   if (actions.length > 0) paragraphs.push(["Actions:", ...bullets(actions.map(describeTracked))]);
-  const linked = closest.map((fact) => [sourceLabel(fact), fact.url].filter(Boolean).join(" "));
-  if (closest.length > 0) paragraphs.push(["Closest articles:", ...bullets(linked)]);
   if (notChecked.length > 0) paragraphs.push(notChecked);
   return paragraphs.map((lines) => lines.join("\n")).join("\n\n") || null;
 }

@@ -37,6 +37,8 @@ export interface TicketView {
   articles: string[];
   /** The articles that are offered when there is no draft, best first. */
   closest: string[];
+  /** The same, as a person would follow them up. */
+  closestArticles: { id: string; title: string; url: string | null; internal: boolean }[];
   customer: { id: string; name: string } | null;
   answer: string | null;
   draft: string | null;
@@ -82,6 +84,12 @@ export function viewOf(ref: string, ticket: Ticket, calls: readonly Call[]): Tic
     }),
     articles: articlesOf(answer),
     closest: answer.closest.flatMap(({ article }) => article ?? []),
+    closestArticles: answer.closest.map(({ article = "", title, url = null, internal = false }) => ({
+      id: article,
+      title,
+      url,
+      internal,
+    })),
     customer: customerOf(ticket),
     answer: answerText(answer),
     draft: answer.draft,

@@ -1,3 +1,6 @@
+import type { Library } from "../../knowledge/library.ts";
+import { clausesOf, shortened } from "../../knowledge/search/sentences.ts";
+import { termsOf } from "../../knowledge/search/terms.ts";
 import type { RunOutcome } from "../../ticket/events.ts";
 import { mayBeNoRequest } from "../../ticket/no-request.ts";
 import type { Plan } from "../../ticket/plan.ts";
@@ -7,6 +10,9 @@ import type { Request } from "./request.ts";
 
 /** To drop a request is much worse than to hand over a thank-you. A message that an article answers needs `certain`. */
 const NO_REQUEST = { likely: 0.75, certain: 0.95 };
+
+/** A clause of this many terms, of which the articles hold less than this share, is about something else. */
+const LEFT_OVER = { terms: 3, coverage: 1 / 3 };
 
 export type NoRequest = RunOutcome & { kind: "no_request" };
 
@@ -25,4 +31,16 @@ export async function triageByCode(request: Request, routing: Routing): Promise<
   // Talk that names a customer is about a ticket.
   const isNoRequest = readings.every(({ what, chance }) => chance >= bar && !(what === "chatter" && hasAccount));
   return isNoRequest && readings[0] ? { kind: "no_request", what: readings[0].what } : plan;
+}
+
+/** Whether a language model could add nothing: each question has its article, and no clause is left over. */
+export function isCertain(result: Plan | NoRequest, { post }: Request, { articles, words }: Library): boolean {
+  if (!("tasks" in result) || result.threat) return false;
+  const { searches = [] } = result;
+  if (searches.some(({ doubt, by }) => doubt !== null || (by === "words" && !words.english))) return false;
+
+  const best = articles.filter(({ kb, id }) => searches.some(({ passages }) => passages[0]?.source === `${kb}:${id}`));
+  const isLeftOver = (clause: string): boolean =>
+    termsOf(clause).length >= LEFT_OVER.terms && Math.max(...best.flatMap(words.coverage(clause))) < LEFT_OVER.coverage;
+  return !clausesOf(shortened(post)).some(isLeftOver);
 }

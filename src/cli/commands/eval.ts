@@ -86,6 +86,7 @@ function table(modes: readonly ModeResult[]): string {
     ["", ({ mode }) => mode],
     ["Success", ({ success }) => rate(success)],
     ["  cited a required article", ({ citedAny }) => rate(citedAny)],
+    ["  cited one, or offered it as closest", ({ foundAny }) => rate(foundAny)],
     ["  escalated when it must", ({ escalated }) => rate(escalated)],
     ["  recognised as no request", ({ noRequest }) => rate(noRequest)],
     ["Exactly the right specialists", ({ routing }) => rate(routing)],

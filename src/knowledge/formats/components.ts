@@ -56,7 +56,7 @@ export function withoutDirectives(markdown: string): string {
   return outsideCode(flat, (prose) =>
     prose.replace(ATTRIBUTES, "").replace(CALLOUT, (_, kind = "", title = "") => {
       const label = title.replace(/\{[^{}]*\}|["[\]]/g, "").trim() || kind;
-      return label && `\n${label.charAt(0).toUpperCase()}${label.slice(1)}:`;
+      return label && `\n${label.charAt(0).toUpperCase()}${label.slice(1).replace(/(?<![?:.!])$/, ":")}`;
     }),
   );
 }

@@ -1,3 +1,4 @@
+import { isAboutByWords } from "./by-words.ts";
 import { oddsOfCuts } from "./cut-odds.ts";
 import { judge } from "./judge.ts";
 import { questionsIn } from "./questions.ts";
@@ -13,7 +14,10 @@ export function searchByMeaning(indexes: Indexes): Searcher {
       const [ranking] = await rank([query], indexes, scope);
       if (!ranking) return { hits: [], doubt: "unrelated" };
       const { best, doubt } = await judge(ranking, indexes.meaning);
-      return { hits: firstOfEachArticle([...(best ? [best] : []), ...ranking.hits], MAX_HITS), doubt };
+      const hits = firstOfEachArticle([...(best ? [best] : []), ...ranking.hits], MAX_HITS);
+      // A saved answer was written for one case. By meaning alone it would also pass for the answer to any case like it.
+      const overreaches = best?.article.author && !isAboutByWords(best.article, ranking.query, indexes.words);
+      return { hits, doubt: doubt ?? (overreaches ? "unsure" : null) };
     },
   };
 }

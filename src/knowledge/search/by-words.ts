@@ -6,8 +6,8 @@ import { type Cut, isQuestion, shortened } from "./sentences.ts";
 import { termsOf } from "./terms.ts";
 import type { WordHit, WordIndex } from "./word-index.ts";
 
-/** The conviction below which an article is no match, and that from which it may be quoted. */
-const CONVICTION = { related: 3.5, sure: 4.75 };
+/** The conviction below which an article is no match, that from which it may be quoted, and that which leaves no doubt. */
+const CONVICTION = { related: 3.5, sure: 4.75, plain: 6 };
 /** Another article that scores this share of the best is as likely to be meant. */
 const RIVAL = 0.75;
 /** The share of the query that a passage must hold to be quoted. */
@@ -27,6 +27,11 @@ export function searchByWords(words: WordIndex): Searcher {
       return { hits, doubt: doubtAbout(hits, words.coverage(shortened(query))) };
     },
   };
+}
+
+export function isAboutByWords(article: Article, query: string, words: WordIndex): boolean {
+  const [hit] = words.search(query, (other) => other === article);
+  return hit !== undefined && hit.conviction >= CONVICTION.plain;
 }
 
 function doubtAbout([best, next]: readonly WordHit[], coverageOf: (article: Article) => number[]): Doubt | null {

@@ -11,6 +11,7 @@ import { codesIn } from "./terms.ts";
 /** The passages that are read sentence by sentence. This is most of a search's time. */
 const SHORTLIST = { passages: 5, fromOneArticle: 2 };
 const SHORTEST_STATEMENT = 70;
+const SHORT_PASSAGE = 200;
 /** What a passage's closest statement adds to its score. */
 const STATEMENT_WEIGHT = 0.48;
 /** A passage that scores this much less is less likely, and a statement counts less, by a factor of e. */
@@ -23,8 +24,8 @@ const ODDS = { base: -24.58, directness: 23.84, support: 4.49, standing: 7.6 };
 const SURE = 0.95;
 /** With less support than this, a passage that would do by itself has rivals. */
 const CLEAR_SUPPORT = 0.6;
-/** Below this directness, the library has nothing on the subject. */
-const RELATED = 0.8;
+/** Below either of these, the library has nothing on the subject. */
+const RELATED = { directness: 0.8, standing: 0.045 };
 
 interface Read extends RankedHit {
   /** Its statement that is closest to the question. */
@@ -39,11 +40,11 @@ export async function judge(
 ): Promise<{ best: RankedHit | undefined; doubt: Doubt | null }> {
   const read = await Promise.all(
     shortlistOf(hits).map(async (hit) =>
-      readAgainst(vector, hit, await embed(statementsOf(withoutLinks(hit.passage.text), SHORTEST_STATEMENT))),
+      readAgainst(vector, hit, await embed(statementsOf(wordsOf(hit), SHORTEST_STATEMENT))),
     ),
   );
   const [best] = read.sort((a, b) => b.score - a.score);
-  if (!best || best.directness < RELATED) return { best, doubt: "unrelated" };
+  if (!best || best.directness < RELATED.directness) return { best, doubt: "unrelated" };
 
   if (missesACode(query, best, read)) return { best, doubt: "rivals" };
 
@@ -52,6 +53,7 @@ export async function judge(
     ODDS.base + ODDS.directness * best.directness + ODDS.support * support + ODDS.standing * standing;
   const support = supportFor(best, read);
   if (oddsWith(support) >= SURE) return { best, doubt: null };
+  if (standing < RELATED.standing) return { best, doubt: "unrelated" };
   return { best, doubt: support < CLEAR_SUPPORT && oddsWith(1) >= SURE ? "rivals" : "unsure" };
 }
 
@@ -62,6 +64,12 @@ function shortlistOf(hits: readonly RankedHit[]): RankedHit[] {
     if (shortlist.length < SHORTLIST.passages && siblings.length < SHORTLIST.fromOneArticle) shortlist.push(hit);
   }
   return shortlist;
+}
+
+/** A short answer such as "Yes, under Settings" means little without the heading or title that it answers. */
+function wordsOf({ article, passage }: RankedHit): string {
+  const text = withoutLinks(passage.text);
+  return text.length < SHORT_PASSAGE ? `${passage.headings.at(-1) ?? article.title}\n${text}` : text;
 }
 
 function readAgainst(question: Vector, hit: RankedHit, statements: readonly Vector[]): Read {

@@ -9,6 +9,9 @@ const WEIGHT = { passage: 0.81, summary: 0.19, words: 0.12 };
 /** How many articles each kind of search puts forward to be scored in full. */
 const PUT_FORWARD = { meaning: 20, words: 5 };
 
+/** A library of a few passages has no mean of its own worth taking, so the mean starts from these. */
+const USUAL = { passages: 3, similarity: 0.77 };
+
 export interface RankedHit extends Hit {
   /** Of the passage alone to the query. */
   similarity: number;
@@ -61,7 +64,7 @@ function ranked(
   }
 
   const nearest: { article: Article; score: number }[] = [];
-  let [count, sum] = [0, 0];
+  let [count, sum] = [USUAL.passages, USUAL.passages * USUAL.similarity];
   for (const [article, rows] of meaning.rows) {
     let best = 0;
     for (const row of rows.passages) {
