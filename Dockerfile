@@ -7,6 +7,8 @@ RUN npm ci --ignore-scripts && npm run build && npm prune --omit=dev --ignore-sc
 FROM node:22-slim
 COPY --from=build /backline /backline
 USER node
+# A volume mounted here takes this folder's owner.
+RUN mkdir /home/node/.cache
 WORKDIR /desk
 ENV NODE_ENV=production OPS_HOST=0.0.0.0 OPS_PORT=9464
 HEALTHCHECK CMD ["node", "-e", "fetch('http://127.0.0.1:9464/readyz').then(({ ok }) => process.exit(ok ? 0 : 1))"]

@@ -5,7 +5,8 @@ x-backline: &backline
   init: true
   restart: unless-stopped
   stop_grace_period: 30s
-  volumes: ["${DESK:?set DESK to your desk's folder}:/desk:ro"]
+  # The workers share the embedding model and its vectors.
+  volumes: ["${DESK:?set DESK to your desk's folder}:/desk:ro", "cache:/home/node/.cache"]
   env_file: ["${DESK}/.env"]
   environment:
     DATABASE_URL: postgres://backline:${POSTGRES_PASSWORD}@postgres/backline
@@ -41,4 +42,5 @@ services:
     command: [redis-server, --save, "", --maxmemory-policy, noeviction]
 
 volumes:
+  cache:
   postgres:

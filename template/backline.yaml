@@ -19,6 +19,12 @@
 #   status: { statuspage: https://status.example.com }
 #   logs: { loki: https://loki.example.com, selector: '{app="api"}' } # or { file: logs/ }
 
+# Where your articles are published, so that sources are links.
+# articles: { baseUrl: https://help.example.com/docs }
+
+# Your own email domains, whose addresses are never taken for a customer's.
+# company: { domains: [example.com] }
+
 # Used when ANTHROPIC_API_KEY is set.
 # models:
 #   triage: { model: claude-sonnet-5-6, effort: low }

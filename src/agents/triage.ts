@@ -3,6 +3,7 @@ import type { Log } from "../common/log.ts";
 import { languageOf } from "../knowledge/language.ts";
 import type { Library } from "../knowledge/library.ts";
 import type { Searcher } from "../knowledge/search/searcher.ts";
+import { shortened } from "../knowledge/search/sentences.ts";
 import type { CustomerMatch } from "../ticket/customer.ts";
 import type { RunOutcome } from "../ticket/events.ts";
 import { mayBeNoRequest } from "../ticket/no-request.ts";
@@ -82,7 +83,7 @@ async function withSearches(plan: Plan, request: Request, searcher: Searcher): P
     ),
   );
   const queries = tasks.flatMap((task) => task.queries ?? []);
-  const rest = plan.unowned ?? (tasks.length === 0 ? request.post : "");
+  const rest = plan.unowned ?? (tasks.length === 0 ? shortened(request.post) : "");
   const found = await Promise.all(
     [...new Set([...queries, rest])].filter(Boolean).map((query) => find(query, searcher)),
   );

@@ -33,7 +33,7 @@ async function contents(): Promise<[name: string, content: string][]> {
     copy(".env.example", "template/env.example"),
     copy(".gitignore", "template/gitignore"),
     ...specialists.map((file) => copy(`specialists/${file}`, `specialists/${file}`)),
-    // Git keeps no empty folder, and a desk without these does not load.
+    // Git keeps no empty folder.
     ...kbs.map((kb): [string, string] => [`kb/${kb}/.gitkeep`, ""]),
   ]);
 }

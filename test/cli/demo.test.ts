@@ -1,5 +1,5 @@
 import { readdir } from "node:fs/promises";
-import { expect, test } from "vitest";
+import { expect, inject, test } from "vitest";
 import { scratchFolder } from "../support/scratch.ts";
 import { backline, claudePlayedBy, closedPort, neverAnswers, redisProcessesUnder } from "./backline.ts";
 
@@ -19,8 +19,12 @@ test("the demo prints the sample threads from any folder, whatever is set there,
   const [, acme, ...others] = stdout.split("A support agent posts in #support:");
   expect(acme).toMatch(/kb-201[\s\S]*kb-101/);
   expect(acme).toMatch(/Only an approver[\s\S]+Approved by @U0LEAD[\s\S]+Refund \$49\.00 .+: done/);
-  expect(stdout).toMatch(/\/backline report[\s\S]+6 compared so far[^─]+─+\nTo try it yourself[^─]+$/);
-  expect(others).toHaveLength(5);
+  expect(stdout).toMatch(/\/backline report[\s\S]+8 compared so far[^─]+─+\nTo try it yourself[^─]+$/);
+  expect(others).toHaveLength(7);
+  if (inject("hasModel")) {
+    expect(others[4]).toMatch(/Dropped my phone[\s\S]+kb-109[\s\S]+Draft reply/);
+    expect(others[5]).toMatch(/Umlaute[\s\S]+kb-114[\s\S]+Translate it into German/);
+  }
   expect(others[0]).toMatch(/owed a service credit[\s\S]+API outage[\s\S]+kb-210[\s\S]+billing \(after tech\)/);
   expect(others.at(-1)).toMatch(/data processing addendum[\s\S]*taken this up with the customer/);
   expect(api.requests).toEqual([]);

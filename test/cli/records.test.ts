@@ -21,7 +21,12 @@ test("audit and kb work beside the running bot, and an exported article answers 
   }
   const resolution = '=HYPERLINK("x"), then see *Settings* > <Legal>.';
   await decide(DUPLICATE, "approve", { amount_1: "40" }, "sub_acme_1: done");
-  await decide(NOBODYS, "resolve", { resolution, specialist: "1", title: "Getting a DPA" }, "Resolved");
+  await decide(
+    NOBODYS,
+    "resolve",
+    { resolution, specialist: "1", title: "Signing a data processing addendum" },
+    "Resolved",
+  );
   await slack.command({ command: "/backline", text: "pause", user: "U0LEAD" });
 
   const audit = parse<Record<string, string>>((await run("audit")).stdout, { columns: true });
@@ -43,7 +48,9 @@ test("audit and kb work beside the running bot, and an exported article answers 
   expect(audit[5]).toMatchObject({ customer: "cus_acme", target: "INV-10426", currency: "usd", receipt: "sample-1" });
   expect(audit[8]?.detail).toBe(`'${resolution}`);
 
-  expect((await run("kb", "list")).stdout).toMatch(/^learned-1 +tech +Getting a DPA +\(lee, .+ from BL-2\)\n$/);
+  expect((await run("kb", "list")).stdout).toMatch(
+    /^learned-1 +tech +Signing a data processing addendum +\(lee, .+ from BL-2\)\n$/,
+  );
   const fresh = await sampleDesk();
   await run("kb", "export", join(fresh, "kb"));
   expect(await readFile(join(fresh, "kb/tech/learned-1.md"), "utf8")).toContain("savedBy: lee");

@@ -7,7 +7,7 @@ import { cast, inTurn, plans, reports, textOf } from "../support/model.ts";
 
 const db = useDatabase();
 const RESOLUTION = "You can download a countersigned copy under Settings > Legal.";
-const SAVE = { resolution: RESOLUTION, specialist: "1", title: "Getting a DPA" };
+const SAVE = { resolution: RESOLUTION, specialist: "1", title: "Signing a data processing addendum" };
 
 test("feedback is kept with who gave it, and wrong needs a reason", async () => {
   const bot = await startBot(db());
@@ -52,7 +52,7 @@ test("an approver saves a resolution, and the same question is then answered wit
   expect((await otherWorker()).library.words.search("addendum")[0]?.article.id).toBe("learned-1");
   const again = await bot.ticket("Could you sign a data processing addendum for us?");
   expect(again).toMatchObject({ status: "answered", specialists: ["tech"], articles: ["learned-1"], escalations: [] });
-  expect(again.card).toMatch(/Getting a DPA, saved by lee \(learned-1\)[\s\S]+Settings > Legal/);
+  expect(again.card).toMatch(/Signing a data processing addendum, saved by lee \(learned-1\)[\s\S]+Settings > Legal/);
 
   await removeArticle(db(), "learned-1");
   expect((await bot.ticket(DPA)).status).toBe("escalated");
@@ -64,7 +64,7 @@ test("Claude's triage is told of a saved answer, which no specialist's scope men
   await bot.decide("resolve", { ts: (await bot.ticket(DPA)).ts, user: "U0LEAD" }, SAVE);
 
   expect((await bot.ticket(DPA)).articles).toEqual(["learned-1"]);
-  expect(textOf(bot.api.requests[1]?.messages[0])).toContain("tech also covers: Getting a DPA");
+  expect(textOf(bot.api.requests[1]?.messages[0])).toContain("tech also covers: Signing a data processing addendum");
 });
 
 test("only an approver can save an article", async () => {

@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import { expect, test, vi } from "vitest";
 import { Schedule, weekAt } from "../../src/compare/weeks.ts";
 import { ActionPending } from "../../src/connectors/records.ts";
+import { listArticles } from "../../src/store/articles.ts";
 import { auditPage } from "../../src/store/audit.ts";
 import { eraseTicket, ticketsNamed, ticketsOfCustomer } from "../../src/store/erasure.ts";
 import { loadTicket, openTicket } from "../../src/store/journal.ts";
@@ -124,8 +125,7 @@ test("retention erases old tickets, even in a channel since shared, and a saved 
   await expect.poll(bot.traces).toEqual([]);
   expect(await again.settled(waiting.ts)).toMatchObject({ thread: ["BL-2 was erased."], status: "cancelled" });
   expect((await again.tickets()).map(({ erasedAt }) => erasedAt !== null)).toEqual([false, true, true]);
-  const { articles } = (await bot.services.team()).library;
-  expect(articles.find(({ id }) => id === "learned-1")).toMatchObject({ title: "DPA", question: "" });
+  expect(await listArticles(db())).toMatchObject([{ title: "DPA", question: "" }]);
 });
 
 test("a customer's tickets are those that name them whole", async () => {

@@ -24,8 +24,7 @@ const thisWeek = () => buildReport(db(), weekAt(Schedule.parse({}), new Date()))
 const shadowStatus = async () => statusOf((await loadTicket(db(), -1)) ?? expect.unreachable());
 
 test("an automatic reply gets a quiet card, and its cost is in the day's spend and in no count", async () => {
-  // The shadow's generalist has every specialist's prompt, and billing's comes first.
-  const model = cast({ triage: saysAutomatic, billing: declines });
+  const model = cast({ triage: saysAutomatic });
   const settings = "shadow: { percent: 100 }\nslack: { escalations: C0ESCALATE }";
   const bot = await startBot(db(), { model, settings });
   const emptyWeek = await thisWeek();
@@ -43,7 +42,8 @@ test("an automatic reply gets a quiet card, and its cost is in the day's spend a
   expect([bot.slack.pings, bot.slack.messages("C0ESCALATE")]).toEqual([[], []]);
   expect(renderMessage(await bot.slack.openHome("U0AGENT"))).toContain("0 open tickets");
   expect(await thisWeek()).toEqual(emptyWeek);
-  expect((await spendToday(db())).map(({ usd }) => usd > 0)).toEqual([true, true]);
+  // A single agent has no triage call, so code recognises the shadow's message, at no cost.
+  expect((await spendToday(db())).map(({ usd }) => usd > 0)).toEqual([true, false]);
   expect(bot.logs.join()).not.toContain("out of the office");
 });
 

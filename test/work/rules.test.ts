@@ -18,7 +18,7 @@ test("a duplicate charge and an empty export, in one sentence, get both speciali
   ]);
   expect(ticket.answer).toContain("we refund the smaller charge and cancel the old subscription");
   expect(ticket.facts).toContainEqual(expect.objectContaining({ specialist: "billing", source: "billing:kb-201" }));
-  expect(ticket.usage).toMatchObject({ calls: 3, usd: 0, estimated: true });
+  expect(ticket.usage).toMatchObject({ calls: 4, usd: 0, estimated: true });
   expect(ticket.thread).toEqual([ticket.card, expect.stringContaining("Approval needed")]);
   for (const words of [
     "Charged twice after an upgrade (kb-201)",

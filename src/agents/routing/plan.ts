@@ -1,6 +1,6 @@
 // Triage with no language model: a task for each specialist whose articles come closest to a question.
 import type { Searcher } from "../../knowledge/search/searcher.ts";
-import { clausesOf } from "../../knowledge/search/sentences.ts";
+import { clausesOf, shortened } from "../../knowledge/search/sentences.ts";
 import { GENERALIST, type Plan, type Task, taskFor } from "../../ticket/plan.ts";
 import { isDelegation, plannedRuns } from "../../ticket/runs.ts";
 import { standingSearches } from "../../ticket/searches.ts";
@@ -56,7 +56,7 @@ async function questionsOf({ post, replies }: Request, routing: Routing): Promis
   // Replies hold colleagues' questions to each other, so only the post says what is still unanswered.
   const added = (await Promise.all(replies.map(questionsIn))).flat().filter(isAnswered);
   if (replies.length > 0 && added.length === 0 && asked.length === 1 && !asked.some(isAnswered)) {
-    const explained = await routed([post, ...replies].join("\n"), routing);
+    const explained = await routed(shortened([post, ...replies].join("\n")), routing);
     if (isAnswered(explained)) return [explained];
   }
   // Halves of one question lead to the same passage, and once one of them is sure of it, both are answered.

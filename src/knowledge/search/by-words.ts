@@ -42,7 +42,7 @@ function doubtAbout([best, next]: readonly WordHit[], coverageOf: (article: Arti
 
 /** Above zero when each half has an article of its own, or one has and the other is a question that it leaves open. */
 function strengthOf(cut: Cut, words: WordIndex): number {
-  const [before, after] = [cut.before, cut.after].map((text) => ({ text, hits: words.search(shortened(text)) }));
+  const [before, after] = [cut.before, cut.after].map((text) => ({ text, hits: words.search(text) }));
   if (!before || !after) return 0;
 
   function strengthAlone(half: { hits: WordHit[] }, other: { text: string; hits: WordHit[] }): number {
@@ -56,9 +56,9 @@ function strengthOf(cut: Cut, words: WordIndex): number {
   if (first > 0 && second > 0) return 1 + Math.min(first, second);
 
   const open = first > 0 ? after : before;
-  const terms = termsOf(shortened(open.text)).length;
+  const terms = termsOf(open.text).length;
   const article = (first > 0 ? before : after).hits[0]?.article;
-  const covered = article ? Math.max(...words.coverage(shortened(open.text))(article)) : 1;
+  const covered = article ? Math.max(...words.coverage(open.text)(article)) : 1;
   const isLeftOpen = cut.between !== "clauses" && isQuestion(open.text) && terms >= FEWEST_TERMS && covered < 1 / 4;
   return Math.max(first, second) > 0 && isLeftOpen ? 1 : 0;
 }

@@ -1,7 +1,7 @@
 import { type Cut, cutsOf, shortened, withoutJoin } from "./sentences.ts";
 
 /** Each cut that is tried reads the whole text again, so a long request gets fewer. */
-const TRIED = { cuts: 6, characters: 3_000 };
+const TRIED = { cuts: 6, characters: 3_200 };
 /** Less than this is a greeting or a name. */
 const SHORTEST_HALF = 12;
 /** Halving twice gives up to four questions. */
@@ -11,7 +11,8 @@ const MAX_DEPTH = 2;
 type WeighCuts = (text: string, cuts: readonly Cut[]) => Promise<number[]>;
 
 /** Cuts a request where it turns from one question to another. */
-export async function questionsIn(text: string, weigh: WeighCuts, depth = MAX_DEPTH): Promise<string[]> {
+export async function questionsIn(request: string, weigh: WeighCuts, depth = MAX_DEPTH): Promise<string[]> {
+  const text = shortened(request);
   const cuts = depth > 0 ? cutsToTry(text) : [];
   const weights = cuts.length > 0 ? await weigh(text, cuts) : [];
   const best = Math.max(...weights);
@@ -23,7 +24,7 @@ export async function questionsIn(text: string, weigh: WeighCuts, depth = MAX_DE
 }
 
 function cutsToTry(text: string): Cut[] {
-  const most = Math.min(TRIED.cuts, Math.floor(TRIED.characters / shortened(text).length));
+  const most = Math.min(TRIED.cuts, Math.floor(TRIED.characters / text.length));
   const cuts: Cut[] = [];
   for (const cut of cutsOf(text)) {
     if (cuts.length === most) break;

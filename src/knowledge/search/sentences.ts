@@ -7,12 +7,21 @@ const LEADING_JOINS = new RegExp(`^(?:${JOINING})+`, "i");
 const COMMA = /[,;] |[，、；]/g;
 const PARAGRAPH_END = /\n\s*\n/g;
 
-/** A longer text is a pasted log or thread, and its question is at one end. */
-const ENDS = { start: 900, end: 500 };
+/** A longer text is a pasted log or thread. What it asks is at one end, or has a question mark. */
+const KEPT = { start: 800, questions: 300, end: 400 };
 
+/** As much of a text as one search reads. */
 export function shortened(text: string): string {
-  const { start, end } = ENDS;
-  return text.length > start + end ? `${text.slice(0, start)}\n${text.slice(-end)}`.toWellFormed() : text;
+  const { start, questions, end } = KEPT;
+  const fits = ({ length }: string): boolean => length <= start + questions + end + 2;
+  if (fits(text)) return text;
+  const unrepeated = [...new Set(text.split("\n"))].join("\n");
+  if (fits(unrepeated)) return unrepeated;
+
+  const asked = sentencesOf(unrepeated.slice(start, -end)).filter((sentence) => isQuestion(sentence.slice(-1)));
+  return [unrepeated.slice(0, start), asked.join(" ").slice(0, questions), unrepeated.slice(-end)]
+    .join("\n")
+    .toWellFormed();
 }
 
 export function isQuestion(text: string): boolean {
@@ -57,8 +66,10 @@ export function* cutsOf(text: string): Generator<Cut> {
   for (const [separator, between] of SEPARATORS) {
     for (const { index, 0: gap } of text.matchAll(separator)) {
       const [before, after] = [text.slice(0, index).trim(), text.slice(index + gap.length).trim()];
-      if (!seen.has(after.length)) yield { before, after, between, isJoined: JOINED.test(after) };
-      seen.add(after.length);
+      // Cuts with only punctuation between them are the same cut.
+      const place = after.length - after.search(/[\p{L}\p{N}]|$/u);
+      if (!seen.has(place)) yield { before, after, between, isJoined: JOINED.test(after) };
+      seen.add(place);
     }
   }
 }

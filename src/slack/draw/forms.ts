@@ -154,7 +154,12 @@ export const FORMS: Record<Decision["type"], Form> = {
           { name: "specialist", label: "Save it as an article for", hint: saveHint, optional: true },
           ticket.team.map(capitalised),
         ),
-        lineInput({ name: "title", label: "The article's title", optional: true }),
+        lineInput({
+          name: "title",
+          label: "The article's title",
+          hint: "Name what it answers, as a customer would. It is found by its title and text.",
+          optional: true,
+        }),
       ];
     },
     note: approvalAtStake,
