@@ -73,7 +73,10 @@ async function retrieve(text, team) {
   };
   const searcher = await searcherFor(team);
   if (searcher.by !== "meaning") throw new Error("A ticket was searched by words alone.");
-  await triageByCode({ post: text, replies: [], automatic: false }, { ticket, team, searcher, hasAccount: false });
+  await triageByCode(
+    { post: text, replies: [], unread: [], automatic: false },
+    { ticket, team, searcher, hasAccount: false },
+  );
 }
 
 async function restart(dir) {

@@ -5,7 +5,9 @@ import { featuresOf, INTENTS } from "../dist/src/agents/routing/intent.js";
 import { withCleanup } from "../dist/src/cli/cleanup.js";
 import { readEnvironment } from "../dist/src/cli/environment.js";
 import { meaningFor } from "../dist/src/cli/meaning.js";
+import { similarity } from "../dist/src/knowledge/embedding/model.js";
 import { createLibrary } from "../dist/src/knowledge/library.js";
+import { sentencesOf } from "../dist/src/knowledge/search/sentences.js";
 import { withoutEmails } from "../dist/src/ticket/words.js";
 
 const EXAMPLES = new URL("intent.tsv", import.meta.url);
@@ -17,24 +19,44 @@ const VECTOR_SCALE = 2.5;
 const PENALTY = 0.1;
 const DESCENT = { passes: 60, rate: 0.5 };
 const STRIDE = 7_919;
+const [REQUEST, THREAT] = ["request", "threat"].map((intent) => INTENTS.indexOf(intent));
 
-async function readExamples() {
-  const lines = (await readFile(EXAMPLES, "utf8")).trim().split("\n");
-  return withCleanup(async (defer) => {
-    const meaning = meaningFor(await readEnvironment("."), defer)(undefined);
-    const library = createLibrary([]);
-    const failure = await meaning.whenIndexed(library);
-    if (failure) throw new Error(failure);
+async function readExamples(embed) {
+  const example = async (intent, text) => ({ intent, text, words: featuresOf(text), vector: (await embed([text]))[0] });
+  const examples = [];
+  for (const line of (await readFile(EXAMPLES, "utf8")).trim().split("\n")) {
+    const [label, text] = line.split("\t");
+    examples.push(await example(INTENTS.indexOf(label), withoutEmails(text)));
+  }
+  for (const { complaint, threat } of await partsOfThreats(examples, example))
+    examples.push({ ...complaint, intent: REQUEST }, threat);
+  return examples;
+}
 
-    const { embed } = await meaning.indexOf(library);
-    const examples = [];
-    for (const [label, written] of lines.map((line) => line.split("\t"))) {
-      const text = withoutEmails(written);
-      const [vector] = await embed([text]);
-      examples.push({ intent: INTENTS.indexOf(label), words: featuresOf(text), vector });
-    }
-    return examples;
-  });
+/**
+ * Most threats come with a complaint, which would be learned as a sign of one. So each is also taught in two parts: the
+ * sentence that is most like the threats that stand alone, and the one that is least like them, as a request.
+ */
+async function partsOfThreats(examples, example) {
+  const alone = examples.filter(
+    ({ intent, text }) => intent === REQUEST || (intent === THREAT && sentencesOf(text).length === 1),
+  );
+  const { meaning } = learn(alone, [], meanOf(alone));
+  const menace = ({ vector }) => similarity(vector, meaning[THREAT]) - similarity(vector, meaning[REQUEST]);
+
+  const parts = [];
+  for (const { text } of examples.filter(({ intent, text }) => intent === THREAT && sentencesOf(text).length > 1)) {
+    const sentences = await Promise.all(sentencesOf(text).map((sentence) => example(THREAT, sentence)));
+    sentences.sort((a, b) => menace(a) - menace(b));
+    parts.push({ complaint: sentences[0], threat: sentences.at(-1) });
+  }
+  return parts;
+}
+
+function meanOf(examples) {
+  return [...examples[0].vector.keys()].map(
+    (index) => examples.reduce((sum, { vector }) => sum + vector[index], 0) / examples.length,
+  );
 }
 
 /** Each row lists its features' places and values. Gives a list of weights for each intent, of which the first is the bias. */
@@ -84,15 +106,17 @@ function learn(examples, vocabulary, mean) {
   };
 }
 
-const examples = await readExamples();
+const examples = await withCleanup(async (defer) => {
+  const meaning = meaningFor(await readEnvironment("."), defer)(undefined);
+  const library = createLibrary([]);
+  const failure = await meaning.whenIndexed(library);
+  if (failure) throw new Error(failure);
+  return readExamples((await meaning.indexOf(library)).embed);
+});
 const uses = new Map();
 for (const word of examples.flatMap(({ words }) => words)) uses.set(word, (uses.get(word) ?? 0) + 1);
 const vocabulary = [...uses.keys()].filter((word) => uses.get(word) >= FEWEST_USES).sort();
-const mean = [...examples[0].vector.keys()].map(
-  (index) => examples.reduce((sum, { vector }) => sum + vector[index], 0) / examples.length,
-);
-
-const learned = { meaning: learn(examples, vocabulary, mean), words: learn(examples, vocabulary, []) };
+const learned = { meaning: learn(examples, vocabulary, meanOf(examples)), words: learn(examples, vocabulary, []) };
 await writeFile(WEIGHTS, `${JSON.stringify(learned)}\n`);
 console.log(
   `Learned from ${examples.length} examples and ${vocabulary.length} words. Run npm run build to use the weights.`,

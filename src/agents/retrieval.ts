@@ -9,7 +9,7 @@ import type { Search } from "../ticket/searches.ts";
 import type { Specialist, Team } from "./team.ts";
 
 /** A search as the journal keeps it, and the article behind its best passage. */
-export interface Found {
+export interface SearchResult {
   search: Search;
   article: Article | undefined;
 }
@@ -33,7 +33,7 @@ export function kbOf({ source, article = "" }: Fact): string {
   return source.slice(0, -article.length - 1);
 }
 
-export async function find(question: string, searcher: Searcher, scope?: Scope): Promise<Found> {
+export async function find(question: string, searcher: Searcher, scope?: Scope): Promise<SearchResult> {
   const { hits, doubt } = await searcher.search(question, scope);
   const [best] = hits;
   const search: Search = {

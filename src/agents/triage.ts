@@ -19,8 +19,8 @@ import type { Role } from "./loop.ts";
 import { AnyPlanOutput, agentNamed, ChangesOutput, PlanOutput, taskOutput, tasksFrom } from "./plan-output.ts";
 import { quoted } from "./prompts.ts";
 import { find, searcherFor } from "./retrieval.ts";
-import { isCertain, type NoRequest, triageByCode } from "./routing/by-code.ts";
-import { type Request, requestOf } from "./routing/request.ts";
+import { hasThreat, isCertain, type NoRequest, triageByCode } from "./routing/by-code.ts";
+import { requestOf, type TicketRequest } from "./routing/request.ts";
 import type { Team } from "./team.ts";
 
 /** How many articles, spread over the library, tell its language. */
@@ -66,7 +66,7 @@ function opening(ticket: Ticket, saved: readonly string[]): string {
 }
 
 /** A saved answer can widen a specialist's scope, and its file does not say so. */
-async function savedAnswers({ post, replies }: Request, team: Team, searcher: Searcher): Promise<string[]> {
+async function savedAnswers({ post, replies }: TicketRequest, team: Team, searcher: Searcher): Promise<string[]> {
   if (!team.library.articles.some(({ author }) => author)) return [];
   const { hits } = await searcher.search([post, ...replies].join("\n"));
   return hits.flatMap(({ article }) => {
@@ -76,7 +76,7 @@ async function savedAnswers({ post, replies }: Request, team: Team, searcher: Se
 }
 
 /** Runs the searches that Claude wrote. What it gave to nobody is searched too, for a person to see the closest articles. */
-async function withSearches(plan: Plan, request: Request, searcher: Searcher): Promise<Plan> {
+async function withSearches(plan: Plan, request: TicketRequest, ticket: Ticket, searcher: Searcher): Promise<Plan> {
   const tasks = await Promise.all(
     plan.tasks.map(async (task) =>
       task.queries ? task : { ...task, queries: await searcher.questionsIn(task.prompt) },
@@ -87,7 +87,10 @@ async function withSearches(plan: Plan, request: Request, searcher: Searcher): P
   const found = await Promise.all(
     [...new Set([...queries, rest])].filter(Boolean).map((query) => find(query, searcher)),
   );
-  return { ...plan, tasks, searches: found.map(({ search }) => search) };
+  // If Claude fails later, the rules engine needs the customer's own language, and to know of any threat.
+  const language = await languageOf(request.post);
+  const searches = found.map(({ search }) => ({ ...search, languages: { ...search.languages, question: language } }));
+  return { ...plan, tasks, searches, ...((await hasThreat(request, ticket, searcher)) && { threat: true }) };
 }
 
 /** Search cannot tell what a reply changes, or what a screenshot is about. */
@@ -134,8 +137,8 @@ export async function triageRole(ticket: Ticket, team: Team, engine: EngineName,
     situation: { role: "planner", team, tasks: byRules && "tasks" in byRules ? byRules.tasks.map(taskOutput) : [] },
     output,
     system: await instructions(ticket, team),
-    opening: opening(ticket, await savedAnswers(request, team, searcher)),
-    finish: async (plan) => outcomeOf(byRules ?? (await withSearches(plan, request, searcher))),
+    opening: opening(ticket, byRules ? [] : await savedAnswers(request, team, searcher)),
+    finish: async (plan) => outcomeOf(byRules ?? (await withSearches(plan, request, ticket, searcher))),
   });
 }
 

@@ -40,12 +40,15 @@ export async function loadKnowledge(
     all: shelfAt(root, SHARED),
   };
 
+  // It never goes back, or a folder that is empty for a moment, as during a sync, would have the unread ones quoted.
+  let isSorted = false;
+
   /** Until a specialist has articles of its own, the help centre is unsorted, and all of it is shared. */
   async function readShelves(): Promise<{ shelved: Shelved[]; warnings: string[] }> {
     const shelved: Shelved[] = [];
     for (const { dir, read } of shelves.own) if (existsSync(dir)) shelved.push(await read());
-    if (shelved.every(({ articles }) => articles.length === 0))
-      return { shelved: [await shelves.all.read()], warnings: [] };
+    isSorted ||= shelved.some(({ articles }) => articles.length > 0);
+    if (!isSorted) return { shelved: [await shelves.all.read()], warnings: [] };
 
     if (existsSync(shelves.shared.dir)) shelved.push(await shelves.shared.read());
     return { shelved, warnings: await unread(root, [...own, SHARED]) };
@@ -86,7 +89,7 @@ export async function loadKnowledge(
   const knowledge = await reading;
   // With nothing shared, a specialist whose folder is missing would have nothing to read.
   const missing = shelves.own.find(({ dir }) => !existsSync(dir));
-  if (missing && !existsSync(shelves.shared.dir) && knowledge.library.articles.some(({ kb }) => kb !== SHARED))
+  if (missing && !existsSync(shelves.shared.dir) && isSorted)
     throw new SetupError(`A specialist reads its articles from ${missing.dir}. Create that folder.`);
   return { ...knowledge, reloadLibrary };
 }

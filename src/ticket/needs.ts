@@ -1,4 +1,5 @@
 import { conflictsOf } from "./board.ts";
+import { caveatOn, whyUnanswered } from "./doubt-words.ts";
 import type { Denial, HandoverCause, Need } from "./escalation.ts";
 import { type Limits, MAX_TICKET_CHARACTERS, type SpendLimit, THREAD_LIMITS, type ThreadLimit } from "./limits.ts";
 import { formatMoney, money } from "./money.ts";
@@ -7,7 +8,6 @@ import { rejectionUnder, reworksThisRound } from "./review.ts";
 import { currentRuns, engineOf, isDelegation, plannedRuns, type Run, rootOf, specialistsOf } from "./runs.ts";
 import { standingSearches, unansweredSearches } from "./searches.ts";
 import type { Ticket } from "./state.ts";
-import { caveatOn, whyUnanswered } from "./unanswered.ts";
 import { capitalised, counted, listed } from "./words.ts";
 
 const DAY_MS = 86_400_000;
@@ -102,7 +102,7 @@ export function declined({ outcome }: Run): boolean {
 export function doubts(ticket: Ticket, now: Date): Need | undefined {
   const all = [
     ...threats(ticket),
-    ...unanswered(ticket),
+    ...unclaimed(ticket),
     ...currentRuns(ticket).flatMap((run) => doubtsAbout(run, ticket, now)),
   ];
   const [main] = all;
@@ -110,14 +110,18 @@ export function doubts(ticket: Ticket, now: Date): Need | undefined {
   return main && { ...main, reason: [...new Set([...all.map(({ reason }) => reason), ...caveats])].join(" ") };
 }
 
+/** Claude reads a threat for itself, so this holds only when the rules engine has a part in the ticket. */
 function threats(ticket: Ticket): Handover[] {
-  const threatened = currentRuns(ticket).some(({ outcome }) => outcome?.kind === "planned" && outcome.plan.threat);
+  const runs = currentRuns(ticket);
+  const threatened =
+    runs.some(({ outcome }) => outcome?.kind === "planned" && outcome.plan.threat) &&
+    runs.some((run) => engineOf(ticket, run) === "rules");
   const reason = "This reads as a threat of a chargeback or of legal action, so a person should answer it.";
   return threatened ? [handover("threat", reason)] : [];
 }
 
 /** The questions that this run answers for, and that search could not settle. */
-function unansweredBy(run: Run, ticket: Ticket): Handover[] {
+function unansweredQuestionsOf(run: Run, ticket: Ticket): Handover[] {
   const isOnlyQuestion = standingSearches(ticket).length === 1;
   return unansweredSearches(ticket)
     .filter((standing) => standing.run === run)
@@ -127,7 +131,8 @@ function unansweredBy(run: Run, ticket: Ticket): Handover[] {
     });
 }
 
-function unanswered(ticket: Ticket): Handover[] {
+/** When nobody took the ticket on. A search that failed has a better reason to give. */
+function unclaimed(ticket: Ticket): Handover[] {
   if (unansweredSearches(ticket).length > 0) return [];
   const runs = currentRuns(ticket);
   // When everyone is asked, most will rightly say that it is not theirs.
@@ -151,7 +156,7 @@ export function doubtsAbout(run: Run, ticket: Ticket, now: Date): Handover[] {
   const rejected = run.kind === "task" && rejectionUnder(ticket, run);
   if (rejected) return [stillRejected(ticket, rootOf(ticket, rejected))];
 
-  const unsettled = unansweredBy(run, ticket);
+  const unsettled = unansweredQuestionsOf(run, ticket);
   if (unsettled.length > 0) return unsettled;
 
   const named = task.id.startsWith(agent) || run.automatic;

@@ -42,7 +42,7 @@ export function standingSearches(ticket: Ticket): StandingSearch[] {
       return search ? [{ search, run }] : [];
     }),
   );
-  const nobodys = runs.flatMap((run) =>
+  const unassigned = runs.flatMap((run) =>
     (planOf(run)?.searches ?? [])
       .filter(
         ({ question }) =>
@@ -50,7 +50,7 @@ export function standingSearches(ticket: Ticket): StandingSearch[] {
       )
       .map((search) => ({ search, run })),
   );
-  return [...given, ...nobodys];
+  return [...given, ...unassigned];
 }
 
 /** The questions that the rules engine could not answer. Claude reads the passages and judges for itself. */

@@ -106,10 +106,23 @@ describe.for([
       "thanks",
     ],
     ["Ticket #48213 has been marked as solved. No further action is needed.", "solved"],
+    ["Thanks, that did not help", undefined],
     ["Lunch at noon, anyone?", "chatter"],
     ["Thanks, that worked! Where can I find my invoices?", undefined],
   ] as const)("what is no request is recognised (%#)", async ([text, what]) => {
     expect((await triage(text)).takenFor).toBe(what);
+  });
+
+  check("five questions are all found", async () => {
+    const asked = [
+      "How do I change my credit card?",
+      "Can I extend my free trial?",
+      "Where do I add our VAT number?",
+      "Why is my order export empty?",
+      "Why does the webhook signature not match?",
+    ];
+
+    expect((await triage(asked.join("\n\n"))).sure).toEqual(["kb-204", "kb-211", "kb-205", "kb-101", "kb-104"]);
   });
 
   check("a threat is told from trouble with a bank", async () => {

@@ -1,4 +1,4 @@
-import { cp } from "node:fs/promises";
+import { cp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, inject, test } from "vitest";
 import { PACKAGE_DIR } from "../../src/common/package.ts";
@@ -39,6 +39,15 @@ test("once a specialist has its own, only kb/shared is shared, and the rest is n
     expect.stringMatching(/No specialist reads .+kb\/old\./),
     expect.stringMatching(/No specialist reads .+d\.md\./),
   ]);
+});
+
+test("a sorted desk whose folder empties does not start sharing what was unread", async () => {
+  const dir = await scratchFolder({ "kb/tech/a.md": "Text", "kb/private/b.md": "Text" });
+  const { team } = await loadDesk(dir);
+
+  await rm(join(dir, "kb/tech/a.md"));
+
+  await expect.poll(async () => (await team.reloadLibrary()).library.articles).toEqual([]);
 });
 
 test("a base URL makes a link of each public article that has none", async () => {

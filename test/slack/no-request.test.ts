@@ -10,7 +10,7 @@ import { buildReport } from "../../src/work/report.ts";
 import { ACME, CHANNEL, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
 import { json } from "../support/messages-api/replies.ts";
-import { agentOf, cast, declines, findsFilter, inTurn, plans, TECH_TASK } from "../support/model.ts";
+import { agentOf, cast, findsFilter, inTurn, plans, TECH_TASK } from "../support/model.ts";
 import { automatic } from "../ticket/story.ts";
 
 const db = useDatabase();

@@ -2,7 +2,7 @@ import { expect, inject, test } from "vitest";
 import { ACME, APPROVERS, CHANNEL, DPA, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
 import { testWithModel } from "../support/meaning.ts";
-import { json } from "../support/messages-api/replies.ts";
+import { apiError, json } from "../support/messages-api/replies.ts";
 import { cast, findsFilter, plans, textOf } from "../support/model.ts";
 
 const db = useDatabase();
@@ -98,6 +98,35 @@ test("a threat goes to a person with the facts, and with no draft", async () => 
   expect(ticket.escalations).toContainEqual(expect.objectContaining({ cause: "threat", status: "open" }));
   expect(ticket.draft).toBeNull();
   expect(ticket.card).toContain("INV-10426");
+});
+
+test("a side question that no article answers does not hold up a refund", async () => {
+  const bot = await startBot(db());
+
+  const ticket = await bot.ticket(
+    "billing@acme.example says they were charged twice after upgrading to Growth. Also, do you offer a nonprofit discount for registered charities?",
+  );
+
+  expect(ticket.escalations).toMatchObject([
+    { kind: "approval", status: "open" },
+    { cause: "unowned", status: "open" },
+  ]);
+});
+
+test("when the rules engine stands in for Claude's specialist, a threat still goes to a person", async () => {
+  const triage = () =>
+    json({
+      kind: "request",
+      tasks: [{ prompt: "New card", queries: ["change credit card payment method"], agent: "billing" }],
+      unowned: "",
+    });
+  const bot = await startBot(db(), { model: cast({ triage, billing: () => apiError(401) }) });
+
+  const ticket = await bot.ticket(
+    "How do I change my credit card? Fix it today or I will file a chargeback with my bank and call my lawyer.",
+  );
+
+  expect(ticket).toMatchObject({ draft: null, escalation: { cause: "threat" }, articles: ["kb-204"] });
 });
 
 test("a handover says when the search was by words only", async () => {

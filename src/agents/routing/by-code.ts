@@ -1,12 +1,14 @@
 import type { Library } from "../../knowledge/library.ts";
+import type { Searcher } from "../../knowledge/search/searcher.ts";
 import { clausesOf, shortened } from "../../knowledge/search/sentences.ts";
 import { termsOf } from "../../knowledge/search/terms.ts";
 import type { RunOutcome } from "../../ticket/events.ts";
 import { mayBeNoRequest } from "../../ticket/no-request.ts";
 import type { Plan } from "../../ticket/plan.ts";
+import type { Ticket } from "../../ticket/state.ts";
 import { nonRequestIn, threatens } from "./intent.ts";
 import { planByRules, type Routing } from "./plan.ts";
-import type { Request } from "./request.ts";
+import type { TicketRequest } from "./request.ts";
 
 /** To drop a request is much worse than to hand over a thank-you. A message that an article answers needs `certain`. */
 const NO_REQUEST = { likely: 0.75, certain: 0.95 };
@@ -17,12 +19,11 @@ const LEFT_OVER = { terms: 3, coverage: 1 / 3 };
 export type NoRequest = RunOutcome & { kind: "no_request" };
 
 /** All of triage that needs no language model. */
-export async function triageByCode(request: Request, routing: Routing): Promise<Plan | NoRequest> {
+export async function triageByCode(request: TicketRequest, routing: Routing): Promise<Plan | NoRequest> {
   const { ticket, searcher, hasAccount } = routing;
   const messages = [request.post, ...request.replies].filter(Boolean);
   const plan = await planByRules(request, routing);
-  const threats = await Promise.all(messages.map((message) => threatens(message, searcher)));
-  if (threats.includes(true)) return { ...plan, threat: true };
+  if (await hasThreat(request, ticket, searcher)) return { ...plan, threat: true };
   // A message with no words may be a screenshot, which a person can read.
   if (!mayBeNoRequest(ticket) || messages.length === 0 || ticket.attachments.length > 0) return plan;
 
@@ -33,8 +34,23 @@ export async function triageByCode(request: Request, routing: Routing): Promise<
   return isNoRequest && readings[0] ? { kind: "no_request", what: readings[0].what } : plan;
 }
 
+/** A reply that triage has already read is not read again. */
+export async function hasThreat(
+  { post, replies, unread }: TicketRequest,
+  ticket: Ticket,
+  searcher: Searcher,
+): Promise<boolean> {
+  const earlier = ticket.runs.findLast(
+    ({ outcome, betweenWaves }) => outcome?.kind === "planned" && !betweenWaves,
+  )?.outcome;
+  if (unread.length < replies.length && earlier?.kind === "planned" && earlier.plan.threat) return true;
+  return (await Promise.all([post, ...unread].filter(Boolean).map((message) => threatens(message, searcher)))).includes(
+    true,
+  );
+}
+
 /** Whether a language model could add nothing: each question has its article, and no clause is left over. */
-export function isCertain(result: Plan | NoRequest, { post }: Request, { articles, words }: Library): boolean {
+export function isCertain(result: Plan | NoRequest, { post }: TicketRequest, { articles, words }: Library): boolean {
   if (!("tasks" in result) || result.threat) return false;
   const { searches = [] } = result;
   if (searches.some(({ doubt, by }) => doubt !== null || (by === "words" && !words.english))) return false;

@@ -2,7 +2,7 @@ import { summaryOf } from "../../knowledge/article.ts";
 import { similarity } from "../../knowledge/embedding/model.ts";
 import type { Searcher } from "../../knowledge/search/searcher.ts";
 import { termsOf } from "../../knowledge/search/terms.ts";
-import { type Found, reads } from "../retrieval.ts";
+import { reads, type SearchResult } from "../retrieval.ts";
 import type { Specialist } from "../team.ts";
 
 /** What a word that is also in the scope adds to a similarity. */
@@ -11,7 +11,7 @@ const OPENING_LENGTH = 300;
 
 /** The specialist whose knowledge base holds the best article. Of several that do, the one whose scope is nearest. */
 export async function ownerOf(
-  { search, article }: Found,
+  { search, article }: SearchResult,
   specialists: readonly Specialist[],
   searcher: Searcher,
 ): Promise<Specialist | undefined> {

@@ -1,15 +1,15 @@
 // Triage with no language model: a task for each specialist whose articles come closest to a question.
 import type { Searcher } from "../../knowledge/search/searcher.ts";
-import { clausesOf, shortened } from "../../knowledge/search/sentences.ts";
+import { clausesOf, isQuestion, shortened } from "../../knowledge/search/sentences.ts";
 import { GENERALIST, type Plan, type Task, taskFor } from "../../ticket/plan.ts";
 import { isDelegation, plannedRuns } from "../../ticket/runs.ts";
-import { standingSearches } from "../../ticket/searches.ts";
+import { type Search, searchesMade, standingSearches } from "../../ticket/searches.ts";
 import { type Ticket, wholeText } from "../../ticket/state.ts";
 import { withoutEmails } from "../../ticket/words.ts";
-import { type Found, find } from "../retrieval.ts";
+import { find, type SearchResult } from "../retrieval.ts";
 import type { Team } from "../team.ts";
 import { ownerOf } from "./owner.ts";
-import type { Request } from "./request.ts";
+import type { TicketRequest } from "./request.ts";
 
 /** Of an edit that rewrites a long ticket, this many clauses are enough to tell whom it concerns. */
 const MAX_CHANGED_CLAUSES = 12;
@@ -22,11 +22,11 @@ export interface Routing {
   hasAccount: boolean;
 }
 
-interface Question extends Found {
+interface RoutedQuestion extends SearchResult {
   owner: string | undefined;
 }
 
-export async function planByRules(request: Request, routing: Routing): Promise<Plan> {
+export async function planByRules(request: TicketRequest, routing: Routing): Promise<Plan> {
   const questions = await questionsOf(request, routing);
   const searches = questions.map(({ search }) => search);
   const tasks = tasksFor(questions, request, routing);
@@ -37,43 +37,61 @@ export async function planByRules(request: Request, routing: Routing): Promise<P
     : { ...plan, ...(await changesOnly(tasks, questions, routing)) };
 }
 
-async function routed(text: string, { team, searcher, hasAccount }: Routing): Promise<Question> {
+async function routed(text: string, { team, searcher, hasAccount }: Routing): Promise<RoutedQuestion> {
   const found = await find(text, searcher);
   const worthALook = found.search.doubt !== "unrelated" || hasAccount;
   return { ...found, owner: worthALook ? (await ownerOf(found, team.specialists, searcher))?.name : undefined };
 }
 
-function isAnswered({ search: { doubt } }: Found): boolean {
+function hasItsArticle({ search: { doubt } }: SearchResult): boolean {
   return doubt === null || doubt === "internal";
 }
 
-async function questionsOf({ post, replies }: Request, routing: Routing): Promise<Question[]> {
-  async function questionsIn(text: string): Promise<Question[]> {
+async function questionsOf({ post, replies, unread }: TicketRequest, routing: Routing): Promise<RoutedQuestion[]> {
+  async function questionsIn(text: string): Promise<RoutedQuestion[]> {
     const questions = await routing.searcher.questionsIn(text);
     return Promise.all(questions.map((question) => routed(question, routing)));
   }
+  /** Of a reply that was read before, only what it added then is searched again. */
+  function keptFrom(reply: string): Promise<RoutedQuestion[]> {
+    const kept = searchesMade(routing.ticket).filter(({ question }) => shortened(reply).includes(question));
+    return Promise.all([...new Set(kept.map(({ question }) => question))].map((question) => routed(question, routing)));
+  }
   const asked = await questionsIn(post);
   // Replies hold colleagues' questions to each other, so only the post says what is still unanswered.
-  const added = (await Promise.all(replies.map(questionsIn))).flat().filter(isAnswered);
-  if (replies.length > 0 && added.length === 0 && asked.length === 1 && !asked.some(isAnswered)) {
+  const added = (
+    await Promise.all(replies.map((reply) => (unread.includes(reply) ? questionsIn(reply) : keptFrom(reply))))
+  )
+    .flat()
+    .filter(hasItsArticle);
+  if (replies.length > 0 && added.length === 0 && asked.length === 1 && !asked.some(hasItsArticle)) {
     const explained = await routed(shortened([post, ...replies].join("\n")), routing);
-    if (isAnswered(explained)) return [explained];
+    if (hasItsArticle(explained)) return [explained];
   }
-  // Halves of one question lead to the same passage, and once one of them is sure of it, both are answered.
+  // Background that was cut from its question leads to the same passage, and needs no answer of its own.
   const all = [...(post === "" && added.length > 0 ? [] : asked), ...added];
-  const passageOf = ({ search }: Found): string | undefined => search.passages[0]?.key;
+  const passageOf = ({ search }: SearchResult): string | undefined => search.passages[0]?.key;
   return all.filter((question) => {
-    const first = all.find((other) => isAnswered(other) && passageOf(other) === passageOf(question));
-    return (first ?? question) === question;
+    const first = all.find((other) => hasItsArticle(other) && passageOf(other) === passageOf(question));
+    const { doubt, question: text } = question.search;
+    const isItsOwn = !hasItsArticle(question) && (doubt === "unrelated" || isQuestion(text));
+    return isItsOwn || (first ?? question) === question;
   });
 }
 
-function tasksFor(questions: readonly Question[], { post, replies }: Request, { ticket, team }: Routing): Task[] {
-  const queries = (some: readonly Question[]): string[] => some.map(({ search }) => search.question);
-  const ownedBy = (name: string): Question[] => questions.filter(({ owner }) => owner === name);
+function tasksFor(
+  questions: readonly RoutedQuestion[],
+  { post, replies }: TicketRequest,
+  { ticket, team }: Routing,
+): Task[] {
+  const queries = (some: readonly RoutedQuestion[]): string[] => some.map(({ search }) => search.question);
+  // An open question is left for a person, so that it cannot hold up a proposal that the same specialist makes.
+  const given = (some: readonly RoutedQuestion[]): RoutedQuestion[] =>
+    some.some(hasItsArticle) ? some.filter(hasItsArticle) : [...some];
+  const ownedBy = (name: string): RoutedQuestion[] => given(questions.filter(({ owner }) => owner === name));
   const text = wholeText(ticket);
   if (ticket.mode === "single")
-    return [taskFor(GENERALIST, text, { queries: queries(questions.filter(({ owner }) => owner)) })];
+    return [taskFor(GENERALIST, text, { queries: queries(given(questions.filter(({ owner }) => owner))) })];
   if (ticket.mode === "fanout")
     return team.specialists.map(({ name }) => taskFor(name, text, { queries: queries(ownedBy(name)) }));
 
@@ -90,9 +108,13 @@ function tasksFor(questions: readonly Question[], { post, replies }: Request, { 
 }
 
 /** An article can say that it needs another specialist's finding. That specialist is then asked first. */
-function withPrerequisites(plain: readonly Task[], questions: readonly Question[], { specialists }: Team): Task[] {
+function withPrerequisites(
+  plain: readonly Task[],
+  questions: readonly RoutedQuestion[],
+  { specialists }: Team,
+): Task[] {
   const tasks = new Map(plain.map((task) => [task.agent, task]));
-  for (const { owner = "", search, article } of questions.filter(isAnswered)) {
+  for (const { owner = "", search, article } of questions.filter(hasItsArticle)) {
     for (const [agent, need] of Object.entries(article?.needs ?? {})) {
       const [task, first] = [tasks.get(owner), tasks.get(agent)];
       if (!task || agent === owner || first?.dependsOn.length || !specialists.some(({ name }) => name === agent))
@@ -108,7 +130,7 @@ function withPrerequisites(plain: readonly Task[], questions: readonly Question[
 /** After a reply or an edit: new tasks for only the specialists whom the change concerns. */
 async function changesOnly(
   tasks: Task[],
-  questions: readonly Question[],
+  questions: readonly RoutedQuestion[],
   routing: Routing,
 ): Promise<Pick<Plan, "tasks" | "dropped">> {
   const { ticket } = routing;
@@ -120,19 +142,24 @@ async function changesOnly(
   const touched = await concernedBy(before, after, routing);
 
   const earlier = standingSearches(ticket);
-  const hasNewResults = (agent: string): boolean => {
-    const was = earlier.filter(({ run }) => run.agent === agent).map(({ search }) => search);
-    const is = questions.filter(({ owner }) => owner === agent).map(({ search }) => search);
-    const results = (searches: typeof was): string =>
-      JSON.stringify(searches.map(({ passages, doubt }) => [passages[0]?.key, doubt]));
-    return results(was) !== results(is);
-  };
-  const affected = ({ agent }: Task): boolean =>
+  const searchesOf = (agent: string): Search[] =>
+    earlier.filter(({ run }) => run.agent === agent).map(({ search }) => search);
+  const resultsOf = (searches: readonly Search[]): string =>
+    JSON.stringify(searches.map(({ passages, doubt }) => [passages[0]?.key, doubt]));
+  const hasNewResults = ({ agent, queries }: Task): boolean =>
+    resultsOf(searchesOf(agent)) !==
+    resultsOf(questions.map(({ search }) => search).filter(({ question }) => queries?.includes(question)));
+  // A question changes hands when an article does, or when the index has become ready since.
+  const hasLostItsQuestions = (agent: string): boolean =>
+    searchesOf(agent).some((was) => questions.some(({ search }) => search.question === was.question));
+  const affected = (task: Task): boolean =>
     // An edit that cannot be placed could matter to anyone. Such a reply is talk between colleagues.
-    !working.includes(agent) || touched.has(agent) || (edited && touched.size === 0) || hasNewResults(agent);
+    !working.includes(task.agent) || touched.has(task.agent) || (edited && touched.size === 0) || hasNewResults(task);
   return {
     tasks: tasks.filter(affected),
-    dropped: edited ? working.filter((name) => !tasks.some(({ agent }) => agent === name)) : [],
+    dropped: working.filter(
+      (name) => !tasks.some(({ agent }) => agent === name) && (edited || hasLostItsQuestions(name)),
+    ),
   };
 }
 

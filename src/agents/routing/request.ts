@@ -1,4 +1,4 @@
-import { snippetsOn, type Ticket } from "../../ticket/state.ts";
+import { snippetsOn, type Ticket, wholeText } from "../../ticket/state.ts";
 import { withoutEmails } from "../../ticket/words.ts";
 import { type Message, readMessage } from "../../tools/reading/message.ts";
 
@@ -6,25 +6,30 @@ import { type Message, readMessage } from "../../tools/reading/message.ts";
 const SLACK_MARKS = /(?<!\S)@[UWS][A-Z0-9]{4,}\b|^\[Attached: .*\]$/gm;
 
 /** What a ticket asks, without signatures, history and addresses. */
-export interface Request {
+export interface TicketRequest {
   /** The post's own words. */
   post: string;
   /** Those of each reply that said something. */
   replies: string[];
+  /** Those that triage has yet to read. After an edit, that is all of them. */
+  unread: string[];
   /** The post's headers show that a machine sent it. */
   automatic: boolean;
 }
 
-export function requestOf(ticket: Ticket): Request {
+export function requestOf(ticket: Ticket): TicketRequest {
   const post = readMessage(ticket.text);
   const withFiles = (words: string, ts: string | null): string =>
     [words, ...snippetsOn(ticket, ts)].join("\n\n").trim();
+  const read = ticket.triaged !== null && wholeText(ticket).startsWith(ticket.triaged) ? ticket.triaged : "";
+  const replies = ticket.followUps
+    .filter(({ substantive }) => substantive)
+    .map(({ text, ts }) => ({ words: withFiles(wordsToSearch(readMessage(text)), ts), isRead: read.includes(text) }))
+    .filter(({ words }) => words !== "");
   return {
     post: withFiles(wordsToSearch(post), null),
-    replies: ticket.followUps
-      .filter(({ substantive }) => substantive)
-      .map(({ text, ts }) => withFiles(wordsToSearch(readMessage(text)), ts))
-      .filter(Boolean),
+    replies: replies.map(({ words }) => words),
+    unread: replies.flatMap(({ words, isRead }) => (isRead ? [] : [words])),
     automatic: post.automatic,
   };
 }

@@ -11,6 +11,9 @@ const ENTRY = join(PACKAGE_DIR, "dist", "src", "knowledge", "embedding", "proces
 /** Without this, the garbage from reading the tokenizer would hold on to a few hundred megabytes. */
 const SMALL_HEAP = ["--max-semi-space-size=2", "--heap-growing-percent=20"];
 
+/** A search takes a fraction of a second, and a burst of tickets a few seconds. */
+const STUCK_AFTER_MS = 120_000;
+
 /** Starts the model's process, which ends with the signal. Once it has ended, every call fails. */
 export async function startEmbedder(
   modelFolder: string,
@@ -45,6 +48,15 @@ export async function startEmbedder(
     onEnded(error);
     service.$close(error);
   });
-  const { embed, findRows, addRows, compare } = service;
-  return { embed, findRows, addRows, compare };
+  // Ending a process that is stuck fails every call that waits on it.
+  function promptly<Result>(call: Promise<Result>): Promise<Result> {
+    const overdue = setTimeout(() => child.kill("SIGKILL"), STUCK_AFTER_MS).unref();
+    return call.finally(() => clearTimeout(overdue));
+  }
+  return {
+    embed: (texts) => promptly(service.embed(texts)),
+    compare: (vectors) => promptly(service.compare(vectors)),
+    findRows: service.findRows,
+    addRows: service.addRows,
+  };
 }

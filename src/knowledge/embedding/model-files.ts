@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import { createReadStream, createWriteStream } from "node:fs";
-import { mkdir, rename, rm } from "node:fs/promises";
+import { mkdir, readdir, rename, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { errorCode, SetupError } from "../../common/errors.ts";
@@ -38,6 +38,7 @@ export async function downloadModel(folder: string, { hubUrl = HUB, onProgress, 
     const partial = join(folder, `${file.name}.${randomUUID()}.part`);
     try {
       await mkdir(folder, { recursive: true });
+      await removeAbandonedParts(folder);
       await save(url, partial, signal, (bytes) => {
         received += bytes;
         if (received > total) throw new SetupError("the file is not the pinned one");
@@ -52,6 +53,16 @@ export async function downloadModel(folder: string, { hubUrl = HUB, onProgress, 
         cause,
       });
     }
+  }
+}
+
+/** A download that was killed leaves its file behind. One that is still growing is another process's. */
+async function removeAbandonedParts(folder: string): Promise<void> {
+  for (const path of (await readdir(folder))
+    .filter((name) => name.endsWith(".part"))
+    .map((name) => join(folder, name))) {
+    const changedAt = (await stat(path).catch(() => undefined))?.mtimeMs ?? 0;
+    if (Date.now() - changedAt > 2 * PATIENCE_MS) await rm(path, { force: true });
   }
 }
 

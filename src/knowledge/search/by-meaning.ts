@@ -16,8 +16,8 @@ export function searchByMeaning(indexes: Indexes): Searcher {
       const { best, doubt } = await judge(ranking, indexes.meaning);
       const hits = firstOfEachArticle([...(best ? [best] : []), ...ranking.hits], MAX_HITS);
       // A saved answer was written for one case. By meaning alone it would also pass for the answer to any case like it.
-      const overreaches = best?.article.author && !isAboutByWords(best.article, ranking.query, indexes.words);
-      return { hits, doubt: doubt ?? (overreaches ? "unsure" : null) };
+      const isAnotherCase = best?.article.author && !isAboutByWords(best.article, ranking.query, indexes.words);
+      return { hits, doubt: doubt ?? (isAnotherCase ? "unsure" : null) };
     },
   };
 }

@@ -20,12 +20,12 @@ const FALL_OFF = { passage: 1 / 61, statement: 1 / 40 };
 const AGREEMENT = { from: 0.9, full: 0.96 };
 
 /** Log-odds that the best passage answers the question. */
-const ODDS = { base: -24.58, directness: 23.84, support: 4.49, standing: 7.6 };
+const ODDS = { base: -24.58, directness: 23.84, support: 4.49, lead: 7.6 };
 const SURE = 0.95;
 /** With less support than this, a passage that would do by itself has rivals. */
 const CLEAR_SUPPORT = 0.6;
 /** Below either of these, the library has nothing on the subject. */
-const RELATED = { directness: 0.8, standing: 0.045 };
+const RELATED = { directness: 0.8, lead: 0.045 };
 
 interface Read extends RankedHit {
   /** Its statement that is closest to the question. */
@@ -48,12 +48,13 @@ export async function judge(
 
   if (missesACode(query, best, read)) return { best, doubt: "rivals" };
 
-  const standing = best.similarity - meanSimilarity;
+  // How far the passage is ahead of the library as a whole.
+  const lead = best.similarity - meanSimilarity;
   const oddsWith = (support: number): number =>
-    ODDS.base + ODDS.directness * best.directness + ODDS.support * support + ODDS.standing * standing;
+    ODDS.base + ODDS.directness * best.directness + ODDS.support * support + ODDS.lead * lead;
   const support = supportFor(best, read);
   if (oddsWith(support) >= SURE) return { best, doubt: null };
-  if (standing < RELATED.standing) return { best, doubt: "unrelated" };
+  if (lead < RELATED.lead) return { best, doubt: "unrelated" };
   return { best, doubt: support < CLEAR_SUPPORT && oddsWith(1) >= SURE ? "rivals" : "unsure" };
 }
 

@@ -32,6 +32,7 @@ export interface Meaning {
 
 /** One life of the model's process. */
 interface Session {
+  ending: AbortController;
   indexer: Promise<ReturnType<typeof createIndexer>>;
   indexes: WeakMap<Library, { index: Promise<MeaningIndex | undefined>; patience: Promise<undefined> }>;
   /** The indexing that the next must wait for, so that no passage is computed twice. */
@@ -42,14 +43,13 @@ interface Session {
 /** Begins to fetch and load the model at once. Nothing that goes wrong with it is thrown. */
 export function openMeaning({ cacheDir, modelFolder, hubUrl, tell }: MeaningOptions): Meaning {
   const closing = new AbortController();
-  const { signal } = closing;
   const told = new Set<string>();
   function tellOnce(news: string): void {
-    if (!told.has(news) && !signal.aborted) tell(news);
+    if (!told.has(news) && !closing.signal.aborted) tell(news);
     told.add(news);
   }
 
-  async function load(onEnded: (error: Error) => void): Session["indexer"] {
+  async function load(signal: AbortSignal, onEnded: (error: Error) => void): Session["indexer"] {
     const folder = modelFolder ?? join(cacheDir, "models", MODEL.name);
     const vectors = join(cacheDir, "vectors", MODEL.name);
     const onProgress = progressLine(`Downloading the model for search by meaning (${MODEL_MEGABYTES} MB, once)`, tell);
@@ -62,6 +62,7 @@ export function openMeaning({ cacheDir, modelFolder, hubUrl, tell }: MeaningOpti
 
   function fail(session: Session, error: unknown): undefined {
     const reason = error instanceof SetupError ? error.message : `The model failed (${error}).`;
+    session.ending.abort();
     session.failure ??= { reason, at: performance.now() };
     tellOnce(
       `Warning: Searching by words only, which answers fewer tickets. ${session.failure.reason} \`backline doctor\` says how to mend it.`,
@@ -69,8 +70,10 @@ export function openMeaning({ cacheDir, modelFolder, hubUrl, tell }: MeaningOpti
   }
 
   function begin(): Session {
+    const ending = new AbortController();
     const session: Session = {
-      indexer: load((error) => fail(session, error)),
+      ending,
+      indexer: load(AbortSignal.any([closing.signal, ending.signal]), (error) => fail(session, error)),
       indexes: new WeakMap(),
       latest: Promise.resolve(),
     };

@@ -1,11 +1,11 @@
-import { type Cut, cutsOf, shortened, withoutJoin } from "./sentences.ts";
+import { type Cut, cutsOf, isQuestion, shortened, withoutJoin } from "./sentences.ts";
 
 /** Each cut that is tried reads the whole text again, so a long request gets fewer. */
 const TRIED = { cuts: 6, characters: 3_200 };
 /** Less than this is a greeting or a name. */
 const SHORTEST_HALF = 12;
-/** Halving twice gives up to four questions. */
-const MAX_DEPTH = 2;
+/** Enough for eight questions, even if each cut parts only one from the rest. */
+const MAX_DEPTH = 7;
 
 /** For each cut, a number that is above zero if it parts two questions, and highest for the best. */
 type WeighCuts = (text: string, cuts: readonly Cut[]) => Promise<number[]>;
@@ -25,10 +25,7 @@ export async function questionsIn(request: string, weigh: WeighCuts, depth = MAX
 
 function cutsToTry(text: string): Cut[] {
   const most = Math.min(TRIED.cuts, Math.floor(TRIED.characters / text.length));
-  const cuts: Cut[] = [];
-  for (const cut of cutsOf(text)) {
-    if (cuts.length === most) break;
-    if (Math.min(cut.before.length, cut.after.length) >= SHORTEST_HALF) cuts.push(cut);
-  }
-  return cuts;
+  const cuts = [...cutsOf(text)].filter(({ before, after }) => Math.min(before.length, after.length) >= SHORTEST_HALF);
+  const followsAQuestion = ({ before }: Cut): number => Number(isQuestion(before.slice(-1)));
+  return cuts.toSorted((a, b) => followsAQuestion(b) - followsAQuestion(a)).slice(0, most);
 }

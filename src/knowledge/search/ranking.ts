@@ -10,7 +10,7 @@ const WEIGHT = { passage: 0.81, summary: 0.19, words: 0.12 };
 const PUT_FORWARD = { meaning: 20, words: 5 };
 
 /** A library of a few passages has no mean of its own worth taking, so the mean starts from these. */
-const USUAL = { passages: 3, similarity: 0.77 };
+const STARTING_MEAN = { passages: 3, similarity: 0.77 };
 
 export interface RankedHit extends Hit {
   /** Of the passage alone to the query. */
@@ -64,7 +64,7 @@ function ranked(
   }
 
   const nearest: { article: Article; score: number }[] = [];
-  let [count, sum] = [USUAL.passages, USUAL.passages * USUAL.similarity];
+  let [count, sum] = [STARTING_MEAN.passages, STARTING_MEAN.passages * STARTING_MEAN.similarity];
   for (const [article, rows] of meaning.rows) {
     let best = 0;
     for (const row of rows.passages) {

@@ -6,7 +6,7 @@ import type { Hit, Scope } from "./word-index.ts";
 /** How many articles a search gives. */
 export const MAX_HITS = 3;
 
-export interface Match {
+interface Match {
   /** Best first, one for each article. */
   hits: Hit[];
   /** Why the first hit may not answer the query. Null when it can be quoted as the answer. */

@@ -33,7 +33,7 @@ export interface WordIndex {
 
 /** Beyond this a query is a pasted log, and more words only slow the search. */
 const MAX_QUERY_TERMS = 200;
-const MAX_HITS = 20;
+const MAX_CANDIDATES = 20;
 /** An article says what it is about in its first lines, so they count for more. */
 const OPENING_TERMS = 40;
 /** The weight of a match that repeats another: in the opening, or of two words together. */
@@ -117,9 +117,9 @@ export function createWordIndex(articles: readonly Article[]): WordIndex {
     const best: { entry: Entry; score: number }[] = [];
     entries.forEach((entry, index) => {
       const score = scores[index] ?? 0;
-      if (score <= (best[MAX_HITS - 1]?.score ?? 0) || !scope(entry.article)) return;
+      if (score <= (best[MAX_CANDIDATES - 1]?.score ?? 0) || !scope(entry.article)) return;
       best.splice(best.findLastIndex((hit) => hit.score >= score) + 1, 0, { entry, score });
-      best.splice(MAX_HITS);
+      best.splice(MAX_CANDIDATES);
     });
 
     const terms = [...new Set(sequence)];
