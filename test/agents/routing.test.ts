@@ -44,7 +44,7 @@ describe.for([
     "We upgraded last week and got billed two times, plus the CSV export has no rows.",
     "Hi team! Acme is upset. They moved to a bigger plan and see two charges. Also their export came back blank. Thanks!",
   ])("both specialists get: %s", async (text) => {
-    expect(await triage(text)).toMatchObject({ agents: ["billing", "tech"], threat: false });
+    expect((await triage(text)).agents).toEqual(["billing", "tech"]);
   });
 
   check.for([

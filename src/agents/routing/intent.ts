@@ -20,7 +20,7 @@ interface Weights {
 const WEIGHTS: Record<Searcher["by"], Weights> = learned;
 /** A threat is usually one clause, near the start or the end. */
 const CLAUSES_AT_EACH_END = 4;
-const THREAT = 0.75;
+const THREAT = 0.62;
 
 export function featuresOf(text: string): string[] {
   return [...new Set([...wordsIn(text), ...(isQuestion(text) ? ["?"] : [])])];
@@ -64,5 +64,5 @@ export async function threatens(text: string, searcher: Pick<Searcher, "embed">)
     ({ threat }) => threat,
   );
   // An angry complaint can look like a threat as a whole, and so can a clause out of its context. A threat is both.
-  return Math.sqrt(whole * Math.max(...(parts.length > 0 ? parts : [whole]))) >= THREAT;
+  return Math.sqrt(whole * (parts.length > 0 ? Math.max(...parts) : whole)) >= THREAT;
 }
