@@ -21,14 +21,14 @@ async function timed(work) {
 async function start(dir) {
   await import("../dist/src/cli/assemble.js");
   const { readEnvironment } = await import("../dist/src/cli/environment.js");
-  const { meaningFor } = await import("../dist/src/cli/meaning.js");
+  const { searchAccess } = await import("../dist/src/cli/search-access.js");
   const { keepHeapSmall } = await import("../dist/src/cli/memory.js");
   const { loadDesk } = await import("../dist/src/desk/desk.js");
   keepHeapSmall();
   const { team, warnings } = await loadDesk(
     dir,
     {},
-    meaningFor(await readEnvironment(dir), () => {}),
+    searchAccess(await readEnvironment(dir), () => {}),
   );
   if (team.library.articles.length !== ARTICLES) throw new Error(`Some articles did not load. ${warnings[0]}`);
 

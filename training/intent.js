@@ -4,7 +4,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { featuresOf, INTENTS } from "../dist/src/agents/routing/intent.js";
 import { withCleanup } from "../dist/src/cli/cleanup.js";
 import { readEnvironment } from "../dist/src/cli/environment.js";
-import { meaningFor } from "../dist/src/cli/meaning.js";
+import { searchAccess } from "../dist/src/cli/search-access.js";
 import { similarity } from "../dist/src/knowledge/embedding/model.js";
 import { createLibrary } from "../dist/src/knowledge/library.js";
 import { sentencesOf } from "../dist/src/knowledge/search/sentences.js";
@@ -107,7 +107,7 @@ function learn(examples, vocabulary, mean) {
 }
 
 const examples = await withCleanup(async (defer) => {
-  const meaning = meaningFor(await readEnvironment("."), defer)(undefined);
+  const meaning = searchAccess(await readEnvironment("."), defer).startMeaning(undefined);
   const library = createLibrary([]);
   const failure = await meaning.whenIndexed(library);
   if (failure) throw new Error(failure);

@@ -9,7 +9,7 @@ import { assembleTeam, openDesk } from "./assemble.ts";
 import { interruption, withCleanup } from "./cleanup.ts";
 import type { Control, Owner } from "./control.ts";
 import { chooseEngine, readEnvironment, readingAccess } from "./environment.ts";
-import { meaningFor } from "./meaning.ts";
+import { searchAccess } from "./search-access.ts";
 import { openStorage } from "./storage.ts";
 import { note, outputClosed } from "./terminal.ts";
 
@@ -45,7 +45,7 @@ export async function withAsking<Result>(
   }
 
   return withCleanup(async (defer) => {
-    const desk = await openDesk(env.deskDir, engine, readingAccess(env), meaningFor(env, defer));
+    const desk = await openDesk(env.deskDir, engine, readingAccess(env), searchAccess(env, defer));
     const storage = await openStorage({ env, command: "ask", canUse, log, defer, signal });
     let run: Control["ask"];
     if ("remote" in storage) {

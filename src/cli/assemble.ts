@@ -7,7 +7,7 @@ import { SetupError } from "../common/errors.ts";
 import type { Log } from "../common/log.ts";
 import { withLedger } from "../connectors/sample-ledger.ts";
 import { type ConnectorAccess, NO_STRIPE_KEY } from "../desk/connectors.ts";
-import { type Desk, loadDesk, type StartMeaning } from "../desk/desk.ts";
+import { type Desk, loadDesk, type SearchAccess } from "../desk/desk.ts";
 import { reportsChannel } from "../desk/settings.ts";
 import { connectSlack, listenToSlack, type SlackAccess, type SlackConnection } from "../slack/app.ts";
 import type { Slack } from "../slack/delivery.ts";
@@ -39,9 +39,9 @@ export async function openDesk(
   dir: string,
   engine: EngineName,
   access: ConnectorAccess,
-  startMeaning?: StartMeaning,
+  search?: SearchAccess,
 ): Promise<Desk> {
-  const desk = await loadDesk(dir, access, startMeaning);
+  const desk = await loadDesk(dir, access, search);
   if (desk.settings.connectors.billing === "stripe" && !access.stripe?.readKey) throw new SetupError(NO_STRIPE_KEY);
   const { triage, reviewer, specialists, prices } = desk.team;
   const models = new Set(engine === "claude" ? [triage, reviewer, ...specialists].map(({ model }) => model) : []);

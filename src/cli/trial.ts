@@ -9,7 +9,7 @@ import type { Services } from "../work/services.ts";
 import { assembleBot, openDesk } from "./assemble.ts";
 import type { Defer } from "./cleanup.ts";
 import { chooseEngine, readDemoEnvironment, readingAccess } from "./environment.ts";
-import { meaningFor } from "./meaning.ts";
+import { searchAccess } from "./search-access.ts";
 import { note } from "./terminal.ts";
 import { readTicketFile } from "./ticket-file.ts";
 
@@ -37,7 +37,7 @@ export async function startTrial(options: TrialOptions, defer: Defer): Promise<T
   const env = await readDemoEnvironment(options.desk ?? ".");
   const engine = chooseEngine(env, options.engine ?? "rules");
   const desk = inLocalSlack(
-    await openDesk(options.desk ? env.deskDir : PACKAGE_DIR, engine, readingAccess(env), meaningFor(env, defer)),
+    await openDesk(options.desk ? env.deskDir : PACKAGE_DIR, engine, readingAccess(env), searchAccess(env, defer)),
   );
   const log = createLog(env.LOG_LEVEL ?? "warn");
 

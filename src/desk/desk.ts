@@ -19,10 +19,18 @@ export interface Desk {
   warnings: string[];
 }
 
-/** Starts search by meaning, with the model in that folder if the settings name one. The caller closes it. */
-export type StartMeaning = (modelFolder: string | undefined) => Meaning;
+/** What a command that searches lends the desk. */
+export interface SearchAccess {
+  cacheDir?: string;
+  /** Starts search by meaning, with the model in that folder if the settings name one. The caller closes it. */
+  startMeaning?: ((modelFolder: string | undefined) => Meaning) | undefined;
+}
 
-export async function loadDesk(dir: string, access: ConnectorAccess = {}, startMeaning?: StartMeaning): Promise<Desk> {
+export async function loadDesk(
+  dir: string,
+  access: ConnectorAccess = {},
+  { cacheDir, startMeaning }: SearchAccess = {},
+): Promise<Desk> {
   const settings = await loadSettings(dir);
   const { search } = settings;
   // The model loads while the articles are read.
@@ -30,7 +38,10 @@ export async function loadDesk(dir: string, access: ConnectorAccess = {}, startM
   const connectors = await openConnectors(dir, settings.connectors, access);
   const specialists = await loadSpecialists(dir, { model: settings.models.specialists, connectors });
   checkConcurrency(settings, dir, specialists);
-  const { library, warnings, reloadLibrary } = await loadKnowledge(dir, specialists, settings.articles);
+  const { library, warnings, reloadLibrary } = await loadKnowledge(dir, specialists, {
+    ...settings.articles,
+    cacheDir,
+  });
   const prices = new Map([...LIST_PRICES, ...Object.entries(settings.prices)]);
 
   return {

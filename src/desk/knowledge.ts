@@ -22,7 +22,7 @@ interface Knowledge {
 export async function loadKnowledge(
   desk: string,
   specialists: readonly Specialist[],
-  { baseUrl }: Settings["articles"],
+  { baseUrl, cacheDir }: Settings["articles"] & { cacheDir: string | undefined },
 ): Promise<Knowledge & { reloadLibrary(): Promise<Knowledge> }> {
   const root = join(desk, "kb");
   if (!existsSync(root)) throw new SetupError(`The specialists read their articles from ${root}. Create that folder.`);
@@ -30,6 +30,7 @@ export async function loadKnowledge(
   const shelfAt = (dir: string, kb: string) => ({
     dir,
     read: openShelf(dir, kb, {
+      cacheDir,
       dataDir: join(desk, "data"),
       baseUrl: typeof baseUrl === "object" ? baseUrl[kb] : baseUrl,
     }),

@@ -1,10 +1,11 @@
-import { extname } from "node:path";
+import { extname, resolve } from "node:path";
 import { counted, GAP } from "../ticket/words.ts";
 import type { Article } from "./article.ts";
 import { listFiles } from "./folder.ts";
 import { type FileContents, readArticleFile } from "./formats/article-file.ts";
 import { openSiteData } from "./formats/site-data.ts";
 import { publishedUrl } from "./links.ts";
+import { openShelfCache } from "./shelf-cache.ts";
 
 export interface Shelved {
   articles: Article[];
@@ -12,17 +13,25 @@ export interface Shelved {
   problems: string[];
 }
 
-/** The site that the articles were taken from. */
-interface Site {
-  /** Its shared values and snippets. */
+/** A folder that is read faster than this is not worth a copy in the cache. */
+const SLOW_READING_MS = 500;
+
+interface ShelfOptions {
+  /** The shared values and snippets of the site that the articles came from. */
   dataDir: string;
   baseUrl?: string | undefined;
+  cacheDir?: string | undefined;
 }
 
 /** One knowledge base's folder. Each call reads only the files that changed, and gives the same object if none did. */
-export function openShelf(dir: string, kb: string, { dataDir, baseUrl }: Site): () => Promise<Shelved> {
+export function openShelf(
+  dir: string,
+  kb: string,
+  { dataDir, baseUrl, cacheDir }: ShelfOptions,
+): () => Promise<Shelved> {
   let data = openSiteData(dataDir);
-  let known = new Map<string, FileContents>();
+  const cache = cacheDir ? openShelfCache(cacheDir, [resolve(dir), kb, baseUrl]) : undefined;
+  let known: Map<string, FileContents> | undefined;
   let last: { stamp: string; shelved: Shelved } | undefined;
 
   return async () => {
@@ -31,6 +40,8 @@ export function openShelf(dir: string, kb: string, { dataDir, baseUrl }: Site): 
     const stamp = JSON.stringify([files.map((file) => file.name + file.stamp), problems]);
     if (last?.stamp === stamp) return last.shelved;
 
+    known ??= byName((await cache?.load()) ?? []);
+    const started = performance.now();
     const contents: FileContents[] = [];
     for (const file of files) {
       const before = known.get(file.name);
@@ -38,7 +49,8 @@ export function openShelf(dir: string, kb: string, { dataDir, baseUrl }: Site): 
         before?.file.stamp === file.stamp ? before : linked(await readArticleFile(file, kb, data), baseUrl),
       );
     }
-    known = new Map(contents.map((one) => [one.file.name, one]));
+    known = byName(contents);
+    if (performance.now() - started > SLOW_READING_MS) await cache?.save(contents);
 
     const articles = withDistinctIds(contents);
     const all = [
@@ -50,6 +62,10 @@ export function openShelf(dir: string, kb: string, { dataDir, baseUrl }: Site): 
     last = { stamp, shelved: { articles, problems: all } };
     return last.shelved;
   };
+}
+
+function byName(contents: readonly FileContents[]): Map<string, FileContents> {
+  return new Map(contents.map((one) => [one.file.name, one]));
 }
 
 /** An internal article is not on the public site. */

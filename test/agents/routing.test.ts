@@ -8,7 +8,7 @@ import { sharedMeaning } from "../support/meaning.ts";
 import { story } from "../ticket/story.ts";
 
 async function triageOn(dir: string, byMeaning: boolean) {
-  const { team } = await loadDesk(dir, {}, byMeaning && inject("hasModel") ? sharedMeaning : undefined);
+  const { team } = await loadDesk(dir, {}, byMeaning && inject("hasModel") ? { startMeaning: sharedMeaning } : {});
   return async (text: string) => {
     await team.meaning?.whenIndexed(team.library);
     const ticket = story({ text }).ticket();

@@ -2,7 +2,11 @@ import { rm, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loadDesk } from "../../src/desk/desk.ts";
+import { listFiles } from "../../src/knowledge/folder.ts";
+import { readArticleFile } from "../../src/knowledge/formats/article-file.ts";
+import { openSiteData } from "../../src/knowledge/formats/site-data.ts";
 import { openShelf } from "../../src/knowledge/shelf.ts";
+import { openShelfCache } from "../../src/knowledge/shelf-cache.ts";
 import { scratchFolder, writeFiles } from "../support/scratch.ts";
 
 test("a running desk sees articles that are added, marked internal, broken and removed", async () => {
@@ -41,4 +45,40 @@ test("only what changed is read again, and that includes the site's data", async
     articles: [{ passages: [{ text: "Buy Growth." }] }, { id: "b" }],
     problems: [],
   });
+});
+
+test("a cache gives back what was saved, but not a file that used the site's data or had a problem", async () => {
+  const cacheDir = await scratchFolder();
+  const file = (name: string, changes = {}) => ({
+    file: { name, path: name, bytes: 1, stamp: "1" },
+    articles: [],
+    problems: [],
+    isExport: false,
+    lacks: new Set<string>(),
+    usesSiteData: false,
+    ...changes,
+  });
+  await openShelfCache(cacheDir, ["kb"]).save([
+    file("a"),
+    file("b", { usesSiteData: true }),
+    file("c", { problems: ["Locked"] }),
+  ]);
+
+  expect(await openShelfCache(cacheDir, ["kb"]).load()).toEqual([file("a")]);
+  expect(await openShelfCache(cacheDir, ["another kb"]).load()).toEqual([]);
+});
+
+test("after a restart, a file is taken from the cache unless it has changed", async () => {
+  const cacheDir = await scratchFolder();
+  const dir = await scratchFolder({ "a.md": "Text", "b.md": "Text" });
+  const contents = await Promise.all(
+    (await listFiles(dir)).files.map((file) => readArticleFile(file, "tech", openSiteData(dir))),
+  );
+  for (const article of contents.flatMap(({ articles }) => articles)) article.title = "From the cache";
+  await openShelfCache(cacheDir, [dir, "tech", undefined]).save(contents);
+  await writeFiles(dir, { "b.md": "# Edited\n\nText" });
+
+  const { articles } = await openShelf(dir, "tech", { dataDir: dir, cacheDir })();
+
+  expect(articles.map(({ title }) => title)).toEqual(["From the cache", "Edited"]);
 });

@@ -6,7 +6,7 @@ import { sourceLabel } from "../../ticket/report.ts";
 import { withSaved } from "../../work/learning.ts";
 import { withCleanup } from "../cleanup.ts";
 import { readEnvironment } from "../environment.ts";
-import { meaningFor } from "../meaning.ts";
+import { searchAccess } from "../search-access.ts";
 import { indented, note, print, printJson } from "../terminal.ts";
 import { savedArticles } from "./kb.ts";
 
@@ -16,7 +16,7 @@ export async function searchCommand(
 ): Promise<void> {
   const query = words.join(" ");
   await withCleanup(async (defer) => {
-    const { team, warnings } = await loadDesk(desk, {}, meaningFor(await readEnvironment(desk), defer));
+    const { team, warnings } = await loadDesk(desk, {}, searchAccess(await readEnvironment(desk), defer));
     const chosen = team.specialists.filter(({ name }) => name === (specialist?.toLowerCase() ?? name));
     if (chosen.length === 0) {
       const names = team.specialists.map(({ name }) => name).join(", ");

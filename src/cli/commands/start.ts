@@ -8,9 +8,9 @@ import { assembleBot, openDesk } from "../assemble.ts";
 import { interruption, withCleanup } from "../cleanup.ts";
 import type { Owner } from "../control.ts";
 import { actingAccess, chooseEngine, readEnvironment, slackAccess, slackConnection } from "../environment.ts";
-import { meaningFor } from "../meaning.ts";
 import { keepHeapSmall } from "../memory.ts";
 import { serveOperations } from "../operations.ts";
+import { searchAccess } from "../search-access.ts";
 import { openStorage } from "../storage.ts";
 
 /** Less than the 30 seconds that orchestrators usually allow between SIGTERM and SIGKILL. */
@@ -43,7 +43,7 @@ export async function startCommand(options: {
       env.deskDir,
       engine,
       actingAccess(env),
-      role === "slack" ? undefined : meaningFor(env, defer),
+      role === "slack" ? { cacheDir: env.cacheDir } : searchAccess(env, defer),
     );
     // Undone late, so that /readyz says "stopping" for as long as the drain takes.
     let closeOperations = (): void => {};

@@ -4,7 +4,7 @@ import { HOW_TO_SUPPLY } from "../../knowledge/embedding/model-files.ts";
 import { createLibrary } from "../../knowledge/library.ts";
 import { withCleanup } from "../cleanup.ts";
 import type { Environment } from "../environment.ts";
-import { meaningFor } from "../meaning.ts";
+import { searchAccess } from "../search-access.ts";
 import { note } from "../terminal.ts";
 import { noted, ok, type Verdict, warning } from "./finding.ts";
 
@@ -14,8 +14,8 @@ export async function checkSearch(env: Environment, { dir, settings: { search } 
 
   const failure = await withCleanup((defer) => {
     // The finding below gives the warning.
-    const start = meaningFor(env, defer, (news) => news.startsWith("Warning") || note(news));
-    return start(search.model && resolve(dir, search.model)).whenIndexed(createLibrary([]));
+    const { startMeaning } = searchAccess(env, defer, (news) => news.startsWith("Warning") || note(news));
+    return startMeaning(search.model && resolve(dir, search.model)).whenIndexed(createLibrary([]));
   });
   if (!failure) return [ok("By meaning and by words. The model loads.")];
   const mirror = search.model ? "" : " Or allow that host, or set HF_ENDPOINT to a mirror of it.";

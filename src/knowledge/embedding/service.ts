@@ -24,6 +24,8 @@ export async function openEmbeddingService(modelFolder: string, vectorsFolder: s
   const encode = await loadEncoder(modelFolder);
   const table = await createVectorTable();
   const store = openVectorStore(vectorsFolder);
+  // Lists what is stored now, while the bot is still reading its articles.
+  await store.read([]);
   const recent = new LRUCache<string, Promise<Vector[]>>(RECENT);
 
   async function findRows(texts: readonly string[]): Promise<(number | null)[]> {

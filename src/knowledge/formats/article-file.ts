@@ -45,6 +45,7 @@ export interface FileContents {
   isExport: boolean;
   /** The site's values that it uses, and that were not found. */
   lacks: Set<string>;
+  usesSiteData: boolean;
 }
 
 /** Never throws: whatever is wrong with a file or a row is named in `problems`. */
@@ -52,7 +53,9 @@ export async function readArticleFile(file: ListedFile, kb: string, data: SiteDa
   const articles: Article[] = [];
   const problems: string[] = [];
   const lacks = new Set<string>();
+  let usesSiteData = false;
   async function lookUp(name: string): Promise<string | undefined> {
+    usesSiteData = true;
     const value = await data.lookUp(name);
     if (value === undefined) lacks.add(name);
     return value;
@@ -77,7 +80,7 @@ export async function readArticleFile(file: ListedFile, kb: string, data: SiteDa
 
   const more = problems.splice(MAX_PROBLEMS_PER_FILE);
   if (more.length > 0) problems.push(`${file.path} has ${counted(more.length, "more problem")}.`);
-  return { file, articles, problems, lacks, isExport: extname(file.path).toLowerCase() in EXPORTS };
+  return { file, articles, problems, lacks, usesSiteData, isExport: extname(file.path).toLowerCase() in EXPORTS };
 }
 
 async function rowsOf(file: ListedFile): Promise<Row[]> {

@@ -1,3 +1,4 @@
+import pMap from "p-map";
 import { type Article, type Passage, summaryOf } from "../article.ts";
 import type { Vector } from "../embedding/model.ts";
 import type { EmbeddingService } from "../embedding/service.ts";
@@ -52,8 +53,9 @@ export function createIndexer(
   }
 
   return async (articles) => {
-    for (const batch of inBatches(unknown(articles), BATCH.find))
-      note(batch, await service.findRows(batch.flatMap(textsOf)));
+    // One batch is made ready while the last is looked up.
+    const find = async (batch: Article[]): Promise<void> => note(batch, await service.findRows(batch.flatMap(textsOf)));
+    await pMap(inBatches(unknown(articles), BATCH.find), find, { concurrency: 3 });
 
     // Each worker takes the batches in an order of its own, so workers that start together share the work.
     const batches = inBatches(unknown(articles), BATCH.add);

@@ -67,12 +67,13 @@ function termFor(word: string): string {
 
 /** In lower case and without accents, with the small words left in. */
 export function wordsIn(text: string): string[] {
-  const isAscii = !/\P{ASCII}/u.test(text);
+  // Bullets and curly quotes are in most articles, and need none of the slower steps.
+  const isPlain = !/[^\p{ASCII}\u2010-\u2027]/u.test(text);
   const addressless = text.includes("@") || text.includes("://") ? text.replace(ADDRESS, " ") : text;
-  const words = (isAscii ? addressless.toLowerCase() : withoutAccents(addressless))
+  const words = (isPlain ? addressless.toLowerCase() : withoutAccents(addressless))
     .replace(SIGNING_IN, "login")
     .replace(/['’]s\b|['’]/g, "");
-  return (isAscii ? words : words.replace(UNSPACED, inPairs)).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  return (isPlain ? words : words.replace(UNSPACED, inPairs)).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
 }
 
 function withoutAccents(text: string): string {
