@@ -1,4 +1,5 @@
-import { type Article, quotationOf, SHARED } from "../knowledge/article.ts";
+import { type Article, SHARED } from "../knowledge/article.ts";
+import { excerptOf } from "../knowledge/excerpt.ts";
 import { languageOf } from "../knowledge/language.ts";
 import { searchByMeaning } from "../knowledge/search/by-meaning.ts";
 import { searchByWords } from "../knowledge/search/by-words.ts";
@@ -46,12 +47,13 @@ export async function find(question: string, searcher: Searcher, scope?: Scope):
   return { search, article: best?.article };
 }
 
-/** The fact is the whole passage, so a remedy of two steps cannot arrive as one. */
+/** The fact is the whole excerpt, so a remedy of two steps cannot arrive as one. */
 export function passageFact({ article, passage }: Hit): Fact {
   const source = `${article.kb}:${article.id}`;
+  const { start, text } = excerptOf(article, passage);
   return {
-    key: `${source}#${article.passages.indexOf(passage) + 1}`,
-    value: quotationOf(passage),
+    key: `${source}#${start + 1}`,
+    value: text,
     source,
     title: article.author ? `${article.title}, saved by ${article.author}` : article.title,
     article: article.id,

@@ -1,4 +1,4 @@
-/** The part of an article that is searched, cited and quoted as one. */
+/** The part of an article that is searched as one. */
 export interface Passage {
   text: string;
   /** The headings that it stands under, outermost first. */
@@ -41,6 +41,6 @@ export function summaryOf({ question = "", author }: Article): string {
 }
 
 /** The passage as a person reads it. Without its formatting, a heading needs a colon to read as one. */
-export function quotationOf({ headings, text }: Passage): string {
+export function quotationOf({ headings, text }: Pick<Passage, "headings" | "text">): string {
   return [...headings.slice(-1).map((heading) => heading.replace(/(?<=[\p{L}\p{N})])$/u, ":")), text].join("\n");
 }

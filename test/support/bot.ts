@@ -72,11 +72,7 @@ export async function startBot(db: Db, options: BotOptions = {}) {
     expect(api.scriptErrors).toEqual([]);
   });
 
-  const desk = await loadDesk(
-    dir,
-    options.access,
-    options.meaning || process.env.MEAN ? { startMeaning: sharedMeaning } : {},
-  );
+  const desk = await loadDesk(dir, options.access, options.meaning ? { startMeaning: sharedMeaning } : {});
   await desk.team.meaning?.whenIndexed(desk.team.library);
   const { services, port } = await assembleBot(
     {
