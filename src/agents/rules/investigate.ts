@@ -37,15 +37,13 @@ export function investigateByRules(
 
   // Money moves only when the question, the article and the account all point to it.
   const remedies = [...new Set(settled.flatMap((search) => remediesFor(search, observations)))];
-  const titles = searches
-    .flatMap(({ doubt, passages }) => passages.slice(0, doubt === null ? 1 : undefined))
-    .map(({ title }) => title);
+  const titles = searches.flatMap(({ passages: [best] }) => best?.title ?? []);
   // A remedy already tells of the invoices and subscriptions that matter.
   const bearing = recordsAbout([task, ...titles].join("\n"), observations).filter(
     ({ allows }) => remedies.length === 0 || !allows,
   );
   const isComplete = settled.length === searches.length && !answers.some(({ fact }) => fact.internal);
-  const shown = isComplete || bearing.length > 0 ? bearing : accountRecords(observations);
+  const shown = isComplete ? bearing : [...new Set([...bearing, ...accountRecords(observations)])];
   const records = [
     ...new Set([...remedies, ...handedOn, ...shown.slice(0, MAX_RECORDS * Math.min(2, searches.length))]),
   ];
@@ -103,7 +101,7 @@ function recordsAbout(subject: string, observations: readonly Observation[]): Ob
   return observations.filter((observation) => matches(observation) > 0).toSorted((a, b) => matches(b) - matches(a));
 }
 
-/** What a person would look up first, when nothing says which records matter. */
+/** What a person who takes the ticket over would look up first. */
 function accountRecords(observations: readonly Observation[]): Observation[] {
   return observations.filter(
     ({ fact, from, absence }) => !fact.article && !from && !absence && !fact.source.startsWith("status:"),
