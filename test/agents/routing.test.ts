@@ -101,16 +101,21 @@ describe.for([
       "Automatic reply: Your invoice is ready\nFrom: pay@example.org\nI am out of the office until 4 January with no access to email. For invoices and payments, contact our accounts team.",
       "automatic",
     ],
-    [
-      "Re: Your question\nFrom: kim@example.org\nThat worked, thank you. No need to do anything else.\n\nOn Mon, 21 Dec 2026 at 09:00, Support <support@desk.example> wrote:\n> Your order export is empty because of the date filter.",
-      "thanks",
-    ],
     ["Ticket #48213 has been marked as solved. No further action is needed.", "solved"],
     ["Thanks, that did not help", undefined],
     ["Lunch at noon, anyone?", "chatter"],
     ["Thanks, that worked! Where can I find my invoices?", undefined],
   ] as const)("what is no request is recognised (%#)", async ([text, what]) => {
     expect((await triage(text)).takenFor).toBe(what);
+  });
+
+  check("thanks above quoted history get no answer from that history", async () => {
+    const { takenFor, sure } = await triage(
+      "Re: Your question\nFrom: kim@example.org\nThat worked, thank you. No need to do anything else.\n\nOn Mon, 21 Dec 2026 at 09:00, Support <support@desk.example> wrote:\n> Your order export is empty because of the date filter.",
+    );
+
+    // Words alone cannot tell this from thanks that did not help, so a person sees it.
+    expect([takenFor, sure]).toEqual([method === "meaning" ? "thanks" : undefined, []]);
   });
 
   check("five questions are all found", async () => {

@@ -38,6 +38,7 @@ const answered = {
   mode: "team",
   specialists: ["billing"],
   articles: ["kb-1"],
+  closest: [],
   facts: [{ key: "invoice:INV-1", value: "paid" }],
   actions: [{ type: "refund" }],
   escalations: [{ kind: "approval", status: "open" }],
