@@ -1,6 +1,6 @@
 // The product as `backline ask` assembles it, with the instant model in place of the SDK's HTTP call.
 
-import { claudeEngine } from "../../dist/src/agents/claude.js";
+import { claudeEngine } from "../../dist/src/agents/engines/claude.js";
 import { assembleTeam } from "../../dist/src/cli/assemble.js";
 import { keepHeapSmall } from "../../dist/src/cli/memory.js";
 import { createLog } from "../../dist/src/common/log.js";

@@ -1,6 +1,6 @@
 import { Children, type ReactNode } from "react";
-import type { Block, Control, Input } from "../../src/local/slack/blocks.ts";
-import type { Button, TextObject } from "../../src/local/slack/elements.ts";
+import type { Block, Control, Input } from "../../src/local/slack/block-kit/blocks.ts";
+import type { Button, TextObject } from "../../src/local/slack/block-kit/elements.ts";
 import { targetOf } from "../route.ts";
 import { useSession } from "../session.ts";
 import { Chart } from "./chart.tsx";

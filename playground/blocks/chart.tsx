@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { ChartBlock, Pie, Plot } from "../../src/local/slack/chart.ts";
-import { chartText, figure, valueAt } from "../../src/local/slack/chart-text.ts";
+import type { ChartBlock, Pie, Plot } from "../../src/local/slack/block-kit/chart.ts";
+import { chartText, figure, valueAt } from "../../src/local/slack/block-kit/chart-text.ts";
 
 const WIDTH = 480;
 const HEIGHT = 180;

@@ -1,5 +1,5 @@
 import { type ReactNode, useId } from "react";
-import type { Input } from "../../src/local/slack/blocks.ts";
+import type { Input } from "../../src/local/slack/block-kit/blocks.ts";
 import { NotDrawn } from "./blocks.tsx";
 import { Words } from "./words.tsx";
 

@@ -1,4 +1,4 @@
-import type { Leaf, RichTextPart } from "../../src/local/slack/rich-text.ts";
+import type { Leaf, RichTextPart } from "../../src/local/slack/block-kit/rich-text.ts";
 
 type Style = Extract<Leaf, { type: "text" }>["style"];
 

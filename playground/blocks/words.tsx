@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { type Block as DrawnBlock, Message } from "slack-blocks-to-jsx";
-import type { Block } from "../../src/local/slack/blocks.ts";
-import type { TextObject } from "../../src/local/slack/elements.ts";
+import type { Block } from "../../src/local/slack/block-kit/blocks.ts";
+import type { TextObject } from "../../src/local/slack/block-kit/elements.ts";
 import { targetOf } from "../route.ts";
 import { useSession } from "../session.ts";
 import { plainLeaves, richTextOf } from "./mrkdwn.ts";

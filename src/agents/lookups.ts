@@ -2,7 +2,7 @@ import type { Log } from "../common/log.ts";
 import type { Evidence, Tool, ToolContext } from "../tools/tool.ts";
 import { callTool } from "../tools/toolbox.ts";
 import { type Conversation, permittedTools } from "./conversation.ts";
-import { describeObservation } from "./prompts.ts";
+import { describeObservation } from "./roles/prompts.ts";
 
 /** What the model is told, and the conversation with whatever it may now cite. */
 export interface Lookup {

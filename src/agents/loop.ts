@@ -4,7 +4,7 @@ import type { RunResult } from "../ticket/events.ts";
 import type { EngineName } from "../ticket/report.ts";
 import { counted } from "../ticket/words.ts";
 import { append, type Conversation, nextRequest } from "./conversation.ts";
-import type { Engine, Reply, Situation } from "./engine.ts";
+import type { Engine, Reply, Situation } from "./engines/engine.ts";
 import { type Ledger, ModelOutage } from "./meter.ts";
 
 export type Verdict = { outcome: RunResult } | { fault: string; mayBeShown?: true };

@@ -18,9 +18,9 @@ import {
   withPins,
 } from "../tools/mcp.ts";
 import type { ForeignOffer } from "../tools/tool.ts";
-import type { Link } from "./colleagues.ts";
 import { type Conversation, callsTo } from "./conversation.ts";
 import { type Lookup, lookupFailed, observe, refused } from "./lookups.ts";
+import type { Link } from "./roles/colleagues.ts";
 
 /** What a Slack message can show whole. Nobody is asked to approve what they cannot read. */
 const MAX_ARGUMENTS_LENGTH = 2_800;

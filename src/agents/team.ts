@@ -6,7 +6,7 @@ import { MAX_ARTICLES_PER_SPECIALIST } from "../ticket/answer.ts";
 import { GENERALIST } from "../ticket/plan.ts";
 import type { McpTool } from "../tools/mcp.ts";
 import type { Tool } from "../tools/tool.ts";
-import type { Prices } from "./prices.ts";
+import type { Prices } from "./engines/prices.ts";
 
 /** `none` is for models that have no effort parameter. */
 export const Effort = z.enum(["none", "low", "medium", "high", "xhigh", "max"]);

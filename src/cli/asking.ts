@@ -9,9 +9,9 @@ import { assembleTeam, openDesk } from "./assemble.ts";
 import { interruption, withCleanup } from "./cleanup.ts";
 import type { Control, Owner } from "./control.ts";
 import { chooseEngine, readEnvironment, readingAccess } from "./environment.ts";
+import { note, outputClosed } from "./print/terminal.ts";
 import { searchAccess } from "./search-access.ts";
 import { openStorage } from "./storage.ts";
-import { note, outputClosed } from "./terminal.ts";
 
 export const TICKETS_AT_ONCE = 16;
 const PROGRESS_EVERY_MS = 2_000;

@@ -1,7 +1,7 @@
 import Anthropic from "@anthropic-ai/sdk";
 import type { Redis } from "ioredis";
-import { claudeEngine } from "../agents/claude.ts";
-import { rulesEngine } from "../agents/rules/engine.ts";
+import { claudeEngine } from "../agents/engines/claude.ts";
+import { rulesEngine } from "../agents/engines/rules/engine.ts";
 import type { Team } from "../agents/team.ts";
 import { SetupError } from "../common/errors.ts";
 import type { Log } from "../common/log.ts";
@@ -14,14 +14,14 @@ import type { Slack } from "../slack/delivery.ts";
 import type { Db } from "../store/database.ts";
 import { sampleLedgerIn } from "../store/sample-ledger.ts";
 import type { EngineName } from "../ticket/report.ts";
-import { keepCaughtUp } from "../work/catching-up.ts";
 import { slackInbox } from "../work/inbox.ts";
+import { keepCaughtUp } from "../work/periodic/catching-up.ts";
 import type { Services } from "../work/services.ts";
 import { openServices, startWorkers } from "../work/workers.ts";
 import type { Defer } from "./cleanup.ts";
 import type { Environment } from "./environment.ts";
+import { note } from "./print/terminal.ts";
 import { openRedis, sharingNews } from "./redis.ts";
-import { note } from "./terminal.ts";
 
 export interface Parts {
   env: Environment;

@@ -8,7 +8,7 @@ import { explainIssue, problemsIn } from "../common/problems.ts";
 import type { ConnectorAccess } from "../desk/connectors.ts";
 import type { SlackAccess, SlackConnection } from "../slack/app.ts";
 import type { EngineName } from "../ticket/report.ts";
-import { readEnvFile, type VariableFault } from "./env-file.ts";
+import { readEnvFile, type VariableFault } from "./files/env-file.ts";
 
 const text = z.string().optional();
 const url = (protocol: RegExp, example: string) =>

@@ -1,6 +1,6 @@
 import type { Inspection } from "../local/playground/inspection.ts";
 import { loadTicket } from "../store/journal.ts";
-import { loadUsage } from "../store/ledger.ts";
+import { loadUsage } from "../store/spend.ts";
 import { ticketInThread } from "../store/ticket-index.ts";
 import { delegationsThisRound, workingMs } from "../ticket/budget.ts";
 import type { SlackThread } from "../ticket/events.ts";

@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { SetupError } from "../common/errors.ts";
 import { MODES } from "../ticket/plan.ts";
-import { note, outputClosed, watchForClosedPipes } from "./terminal.ts";
+import { note, outputClosed, watchForClosedPipes } from "./print/terminal.ts";
 
 const { version } = createRequire(import.meta.url)("backline/package.json");
 

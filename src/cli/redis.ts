@@ -6,7 +6,7 @@ import { startPrivateRedis } from "../local/redis/private-redis.ts";
 import type { SharingNews } from "../slack/sharing.ts";
 import type { Defer } from "./cleanup.ts";
 import type { Environment } from "./environment.ts";
-import { note } from "./terminal.ts";
+import { note } from "./print/terminal.ts";
 
 const OPTIONS = {
   // BullMQ's workers wait out an outage rather than fail.

@@ -2,7 +2,7 @@ import type { SearchAccess } from "../desk/desk.ts";
 import { type Meaning, openMeaning } from "../knowledge/search/meaning.ts";
 import type { Defer } from "./cleanup.ts";
 import type { Environment } from "./environment.ts";
-import { note } from "./terminal.ts";
+import { note } from "./print/terminal.ts";
 
 /** The cache, and search by meaning for as long as a command runs. */
 export function searchAccess({ cacheDir, HF_ENDPOINT: hubUrl }: Environment, defer: Defer, tell = note) {

@@ -10,13 +10,13 @@ import { auditPage } from "../store/audit.ts";
 import { type Db, installationId, openPostgres } from "../store/database.ts";
 import { eraseTicket, ticketsNamed, ticketsOfCustomer } from "../store/erasure.ts";
 import { openPglite } from "../store/pglite.ts";
-import { busiestChannel } from "../store/reports.ts";
 import { findTicket, listTickets } from "../store/views.ts";
-import { buildReport } from "../work/report.ts";
+import { busiestChannel } from "../store/weekly-reports.ts";
+import { buildReport } from "../work/weekly-report.ts";
 import { type Defer, withCleanup } from "./cleanup.ts";
 import { type Control, controlClient, controlServer, type Owner, type Records } from "./control.ts";
 import type { Environment } from "./environment.ts";
-import { note } from "./terminal.ts";
+import { note } from "./print/terminal.ts";
 
 export type Storage =
   /** `offered` is what this process answers for other commands. */

@@ -9,9 +9,9 @@ import type { Services } from "../work/services.ts";
 import { assembleBot, openDesk } from "./assemble.ts";
 import type { Defer } from "./cleanup.ts";
 import { chooseEngine, readDemoEnvironment, readingAccess } from "./environment.ts";
+import { readTicketFile } from "./files/ticket-file.ts";
+import { note } from "./print/terminal.ts";
 import { searchAccess } from "./search-access.ts";
-import { note } from "./terminal.ts";
-import { readTicketFile } from "./ticket-file.ts";
 
 /** The people in the local Slack. */
 export const CAST = { agent: "U0AGENT", lead: "U0LEAD", finance: "U0FINANCE" } as const;

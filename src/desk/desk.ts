@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { LIST_PRICES } from "../agents/prices.ts";
+import { LIST_PRICES } from "../agents/engines/prices.ts";
 import { generalistOf, type Team } from "../agents/team.ts";
 import type { Meaning } from "../knowledge/search/meaning.ts";
 import { type ConnectorAccess, openConnectors } from "./connectors.ts";

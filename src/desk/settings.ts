@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { Rates } from "../agents/prices.ts";
+import { Rates } from "../agents/engines/prices.ts";
 import { Effort } from "../agents/team.ts";
 import { SetupError } from "../common/errors.ts";
 import { readText } from "../common/files.ts";

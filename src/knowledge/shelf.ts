@@ -3,7 +3,7 @@ import { counted, GAP } from "../ticket/words.ts";
 import type { Article } from "./article.ts";
 import { listFiles } from "./folder.ts";
 import { type FileContents, readArticleFile } from "./formats/article-file.ts";
-import { openSiteData } from "./formats/site-data.ts";
+import { openSiteData } from "./formats/templates/site-data.ts";
 import { publishedUrl } from "./links.ts";
 import { openShelfCache } from "./shelf-cache.ts";
 

@@ -8,8 +8,8 @@ import { statusOf, type Ticket } from "../ticket/state.ts";
 import { tombstoneOf } from "../ticket/tombstone.ts";
 import type { Db } from "./database.ts";
 import { loadJournals } from "./journal.ts";
-import { loadCalls } from "./ledger.ts";
 import { checkpoints, erasures, events, learnedArticles, tickets } from "./schema.ts";
+import { loadCalls } from "./spend.ts";
 
 /** Higher than any real attempt, so a worker that is still at a run can save no checkpoint. */
 const LAST_ATTEMPT = 2 ** 31 - 1;

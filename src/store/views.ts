@@ -4,8 +4,8 @@ import { replay } from "../ticket/evolve.ts";
 import { refOf, type TicketView, viewOf } from "../ticket/view.ts";
 import type { Db } from "./database.ts";
 import { loadJournals } from "./journal.ts";
-import { loadCalls } from "./ledger.ts";
 import { tickets } from "./schema.ts";
+import { loadCalls } from "./spend.ts";
 
 const PAGE = 200;
 

@@ -2,12 +2,12 @@ import { digestOf } from "../compare/digest.ts";
 import { type Schedule, weekFor } from "../compare/weeks.ts";
 import type { Inbox } from "../slack/inbox.ts";
 import { loadTicket, loadTickets } from "../store/journal.ts";
-import { loadUsage, usageToday } from "../store/ledger.ts";
 import { pausedBy, setPaused } from "../store/pauses.ts";
+import { loadUsage, usageToday } from "../store/spend.ts";
 import { openTicketIds, ticketInThread } from "../store/ticket-index.ts";
 import { intakeRate } from "./intake-rate.ts";
-import { buildReport } from "./report.ts";
 import type { Services } from "./services.ts";
+import { buildReport } from "./weekly-report.ts";
 
 /** Enough for the Home tab, and few enough to fold within Slack's three seconds. */
 const OPEN_TICKETS_READ = 300;

@@ -1,5 +1,5 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import { spendToday } from "../store/ledger.ts";
+import { spendToday } from "../store/spend.ts";
 import { statusOf } from "../ticket/state.ts";
 import type { Services } from "./services.ts";
 

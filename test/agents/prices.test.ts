@@ -1,6 +1,6 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { expect, test } from "vitest";
-import { chargeFor, LIST_PRICES } from "../../src/agents/prices.ts";
+import { chargeFor, LIST_PRICES } from "../../src/agents/engines/prices.ts";
 import { describeUsage } from "../../src/ticket/usage.ts";
 
 const cost = (model: string, usage: Partial<Anthropic.Usage>) =>

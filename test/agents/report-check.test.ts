@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { checkReport } from "../../src/agents/checks/report.ts";
 import type { Conversation, Observation } from "../../src/agents/conversation.ts";
-import { checkReport } from "../../src/agents/report-check.ts";
 import type { Action } from "../../src/ticket/report.ts";
 
 const refund: Action = {

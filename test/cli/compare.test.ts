@@ -1,6 +1,6 @@
 import { appendFile } from "node:fs/promises";
 import { expect, test } from "vitest";
-import { renderMessage } from "../../src/local/slack/render.ts";
+import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 import { agentOf, declines, plans } from "../support/model.ts";
 import {
   backline,

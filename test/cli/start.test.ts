@@ -1,7 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { expect, test } from "vitest";
+import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 import type { LocalSlack } from "../../src/local/slack/local-slack.ts";
-import { renderMessage } from "../../src/local/slack/render.ts";
 import { BILLING_TASK, cast, findsDuplicate, inTurn, plans } from "../support/model.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readTicketFile } from "../../src/cli/ticket-file.ts";
+import { readTicketFile } from "../../src/cli/files/ticket-file.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 async function read(content: string | Uint8Array) {

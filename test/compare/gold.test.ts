@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readGoldFile } from "../../src/cli/gold-file.ts";
+import { readGoldFile } from "../../src/cli/files/gold-file.ts";
 import { score } from "../../src/compare/score.ts";
 import type { TicketView } from "../../src/ticket/view.ts";
 import { scratchFolder } from "../support/scratch.ts";

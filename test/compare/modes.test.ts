@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readTicketFile } from "../../src/cli/ticket-file.ts";
+import { readTicketFile } from "../../src/cli/files/ticket-file.ts";
 import { PACKAGE_DIR } from "../../src/common/package.ts";
 import { checkpoints } from "../../src/store/schema.ts";
 import type { Mode } from "../../src/ticket/plan.ts";

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { shadowFor } from "../../src/compare/shadow.ts";
 import { Schedule, weekAt } from "../../src/compare/weeks.ts";
-import { renderMessage } from "../../src/local/slack/render.ts";
+import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 import { connectSlack } from "../../src/slack/app.ts";
 import { sampleLedger, tickets, weeklyReports } from "../../src/store/schema.ts";
 import { ask } from "../../src/work/ask.ts";
-import { buildReport } from "../../src/work/report.ts";
-import { reportJob } from "../../src/work/report-job.ts";
+import { reportJob } from "../../src/work/jobs/weekly-report.ts";
+import { buildReport } from "../../src/work/weekly-report.ts";
 import { ACME, APPROVERS, DPA, startBot } from "../support/bot.ts";
 import { hoursPass, setClock } from "../support/clock.ts";
 import { useDatabase } from "../support/database.ts";

@@ -1,8 +1,8 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { renderMessage } from "../../src/local/slack/render.ts";
-import { remedyJob } from "../../src/work/remedy-job.ts";
+import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
+import { remedyJob } from "../../src/work/jobs/remedy.ts";
 import { backline, localSlack, sampleDesk, socketMode } from "../cli/backline.ts";
 import { ACME, APPROVERS, type BotOptions, CHANNEL, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";

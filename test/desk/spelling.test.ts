@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { checkPlan, readPlanFile } from "../../src/cli/plan-file.ts";
+import { checkPlan, readPlanFile } from "../../src/cli/files/plan-file.ts";
 import { checked } from "../../src/common/parse.ts";
 import { loadDesk } from "../../src/desk/desk.ts";
 import { loadSettings } from "../../src/desk/settings.ts";

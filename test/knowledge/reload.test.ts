@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { loadDesk } from "../../src/desk/desk.ts";
 import { listFiles } from "../../src/knowledge/folder.ts";
 import { readArticleFile } from "../../src/knowledge/formats/article-file.ts";
-import { openSiteData } from "../../src/knowledge/formats/site-data.ts";
+import { openSiteData } from "../../src/knowledge/formats/templates/site-data.ts";
 import { openShelf } from "../../src/knowledge/shelf.ts";
 import { openShelfCache } from "../../src/knowledge/shelf-cache.ts";
 import { scratchFolder, writeFiles } from "../support/scratch.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { Home, MessageBlocks, Modal } from "../../src/local/slack/blocks.ts";
-import { contentOf } from "../../src/local/slack/content.ts";
-import { renderMessage } from "../../src/local/slack/render.ts";
+import { Home, MessageBlocks, Modal } from "../../src/local/slack/block-kit/blocks.ts";
+import { contentOf } from "../../src/local/slack/block-kit/content.ts";
+import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 
 const x = (length: number) => "x".repeat(length);
 const names = (count: number, length = 2) => Array.from({ length: count }, (_, n) => `${n}`.padEnd(length, "x"));

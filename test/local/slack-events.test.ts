@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import type { AddressInfo } from "node:net";
 import { App, LogLevel, type ReceiverEvent } from "@slack/bolt";
 import { describe, expect, type TestContext, test } from "vitest";
+import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 import { type SlackEvent, startLocalSlack } from "../../src/local/slack/local-slack.ts";
-import { renderMessage } from "../../src/local/slack/render.ts";
 
 const channel = "C0SUPPORT";
 

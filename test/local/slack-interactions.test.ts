@@ -2,8 +2,8 @@ import type { AddressInfo } from "node:net";
 import { App, LogLevel, type ReceiverEvent } from "@slack/bolt";
 import type { ModalView } from "@slack/types";
 import { describe, expect, type TestContext, test } from "vitest";
+import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 import { type LocalSlack, startLocalSlack, type View } from "../../src/local/slack/local-slack.ts";
-import { renderMessage } from "../../src/local/slack/render.ts";
 
 const channel = "C0SUPPORT";
 const plain = (text: string) => ({ type: "plain_text" as const, text });

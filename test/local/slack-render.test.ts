@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { MessageBlocks } from "../../src/local/slack/blocks.ts";
-import { renderMessage } from "../../src/local/slack/render.ts";
+import { MessageBlocks } from "../../src/local/slack/block-kit/blocks.ts";
+import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 
 const plain = (text: string) => ({ type: "plain_text", text });
 const words = (text: string) => ({ type: "rich_text_section", elements: [{ type: "text", text }] });

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { auditPage } from "../../src/store/audit.ts";
 import { loadTicket } from "../../src/store/journal.ts";
 import { statusOf } from "../../src/ticket/state.ts";
-import { runJob } from "../../src/work/run-job.ts";
+import { runJob } from "../../src/work/jobs/run.ts";
 import { APPROVERS, type BotOptions, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
 import { toolCalls } from "../support/messages-api/replies.ts";

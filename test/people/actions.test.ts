@@ -5,7 +5,7 @@ import { PACKAGE_DIR } from "../../src/common/package.ts";
 import { ActionRefused } from "../../src/connectors/records.ts";
 import { sampleLedgerIn } from "../../src/store/sample-ledger.ts";
 import { sampleLedger } from "../../src/store/schema.ts";
-import { remedyJob } from "../../src/work/remedy-job.ts";
+import { remedyJob } from "../../src/work/jobs/remedy.ts";
 import { ACME, APPROVERS, type BotOptions, CHANNEL, startBot } from "../support/bot.ts";
 import { hoursPass } from "../support/clock.ts";
 import { useDatabase } from "../support/database.ts";

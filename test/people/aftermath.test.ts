@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { PACKAGE_DIR } from "../../src/common/package.ts";
 import { ActionRefused } from "../../src/connectors/records.ts";
-import { remedyJob } from "../../src/work/remedy-job.ts";
+import { remedyJob } from "../../src/work/jobs/remedy.ts";
 import { ACME, APPROVERS, startBot } from "../support/bot.ts";
 import { hoursPass } from "../support/clock.ts";
 import { useDatabase } from "../support/database.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { renderMessage } from "../../src/local/slack/render.ts";
+import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 import { sampleLedger } from "../../src/store/schema.ts";
 import { ACME, APPROVERS, CHANNEL, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";

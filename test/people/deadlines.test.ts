@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { renderMessage } from "../../src/local/slack/render.ts";
+import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 import { sampleLedger } from "../../src/store/schema.ts";
 import { ACME, APPROVERS, DPA, startBot } from "../support/bot.ts";
 import { hoursPass } from "../support/clock.ts";

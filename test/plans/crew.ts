@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { type TaskOutput, tasksFrom } from "../../src/agents/plan-output.ts";
+import { type TaskOutput, tasksFrom } from "../../src/agents/roles/plan-output.ts";
 import type { Db } from "../../src/store/database.ts";
 import { loadTicket } from "../../src/store/journal.ts";
 import { loadRecords } from "../../src/store/views.ts";

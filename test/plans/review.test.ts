@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { timeline } from "../../src/cli/timeline.ts";
+import { timeline } from "../../src/cli/print/timeline.ts";
 import { ACME, APPROVERS, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
 import { toolCalls } from "../support/messages-api/replies.ts";

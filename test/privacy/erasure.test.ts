@@ -9,7 +9,7 @@ import { loadTicket, openTicket } from "../../src/store/journal.ts";
 import { reserveCall } from "../../src/store/reservations.ts";
 import { events, sampleLedger } from "../../src/store/schema.ts";
 import { statusOf } from "../../src/ticket/state.ts";
-import { buildReport } from "../../src/work/report.ts";
+import { buildReport } from "../../src/work/weekly-report.ts";
 import { ACME, APPROVERS, type BotOptions, CHANNEL, DPA, startBot } from "../support/bot.ts";
 import { hoursPass } from "../support/clock.ts";
 import { useDatabase } from "../support/database.ts";

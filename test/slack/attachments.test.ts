@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { expect, onTestFinished, test } from "vitest";
+import { ALL_SCOPES } from "../../src/local/slack/api/methods.ts";
 import { startLocalSlack } from "../../src/local/slack/local-slack.ts";
-import { ALL_SCOPES } from "../../src/local/slack/methods.ts";
 import { ACME, CHANNEL, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
 import { pdf, png } from "../support/files.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { renderMessage } from "../../src/local/slack/render.ts";
+import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 import { ACME, CHANNEL, DPA, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
 import type { MessagesRequest } from "../support/messages-api/server.ts";

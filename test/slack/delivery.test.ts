@@ -1,8 +1,8 @@
 import { expect, test, vi } from "vitest";
-import { renderMessage } from "../../src/local/slack/render.ts";
+import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 import { connectSlack } from "../../src/slack/app.ts";
 import { ticketInThread } from "../../src/store/ticket-index.ts";
-import { postsJob } from "../../src/work/posts-job.ts";
+import { postsJob } from "../../src/work/jobs/delivery.ts";
 import { ACME, APPROVERS, CHANNEL, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
 import { cast, gate, held, plans } from "../support/model.ts";

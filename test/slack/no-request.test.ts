@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { Schedule, weekAt } from "../../src/compare/weeks.ts";
-import { renderMessage } from "../../src/local/slack/render.ts";
+import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 import { eraseTicket } from "../../src/store/erasure.ts";
 import { loadTicket } from "../../src/store/journal.ts";
-import { spendToday } from "../../src/store/ledger.ts";
-import { busiestChannel } from "../../src/store/reports.ts";
+import { spendToday } from "../../src/store/spend.ts";
+import { busiestChannel } from "../../src/store/weekly-reports.ts";
 import { statusOf } from "../../src/ticket/state.ts";
-import { buildReport } from "../../src/work/report.ts";
+import { buildReport } from "../../src/work/weekly-report.ts";
 import { ACME, CHANNEL, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
 import { json } from "../support/messages-api/replies.ts";

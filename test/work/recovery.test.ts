@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { runJob } from "../../src/work/run-job.ts";
+import { runJob } from "../../src/work/jobs/run.ts";
 import { ACME, CHANNEL, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
 import { toolCalls } from "../support/messages-api/replies.ts";

@@ -2,9 +2,9 @@ import { pMapIterable } from "p-map";
 import { SetupError } from "../../common/errors.ts";
 import type { Mode } from "../../ticket/plan.ts";
 import { type AskingOptions, TICKETS_AT_ONCE, withAsking } from "../asking.ts";
-import { checkPlan, readPlanFile } from "../plan-file.ts";
-import { print, printJson, ticketReport } from "../terminal.ts";
-import { readTicketFile, type TicketRow } from "../ticket-file.ts";
+import { checkPlan, readPlanFile } from "../files/plan-file.ts";
+import { readTicketFile, type TicketRow } from "../files/ticket-file.ts";
+import { print, printJson, ticketReport } from "../print/terminal.ts";
 
 export async function askCommand(
   words: string[],

@@ -2,8 +2,8 @@ import { stringify } from "csv-stringify/sync";
 import type { AuditPage } from "../../store/audit.ts";
 import type { AuditRow } from "../../ticket/audit.ts";
 import { readEnvironment } from "../environment.ts";
+import { outputClosed, print } from "../print/terminal.ts";
 import { withRecords } from "../storage.ts";
-import { outputClosed, print } from "../terminal.ts";
 
 const columns = [
   "time",

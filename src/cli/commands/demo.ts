@@ -1,5 +1,5 @@
+import { renderMessage } from "../../local/slack/block-kit/render.ts";
 import type { Message } from "../../local/slack/local-slack.ts";
-import { renderMessage } from "../../local/slack/render.ts";
 import { loadTickets } from "../../store/journal.ts";
 import { ticketInThread } from "../../store/ticket-index.ts";
 import { type Decision, type Escalation, openEscalations } from "../../ticket/escalation.ts";
@@ -8,7 +8,7 @@ import { deliveryOf, hasOwnMessage } from "../../ticket/posts.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import { whenIndexed } from "../../work/ask.ts";
 import { withCleanup } from "../cleanup.ts";
-import { indented, outputClosed, print } from "../terminal.ts";
+import { indented, outputClosed, print } from "../print/terminal.ts";
 import { CAST, sampleTickets, startTrial, type Trial, type TrialOptions } from "../trial.ts";
 import { runPlayground } from "./playground.ts";
 

@@ -1,6 +1,6 @@
 import { counted } from "../../ticket/words.ts";
 import { examine } from "../doctor/examine.ts";
-import { indented, print, printJson } from "../terminal.ts";
+import { indented, print, printJson } from "../print/terminal.ts";
 
 const LABEL_WIDTH = 28;
 

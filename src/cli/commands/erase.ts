@@ -9,9 +9,9 @@ import { refOf } from "../../ticket/view.ts";
 import { redisPrefix } from "../../work/prefix.ts";
 import { withCleanup } from "../cleanup.ts";
 import { type Environment, readEnvironment, readingAccess } from "../environment.ts";
+import { note, print } from "../print/terminal.ts";
 import { openRedis } from "../redis.ts";
 import { withRecords } from "../storage.ts";
-import { note, print } from "../terminal.ts";
 
 const REDIS_ANSWERS_WITHIN_MS = 10_000;
 

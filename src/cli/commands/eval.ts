@@ -1,14 +1,14 @@
 import pMap from "p-map";
 import { SetupError } from "../../common/errors.ts";
+import { Purse } from "../../compare/eval-budget.ts";
 import { type ModeResult, type Rate, resultsOf, type Trial } from "../../compare/evaluation.ts";
-import { Purse } from "../../compare/purse.ts";
 import { score } from "../../compare/score.ts";
 import { MODES, type Mode } from "../../ticket/plan.ts";
 import { dollars } from "../../ticket/usage.ts";
 import { counted, listed } from "../../ticket/words.ts";
 import { type Asking, type AskingOptions, TICKETS_AT_ONCE, withAsking } from "../asking.ts";
-import { type GoldRow, readGoldFile } from "../gold-file.ts";
-import { note, print, printJson } from "../terminal.ts";
+import { type GoldRow, readGoldFile } from "../files/gold-file.ts";
+import { note, print, printJson } from "../print/terminal.ts";
 
 export async function evalCommand(
   file: string,

@@ -3,7 +3,7 @@ import { readText } from "../../common/files.ts";
 import { PACKAGE_DIR } from "../../common/package.ts";
 import { writeDesk } from "../../desk/new-desk.ts";
 import { createAppLink } from "../../slack/manifest.ts";
-import { note, print } from "../terminal.ts";
+import { note, print } from "../print/terminal.ts";
 
 export async function initCommand({ desk }: { desk: string }): Promise<void> {
   const dir = resolve(desk);

@@ -6,8 +6,8 @@ import { sourceLabel } from "../../ticket/report.ts";
 import { withSaved } from "../../work/learning.ts";
 import { withCleanup } from "../cleanup.ts";
 import { readEnvironment } from "../environment.ts";
+import { indented, note, print, printJson } from "../print/terminal.ts";
 import { searchAccess } from "../search-access.ts";
-import { indented, note, print, printJson } from "../terminal.ts";
 import { savedArticles } from "./kb.ts";
 
 export async function searchCommand(

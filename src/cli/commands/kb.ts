@@ -6,8 +6,8 @@ import { loadDesk } from "../../desk/desk.ts";
 import type { LearnedArticle } from "../../store/articles.ts";
 import { counted, oneLine } from "../../ticket/words.ts";
 import { readEnvironment } from "../environment.ts";
+import { note, print, printJson } from "../print/terminal.ts";
 import { withRecords } from "../storage.ts";
-import { note, print, printJson } from "../terminal.ts";
 
 export async function savedArticles(desk: string): Promise<LearnedArticle[]> {
   return withRecords(await readEnvironment(desk), "kb", ({ articles }) => articles());

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { startPlayground } from "../../local/playground/server.ts";
 import { interruption, withCleanup } from "../cleanup.ts";
 import { inspect } from "../inspect.ts";
-import { print } from "../terminal.ts";
+import { print } from "../print/terminal.ts";
 import { sampleTickets, startTrial, type TrialOptions } from "../trial.ts";
 
 export function playgroundCommand(options: TrialOptions): Promise<void> {

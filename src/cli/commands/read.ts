@@ -1,9 +1,9 @@
 import { SetupError } from "../../common/errors.ts";
 import type { TicketPage } from "../../store/views.ts";
 import { type Environment, readEnvironment } from "../environment.ts";
+import { note, outputClosed, print, printJson, TICKETS_HEADING, ticketReport, ticketRow } from "../print/terminal.ts";
+import { timeline } from "../print/timeline.ts";
 import { withRecords } from "../storage.ts";
-import { note, outputClosed, print, printJson, TICKETS_HEADING, ticketReport, ticketRow } from "../terminal.ts";
-import { timeline } from "../timeline.ts";
 
 interface ReadOptions {
   desk: string;

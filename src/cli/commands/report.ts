@@ -6,10 +6,10 @@ import { weekFor } from "../../compare/weeks.ts";
 import { loadSettings, reportsChannel } from "../../desk/settings.ts";
 import { connectSlack } from "../../slack/app.ts";
 import { deliverPost } from "../../slack/delivery.ts";
-import { reportMessage } from "../../slack/draw/report.ts";
+import { reportMessage } from "../../slack/draw/weekly-report.ts";
 import { type Environment, readEnvironment, slackAccess } from "../environment.ts";
+import { digestText, note, print, printJson } from "../print/terminal.ts";
 import { withRecords } from "../storage.ts";
-import { digestText, note, print, printJson } from "../terminal.ts";
 
 export async function reportCommand(options: {
   desk: string;

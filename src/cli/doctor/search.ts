@@ -4,8 +4,8 @@ import { HOW_TO_SUPPLY } from "../../knowledge/embedding/model-files.ts";
 import { createLibrary } from "../../knowledge/library.ts";
 import { withCleanup } from "../cleanup.ts";
 import type { Environment } from "../environment.ts";
+import { note } from "../print/terminal.ts";
 import { searchAccess } from "../search-access.ts";
-import { note } from "../terminal.ts";
 import { noted, ok, type Verdict, warning } from "./finding.ts";
 
 /** Fetches the model if need be, and loads it. The articles are left for the first command that searches them. */

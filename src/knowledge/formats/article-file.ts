@@ -10,9 +10,9 @@ import type { ListedFile } from "../folder.ts";
 import { articleFrom } from "./articles.ts";
 import { docxSource } from "./docx.ts";
 import { csvRows, jsonLinesRows, jsonRows } from "./exports.ts";
-import { pdfSource } from "./pdf.ts";
-import type { SiteData } from "./site-data.ts";
+import { pdfSource } from "./pdf/pdf.ts";
 import { type Markup, pageSource, type Row, type Source } from "./sources.ts";
+import type { SiteData } from "./templates/site-data.ts";
 
 const MAX_MEGABYTES = 50;
 const MAX_PROBLEMS_PER_FILE = 10;

@@ -4,13 +4,13 @@ import { oneLine } from "../../ticket/words.ts";
 import type { Article } from "../article.ts";
 import { type Block, passagesOf, textBlocks, withoutHeading } from "../passages.ts";
 import { withoutCode } from "./code-spans.ts";
-import { looksLikeMdx, withoutDirectives, withoutJsx } from "./components.ts";
 import { dateOf, idFromTitle, idOf, isDraft, isInternal, NAMES, textOf, urlOf } from "./fields.ts";
 import { htmlBlocks } from "./html.ts";
-import { type Template, withoutTemplates } from "./liquid.ts";
 import { markdownBlocks } from "./markdown.ts";
 import { blocksFrom } from "./marks.ts";
 import type { Markup, Source } from "./sources.ts";
+import { looksLikeMdx, withoutDirectives, withoutJsx } from "./templates/components.ts";
+import { type Template, withoutTemplates } from "./templates/liquid.ts";
 
 /** Some 80,000 words. The Markdown reader slows sharply on much more. */
 const MAX_CHARACTERS = 500_000;

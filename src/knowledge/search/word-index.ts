@@ -1,6 +1,6 @@
 import { type Article, type Passage, summaryOf } from "../article.ts";
-import { convictionIn, isEnglish } from "./conviction.ts";
 import { createPostings } from "./postings.ts";
+import { convictionIn, isEnglish } from "./relevance.ts";
 import { codesIn, termsInBulk, termsOf } from "./terms.ts";
 import { rarityOf, vocabularyOf, type Wording } from "./vocabulary.ts";
 

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import type { z } from "zod";
-import { parseJson } from "../slack/arguments.ts";
+import { parseJson } from "../slack/api/arguments.ts";
 
 const MAX_BODY_BYTES = 256_000;
 

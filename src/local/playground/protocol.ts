@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { LIMITS } from "../slack/block-kit/limits.ts";
 import { PEOPLE } from "../slack/ids.ts";
-import { LIMITS } from "../slack/limits.ts";
 import type { Ephemeral, HomeView, Message, View } from "../slack/types.ts";
 
 export const PersonId = z.enum(PEOPLE.map(({ id }) => id));

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { LIMITS } from "./block-kit/limits.ts";
 import { BOT, newId, TEAM } from "./ids.ts";
-import { LIMITS } from "./limits.ts";
 import type { Delivery, Receipt, Transport } from "./transport.ts";
 import type { SlackEvent } from "./types.ts";
 import type { Workspace } from "./workspace.ts";

@@ -1,12 +1,12 @@
 import { z } from "zod";
-import type { Answer, Arguments } from "./arguments.ts";
-import { Home } from "./blocks.ts";
+import type { Answer, Arguments } from "./api/arguments.ts";
+import { acceptView } from "./api/views.ts";
+import { Home } from "./block-kit/blocks.ts";
 import type { Changes } from "./changes.ts";
 import { newId, type Person, personOf } from "./ids.ts";
 import { parseOrRefuse, Refusal } from "./refusal.ts";
 import type { Timeline } from "./timeline.ts";
 import type { HomeView } from "./types.ts";
-import { acceptView } from "./views.ts";
 
 const PublishArguments = z.object({ user_id: z.string().startsWith("U"), hash: z.string().optional() });
 

@@ -1,4 +1,4 @@
-import { type Block, nodesOf } from "./blocks.ts";
+import { type Block, nodesOf } from "./block-kit/blocks.ts";
 
 const MENTION_TOKEN = /<(?:!(here|channel|everyone)|!subteam\^([A-Z0-9]+)|@([UW][A-Z0-9]+))(?:\|[^>]*)?>/g;
 const BARE_BROADCAST = /(?<![\p{L}\p{N}])@(here|channel|everyone)(?![\p{L}\p{N}])/gu;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Block } from "./blocks.ts";
+import type { Block } from "./block-kit/blocks.ts";
 import type { SlackEvent } from "./types.ts";
 import type { Workspace } from "./workspace.ts";
 

@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
-import { parseJson } from "./arguments.ts";
-import { LIMITS } from "./limits.ts";
+import { parseJson } from "./api/arguments.ts";
+import { LIMITS } from "./block-kit/limits.ts";
 import type { Delivery, Transport } from "./transport.ts";
 
 export function signedHttp(requestUrl: string, signingSecret: string, closed: AbortSignal): Transport {

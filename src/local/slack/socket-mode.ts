@@ -3,10 +3,10 @@ import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
 import { type WebSocket, WebSocketServer } from "ws";
 import { z } from "zod";
-import { parseJson } from "./arguments.ts";
+import { parseJson } from "./api/arguments.ts";
+import { LIMITS } from "./block-kit/limits.ts";
 import type { Changes } from "./changes.ts";
 import { BOT } from "./ids.ts";
-import { LIMITS } from "./limits.ts";
 import type { Delivery, Receipt } from "./transport.ts";
 
 // The client reconnects after 30 s without a ping.

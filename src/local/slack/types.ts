@@ -1,4 +1,4 @@
-import type { Block, Home, Modal } from "./blocks.ts";
+import type { Block, Home, Modal } from "./block-kit/blocks.ts";
 
 export type Metadata = { event_type: string; event_payload: Record<string, unknown> };
 

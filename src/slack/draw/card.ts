@@ -14,7 +14,7 @@ import { escaped } from "../mrkdwn.ts";
 import { blockquote, button, buttonRow, context, section, sections } from "./blocks.ts";
 import { ASKING, askBlocks, decisionButtons, outcomeOf } from "./escalation.ts";
 import { actionsBlocks, findingsBlocks } from "./findings.ts";
-import { customerSuffix, type Drawing, type Scene } from "./scene.ts";
+import { customerSuffix, type Drawing, type Scene } from "./render-context.ts";
 
 export const CARD_BUTTONS = {
   helped: "helped",

@@ -10,7 +10,7 @@ import { capitalised, clipped, listed, oneLine } from "../../ticket/words.ts";
 import { escaped } from "../mrkdwn.ts";
 import { blockquote, bullets, button, buttonRow, context, inline, LABEL_LIMIT, section } from "./blocks.ts";
 import { actionsBlocks, factsBlocks, findingsBlocks } from "./findings.ts";
-import type { Scene } from "./scene.ts";
+import type { Scene } from "./render-context.ts";
 import { callBlocks, callProgress } from "./tool-call.ts";
 
 const LENGTH = { reason: 1_000, side: 600, facts: 2_500, words: 300 };

@@ -10,7 +10,7 @@ import { capitalised, listed } from "../../ticket/words.ts";
 import { blockquote, context, label, section } from "./blocks.ts";
 import { askBlocks, evidenceBlocks } from "./escalation.ts";
 import { lineInput, numberInput, paragraphInput, radioInput, selectInput } from "./inputs.ts";
-import { customerSuffix, type Scene } from "./scene.ts";
+import { customerSuffix, type Scene } from "./render-context.ts";
 
 export const DECISION_FORM = "decision";
 

@@ -8,7 +8,7 @@ import { escaped } from "../mrkdwn.ts";
 import { blockquote, context, section } from "./blocks.ts";
 import { drawCard } from "./card.ts";
 import { ASKING, askBlocks, decisionButtons, evidenceBlocks, outcomeOf } from "./escalation.ts";
-import { customerSuffix, type Drawing, type Scene, threadLink } from "./scene.ts";
+import { customerSuffix, type Drawing, type Scene, threadLink } from "./render-context.ts";
 
 const EXCERPT_LENGTH = 300;
 

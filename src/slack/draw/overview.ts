@@ -11,7 +11,7 @@ import { escaped } from "../mrkdwn.ts";
 import { context, label, section } from "./blocks.ts";
 import { headline } from "./card.ts";
 import { ASKING } from "./escalation.ts";
-import { customerSuffix, threadLink } from "./scene.ts";
+import { customerSuffix, threadLink } from "./render-context.ts";
 
 /** For each list, within Home's 100 blocks. */
 const MAX_ROWS = 40;

@@ -3,7 +3,7 @@ import type { Person } from "../../ticket/escalation.ts";
 import type { Slack } from "../delivery.ts";
 import { notice, section } from "../draw/blocks.ts";
 import { homeView, statusText } from "../draw/overview.ts";
-import { reportMessage } from "../draw/report.ts";
+import { reportMessage } from "../draw/weekly-report.ts";
 import type { Inbox } from "../inbox.ts";
 import { messageFiles } from "../message-files.ts";
 import { messageText } from "../message-text.ts";

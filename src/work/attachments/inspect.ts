@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { fileTypeFromBuffer } from "file-type";
-import { IMAGE_TOKENS, pdfTokens } from "../../agents/prices.ts";
+import { IMAGE_TOKENS, pdfTokens } from "../../agents/engines/prices.ts";
 import type { Content, MediaType } from "../../ticket/files.ts";
 import { storable } from "../../ticket/thread.ts";
 import { measurePdf } from "./pdf.ts";

@@ -1,0 +1,81 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import type { CustomerMatch } from "../../ticket/customer.ts";
+import type { Report } from "../../ticket/report.ts";
+import type { Search } from "../../ticket/searches.ts";
+import type { Charge, PlannedCall } from "../../ticket/usage.ts";
+import type { Observation, Request } from "../conversation.ts";
+import type { TaskOutput } from "../roles/plan-output.ts";
+import type { Specialist, Team } from "../team.ts";
+
+/** Triage, or the planner between two waves. */
+export interface Planning {
+  role: "planner";
+  team: Team;
+  /** The plan as code would make it. */
+  tasks: TaskOutput[];
+}
+
+export interface Investigating {
+  role: "specialist";
+  team: Team;
+  specialist: Specialist;
+  task: string;
+  searches: Search[];
+  factsOnly: boolean;
+  customer: CustomerMatch | null;
+  /** For a relay: the question that it is to answer. */
+  answers: string | undefined;
+}
+
+export interface Submission {
+  taskId: string;
+  report: Report;
+}
+
+export interface Reviewing {
+  role: "reviewer";
+  team: Team;
+  work: Submission[];
+}
+
+/** The same job as the request, as data, for an engine that cannot read a prompt. */
+export type Situation = Planning | Investigating | Reviewing;
+
+export interface Reply {
+  stopReason: string;
+  content: Anthropic.ContentBlockParam[];
+}
+
+/** What the API says of a file that it refused: its place in the first message, or its type, or neither. */
+export interface FileRefusal {
+  block?: number;
+  type?: "image" | "document";
+}
+
+/** With no `charge`, nobody knows whether the call was billed, and its reservation stands. */
+export type Turn =
+  | { kind: "replied"; reply: Reply; charge: Charge }
+  | { kind: "unavailable"; reason: string; retryAfterMs?: number; lasting?: true; charge?: Charge }
+  | { kind: "failed"; reason: string; charge?: Charge; file?: FileRefusal | undefined };
+
+export interface TurnInput {
+  request: Request;
+  situation: Situation;
+  observations: readonly Observation[];
+  signal: AbortSignal;
+}
+
+export interface Engine {
+  quote(request: Request): PlannedCall;
+  nextTurn(input: TurnInput): Promise<Turn>;
+}
+
+export const NO_CHARGE: Charge = {
+  inputTokens: 0,
+  outputTokens: 0,
+  cacheReadTokens: 0,
+  cacheWriteTokens: 0,
+  microUsd: 0,
+  warmMicroUsd: 0,
+  estimated: false,
+};

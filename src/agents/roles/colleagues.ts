@@ -1,0 +1,182 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import { z } from "zod";
+import type { MidRun } from "../../ticket/commands.ts";
+import { childFor, couldDelegate } from "../../ticket/delegation.ts";
+import { isCoordinated } from "../../ticket/progress.ts";
+import type { Fact, Report } from "../../ticket/report.ts";
+import {
+  collaboratorsOf,
+  isOpen,
+  peersOf,
+  questionsFor,
+  questionsLeft,
+  type Request,
+  requestFor,
+  WAIT_SECONDS,
+} from "../../ticket/requests.ts";
+import { findRun, isPending, type Run } from "../../ticket/runs.ts";
+import { reportsOf, type Ticket } from "../../ticket/state.ts";
+import { clipped } from "../../ticket/words.ts";
+import { answerAgent, askAgent, delegate, getCollaborators } from "../../tools/coordination.ts";
+import type { ToolOffer } from "../../tools/tool.ts";
+import { factsCited } from "../checks/report.ts";
+import { append, type Conversation } from "../conversation.ts";
+import { type Lookup, observe, refused } from "../lookups.ts";
+import type { Specialist, Team } from "../team.ts";
+import { quoted } from "./prompts.ts";
+
+const MAX_WORDS = { topic: 50, payload: 4_000 };
+
+/** A run's line to its ticket. `submit` gives the ticket as it is after the command. */
+export interface Link {
+  run: Run;
+  ticket(): Promise<Ticket>;
+  submit(command: MidRun): Promise<Ticket>;
+}
+
+/** The call has no result yet, so the run must park. */
+export const PENDING = "pending";
+
+export type Findings = Pick<Report, "verdict" | "facts" | "notChecked">;
+
+type Call = Anthropic.ToolUseBlockParam;
+type Result = Promise<Lookup | typeof PENDING>;
+
+/** Every call pays for its tools, so a run is offered only those that it could use. */
+export function coordinationTools(ticket: Ticket, run: Run, { capabilities }: Specialist, team: Team): ToolOffer[] {
+  if (run.kind === "relay") return [answerAgent];
+
+  const colleagues = team.specialists
+    .filter(({ name }) => name !== run.agent)
+    .map(({ name, scope }) => `${name}: ${scope}`);
+  const delegates = capabilities.includes("delegate") && couldDelegate(ticket, run);
+  const talks = (capabilities.includes("ask_agent") || isCoordinated(ticket)) && peersOf(ticket, run).length > 0;
+  const asks = talks && questionsLeft(ticket) > 0;
+  return [
+    ...(delegates ? [{ ...delegate, description: [delegate.description, ...colleagues].join("\n") }] : []),
+    ...(asks ? [getCollaborators, askAgent] : []),
+    ...(asks || (talks && questionsFor(ticket, run).length > 0) ? [answerAgent] : []),
+  ];
+}
+
+function handler<Input extends z.ZodObject>(
+  { name, input }: { name: string; input: Input },
+  handle: (input: z.infer<Input>, callId: string, conversation: Conversation, link: Link) => Result,
+): [string, (call: Call, conversation: Conversation, link: Link) => Result] {
+  return [
+    name,
+    async (call, conversation, link) => {
+      const parsed = input.safeParse(call.input);
+      if (!parsed.success) return refused(conversation, `invalid input: ${z.prettifyError(parsed.error)}`);
+      return handle(parsed.data, call.id, conversation, link);
+    },
+  ];
+}
+
+/** Each is safe to repeat, as it is after a crash, and whenever a parked run resumes. */
+export const COORDINATION = new Map([
+  handler(delegate, async ({ agent, prompt }, callId, conversation, { run, submit }) => {
+    const ticket = await submit({ type: "Delegate", callId, agent: agent.trim().toLowerCase(), prompt });
+    const child = childFor(ticket, run.id, callId);
+    const refusal = findRun(ticket, run.id)?.refusals.find((one) => one.callId === callId);
+    if (!child) return refused(conversation, `denied by policy: ${refusal?.reason}`);
+    if (isPending(child)) return PENDING;
+
+    const report = reportsOf(ticket).find((reported) => reported.run === child)?.report;
+    return handOn(conversation, child.agent, report);
+  }),
+
+  handler(getCollaborators, async (_, __, conversation, link) => {
+    return { conversation, text: JSON.stringify(collaboratorsOf(await link.ticket())).toWellFormed(), failed: false };
+  }),
+
+  handler(askAgent, async ({ to, type, payload, mode, timeout_seconds }, callId, conversation, link) => {
+    const waitSeconds = mode === "wait" ? (timeout_seconds ?? WAIT_SECONDS.usual) : null;
+    const words = { topic: clipped(type, MAX_WORDS.topic), payload: clipped(payload, MAX_WORDS.payload) };
+    const ticket = await link.submit({
+      type: "AskAgent",
+      callId,
+      to: clipped(to.trim(), MAX_WORDS.topic),
+      ...words,
+      waitSeconds,
+    });
+    const request = requestFor(ticket, link.run.id, callId);
+    if (!request?.addressee)
+      return refused(delivered(conversation, request), `denied by policy: ${request?.undeliverable}`);
+
+    const later = "Its answer will come between turns.";
+    if (waitSeconds === null) return { conversation, text: `Asked as ${request.id}. ${later}`, failed: false };
+    if (isOpen(request)) return request.timedOut ? refused(conversation, `${request.id} timed out. ${later}`) : PENDING;
+    await link.submit({ type: "ReceiveMessages", requestIds: [request.id] });
+    return answerTo(request, conversation, ticket);
+  }),
+
+  handler(answerAgent, async ({ citations, request_id: requestId }, _, conversation, { run, submit }) => {
+    const facts = factsCited(citations, conversation.observations);
+    if (typeof facts === "string") return refused(conversation, facts);
+
+    const { requests } = await submit({ type: "AnswerAgent", requestId, facts });
+    const taken = requests.find(({ id }) => id === requestId)?.reply?.runId === run.id;
+    return taken
+      ? { conversation, text: "Sent.", failed: false }
+      : refused(conversation, "denied by policy: no question with that id is waiting for you.");
+  }),
+]);
+
+/** What a colleague found, and what it could not look at, which must never read as nothing found. */
+export function handOn(conversation: Conversation, from: string, findings: Findings | undefined): Lookup {
+  if (!findings) return refused(conversation, `not checked: ${from} did not finish.`);
+  if (findings.verdict === "out_of_scope")
+    return refused(conversation, `not checked: ${from} says that this is outside its scope.`);
+  const seen = observeFrom(conversation, from, findings.facts);
+  return { ...seen, text: [seen.text, ...findings.notChecked].join("\n") };
+}
+
+/** A colleague's facts can be cited, and allow no action: only a specialist's own tools do that. */
+function observeFrom(conversation: Conversation, from: string, facts: readonly Fact[]): Lookup {
+  return observe(
+    conversation,
+    facts.map((fact) => ({ fact, from })),
+  );
+}
+
+function delivered(conversation: Conversation, request: Request | undefined): Conversation {
+  return request ? { ...conversation, delivered: [...conversation.delivered, request.id] } : conversation;
+}
+
+function answerTo(request: Request, start: Conversation, ticket: Ticket): Lookup {
+  const conversation = delivered(start, request);
+  const { id, reply, undeliverable } = request;
+  if (!reply) return refused(conversation, `${id} has no answer. ${undeliverable}`);
+  const seen = observeFrom(conversation, findRun(ticket, reply.runId)?.agent ?? request.to, reply.facts);
+  return { ...seen, text: `Answer to ${id}:\n${seen.text}` };
+}
+
+/**
+ * Appends the questions and answers that have come since the last turn, or gives nothing when none has. The conversation
+ * records what it has been handed, so a crash between the journal and the checkpoint loses no message.
+ */
+export async function collectMessages(start: Conversation, link: Link): Promise<Conversation | undefined> {
+  const ticket = await link.ticket();
+  const isNew = ({ id }: Request): boolean => !start.delivered.includes(id);
+  const questions = questionsFor(ticket, link.run).filter(isNew);
+  const answers = ticket.requests.filter((one) => one.from === link.run.id && !isOpen(one) && isNew(one));
+  if (questions.length + answers.length === 0) return undefined;
+
+  let conversation = start;
+  const texts: string[] = [];
+  for (const request of questions) {
+    const { id, from, topic, payload } = request;
+    conversation = delivered(conversation, request);
+    texts.push(
+      `Question ${id} from ${findRun(ticket, from)?.agent}, for answer_agent:\n${quoted("question", `${topic}: ${payload}`)}`,
+    );
+  }
+  for (const request of answers) {
+    const answer = answerTo(request, conversation, ticket);
+    conversation = answer.conversation;
+    texts.push(quoted("observations", answer.text));
+  }
+  await link.submit({ type: "ReceiveMessages", requestIds: [...questions, ...answers].map(({ id }) => id) });
+  return append(conversation, { role: "user", content: texts.join("\n") });
+}

@@ -1,0 +1,101 @@
+import type { Conversation } from "../../agents/conversation.ts";
+import { type Exhibit, exhibiting } from "../../agents/engines/attachments.ts";
+import { type Role, type RunContext, runAgent } from "../../agents/loop.ts";
+import type { Ledger } from "../../agents/meter.ts";
+import { readingsOf } from "../../ticket/attachments.ts";
+import type { RunResult } from "../../ticket/events.ts";
+import type { Reading } from "../../ticket/files.ts";
+import type { Run } from "../../ticket/runs.ts";
+import type { Ticket } from "../../ticket/state.ts";
+import { skipped } from "../attachments/inspect.ts";
+import { createReader } from "../attachments/read.ts";
+import type { Services } from "../services.ts";
+
+export interface Attached {
+  /** The ticket with its files read. */
+  ticket: Ticket;
+  /** The agent loop, with those files in Claude's view. */
+  runAgent(role: Role, context: RunContext): Promise<RunResult>;
+}
+
+/** Triage reads a ticket's new files before it plans. Reading twice is harmless, as the core keeps the first. */
+export async function withAttachments(
+  { ticketId, ticket: claimed, run }: { ticketId: number; ticket: Ticket; run: Run },
+  { files, tickets }: Services,
+  signal: AbortSignal,
+): Promise<Attached> {
+  if (!files || claimed.attachments.length === 0) {
+    return { ticket: claimed, runAgent: (role, context) => runAgent(role, resumable(context, [])) };
+  }
+
+  const reader = createReader(files, signal);
+  async function record(readings: Reading[]): Promise<Ticket | undefined> {
+    if (readings.length === 0) return undefined;
+    return (await tickets.submit(ticketId, { type: "RecordReadings", readings }))?.ticket;
+  }
+  const ticket = (run.kind === "triage" && (await record(await reader.readNew(claimed)))) || claimed;
+
+  async function exhibitOf(reading: Exhibit["reading"]): Promise<Exhibit[]> {
+    if (reading.kind === "text") return [{ reading }];
+    const data = await reader.fetch(reading);
+    if (typeof data !== "string") return [{ reading, data }];
+    await record([{ ...skipped(data), file: reading.file }]);
+    return [];
+  }
+
+  async function runShowing(role: Role, given: RunContext): Promise<RunResult> {
+    const { claude } = given.engines;
+    if (!claude || role.foregone || given.engine !== "claude") return runAgent(role, given);
+
+    const pinned = given.checkpoint && (given.checkpoint.shown ?? []);
+    const wanted = readingsFor(run, ticket).filter(({ file }) => !pinned || pinned.includes(file.id));
+    let shown = (await Promise.all(wanted.map(exhibitOf))).flat();
+    if (pinned) shown.sort((a, b) => pinned.indexOf(idOf(a)) - pinned.indexOf(idOf(b)));
+
+    const showing = exhibiting(claude, role.situation.team.prices, {
+      exhibits: () => shown,
+      async withdraw(refused) {
+        shown = shown.filter((exhibit) => !refused.includes(exhibit));
+        await record(refused.map(({ reading: { file } }) => ({ ...skipped("Claude could not take it"), file })));
+      },
+    });
+    return runAgent(role, {
+      ...resumable(given, shown.map(idOf)),
+      engines: { ...given.engines, claude: showing },
+      ledger: pinning(given.ledger, () => shown.map(idOf)),
+    });
+  }
+
+  return { ticket, runAgent: runShowing };
+}
+
+function idOf({ reading }: Exhibit): string {
+  return reading.file.id;
+}
+
+/** Each checkpoint says which files its conversation has been shown. */
+function pinning(ledger: Ledger, shown: () => string[]): Ledger {
+  const pinned = (conversation?: Conversation): Conversation | undefined =>
+    conversation && { ...conversation, shown: shown() };
+  return {
+    async reserve(call, unsaved) {
+      const reservation = await ledger.reserve(call, pinned(unsaved));
+      if (reservation.kind !== "reserved") return reservation;
+      return { ...reservation, settle: (charge, conversation) => reservation.settle(charge, pinned(conversation)) };
+    },
+  };
+}
+
+/** A conversation is bound to the files that it began with, so it starts again when one has gone. */
+function resumable(context: RunContext, available: readonly string[]): RunContext {
+  const intact = (context.checkpoint?.shown ?? []).every((id) => available.includes(id));
+  return intact ? context : { ...context, checkpoint: undefined };
+}
+
+/** Triage has the snippets in the ticket's text. A specialist has only its task, which may leave them out. */
+function readingsFor({ kind, task, betweenWaves }: Run, ticket: Ticket): Exhibit["reading"][] {
+  if (kind === "review" || kind === "relay" || betweenWaves) return [];
+  return readingsOf(ticket)
+    .filter((reading) => reading.kind !== "skipped")
+    .filter((reading) => reading.kind === "media" || (kind === "task" && !task.prompt.includes(reading.text)));
+}

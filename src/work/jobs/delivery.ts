@@ -1,0 +1,103 @@
+import type { PostsJob } from "../../../queues/jobs.ts";
+import { NotYet, RetryLater } from "../../common/errors.ts";
+import { deliverPost, type Slack } from "../../slack/delivery.ts";
+import { messageFor } from "../../slack/draw/messages.ts";
+import { mayHaveLanded, rateLimitMs } from "../../slack/errors.ts";
+import { loadUsage } from "../../store/spend.ts";
+import type { PostEvent } from "../../ticket/events.ts";
+import { deliveryOf, POST_LEASE_MS, type Post, postsOwed } from "../../ticket/posts.ts";
+import { statusOf, type Ticket } from "../../ticket/state.ts";
+import { refOf } from "../../ticket/view.ts";
+import type { Services } from "../services.ts";
+
+export interface SlackRates {
+  postsPerSecond: number;
+  updatesPerMinute: number;
+}
+
+/** Slack allows short bursts. Progress may use only half of one, so that answers and forms go first. */
+const BURST = 10;
+/** The client gives up after ten seconds, so a post must start this early in its lease to end within it. */
+const SEND_WITHIN_MS = POST_LEASE_MS - 10_000;
+
+/** Draws the ticket as it is now, so any number of changes since the last delivery cost one update of each message. */
+export async function postsJob(
+  { ticketId }: PostsJob,
+  rates: SlackRates,
+  services: Services,
+  slack: Slack,
+): Promise<void> {
+  const ticket = await services.tickets.load(ticketId);
+  if (!ticket) return;
+
+  // Trouble with one channel must not hold back the messages for another.
+  const failures = new Map<string, unknown>();
+  for (const post of postsOwed(ticket)) {
+    if (failures.has(post.channel)) continue;
+    await paced(post, ticket, rates, services, () => send(post, ticketId, ticket, services, slack)).catch((error) => {
+      failures.set(post.channel, error);
+    });
+  }
+  for (const error of failures.values()) throw error;
+}
+
+async function paced(
+  post: Post,
+  ticket: Ticket,
+  rates: SlackRates,
+  { pacing }: Services,
+  work: () => Promise<void>,
+): Promise<void> {
+  const { ts, heldUntil } = deliveryOf(ticket, post.key);
+  const [key, perSecond] = ts
+    ? ["slack-update", rates.updatesPerMinute / 60]
+    : [`slack-post-${post.channel}`, rates.postsPerSecond];
+  const isProgress = post.shows === "card" && statusOf(ticket) === "working";
+
+  const waitMs =
+    Math.max(0, (heldUntil ?? 0) - Date.now()) ||
+    (await pacing.heldFor(key)) ||
+    (await pacing.take(key, { perSecond, burst: BURST }, isProgress ? BURST / 2 : 0));
+  // A job that waits stands in for the ticket's next, which could be its answer. The sweeper offers progress again.
+  if (waitMs > 0 && isProgress) return;
+  if (waitMs > 0) throw new NotYet(waitMs, { crowded: heldUntil === null });
+
+  await work().catch(async (error) => {
+    const askedMs = rateLimitMs(error);
+    if (askedMs) await pacing.hold(key, askedMs);
+    throw error;
+  });
+}
+
+async function send(post: Post, ticketId: number, ticket: Ticket, services: Services, slack: Slack): Promise<void> {
+  const { db, tickets, log } = services;
+  const { key, edition, channel } = post;
+  const state = deliveryOf(ticket, key);
+  const [usage, { paused }] = await Promise.all([loadUsage(db, ticketId), services.deskState()]);
+  const record = async (event: PostEvent): Promise<boolean> =>
+    Boolean((await tickets.submit(ticketId, { type: "RecordPost", event }))?.events.length);
+
+  let attempt = state.attempts;
+  const delivered = await deliverPost(slack, {
+    post,
+    message: messageFor(post, { ticketId, ticket, usage, paused, slack }),
+    state,
+    since: new Date(post.shows === "card" ? ticket.openedAt : post.escalation.openedAt),
+    async takeTurn(sending) {
+      const began = performance.now();
+      const update = sending === "update";
+      if (!(await record({ type: "PostStarted", post: key, attempt: attempt + 1, replaces: state.ts, update })))
+        throw new NotYet(500);
+      attempt++;
+      if (performance.now() - began > SEND_WITHIN_MS) throw new RetryLater("The turn to post ran out.");
+    },
+  }).catch(async (error) => {
+    if (attempt > state.attempts)
+      await record({ type: "PostFailed", post: key, attempt, mayHaveLanded: mayHaveLanded(error) });
+    throw error;
+  });
+
+  if ("ts" in delivered) return void (await record({ type: "PostShown", post: key, ts: delivered.ts, edition }));
+  log.warn({ ticket: refOf(ticketId), channel }, `A message was not posted. ${delivered.withheld}`);
+  await record({ type: "PostWithheld", post: key, reason: delivered.withheld, edition });
+}

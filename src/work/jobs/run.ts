@@ -1,0 +1,130 @@
+import type { RunJob } from "../../../queues/jobs.ts";
+import type { Conversation } from "../../agents/conversation.ts";
+import { type Ledger, ModelOutage } from "../../agents/meter.ts";
+import type { Link } from "../../agents/roles/colleagues.ts";
+import { NotYet, RetryLater } from "../../common/errors.ts";
+import { type Attempt, takeOverCheckpoint } from "../../store/checkpoints.ts";
+import type { DeskState } from "../../store/desk-state.ts";
+import { reserveCall, settleCall } from "../../store/reservations.ts";
+import { workingMsLeft } from "../../ticket/budget.ts";
+import type { RunResult } from "../../ticket/events.ts";
+import { engineOf, heldRun, type Run } from "../../ticket/runs.ts";
+import type { Ticket } from "../../ticket/state.ts";
+import { refOf } from "../../ticket/view.ts";
+import type { Services } from "../services.ts";
+import { withAttachments } from "./attached-run.ts";
+import { roleFor } from "./roles.ts";
+
+const CLAUDE = "claude";
+/** Longer than this, and the rules engine's answer now is better than Claude's later. */
+const LONGEST_HOLD_MS = 120_000;
+
+interface Claim {
+  attempt: Attempt;
+  ticket: Ticket;
+  run: Run;
+  desk: DeskState;
+}
+
+/** The ticket was cancelled, or a later attempt has the run. There is nothing to record and nothing to retry. */
+class Withdrawn extends Error {}
+
+class OutOfTime extends Error {}
+
+export async function runJob({ ticketId, runId }: RunJob, services: Services, stopping: AbortSignal): Promise<void> {
+  const { tickets, pacing, engines } = services;
+  const [desk, heldMs] = await Promise.all([services.deskState(), engines.claude ? pacing.heldFor(CLAUDE) : 0]);
+  if (desk.paused) return;
+  if (heldMs > 0 && heldMs <= LONGEST_HOLD_MS) throw new NotYet(heldMs);
+
+  const change = await tickets.submit(ticketId, { type: "ClaimRun", runId });
+  const run = change?.ticket.runs.find(({ id }) => id === runId);
+  // Jobs arrive at least once. No claim means that this work was finished or withdrawn meanwhile.
+  if (!run || change?.events[0]?.type !== "RunClaimed") return;
+
+  const owner = { runId, attempt: run.attempt };
+  const halt = new AbortController();
+  // Taking the ticket over, deleting it or changing it stops even a model call in flight.
+  const stopWatching = tickets.watch(change, (ticket) => heldRun(ticket, owner) || halt.abort(new Withdrawn()));
+  const deadline = setTimeout(() => halt.abort(new OutOfTime()), workingMsLeft(change.ticket));
+  stopping.addEventListener("abort", () => halt.abort(new RetryLater("its worker was stopped")));
+  try {
+    const claim = { attempt: { ticketId, ...owner }, ticket: change.ticket, run, desk };
+    const outcome = await investigate(claim, services, halt.signal).finally(stopWatching);
+    await tickets.submit(ticketId, { type: "FinishRun", ...owner, outcome });
+  } catch (error) {
+    await recover({ ticketId, ...owner }, halt.signal.reason ?? error, services);
+  } finally {
+    clearTimeout(deadline);
+  }
+}
+
+/** Throws when the queue should try the job again. Releasing the run stops the ticket's clock meanwhile. */
+async function recover({ ticketId, ...owner }: Attempt, error: unknown, services: Services): Promise<void> {
+  const { tickets, pacing } = services;
+  if (error instanceof Withdrawn) return;
+  if (error instanceof OutOfTime) {
+    await tickets.submit(ticketId, { type: "FinishRun", ...owner, outcome: { kind: "over_budget", limit: "minutes" } });
+    return;
+  }
+
+  const reason = error instanceof RetryLater ? error.message : "it met an internal error, which is in the logs";
+  const waitMs = error instanceof ModelOutage ? (error.retryAfterMs ?? 0) : 0;
+  const outage =
+    error instanceof ModelOutage ? (error.lasting || waitMs > LONGEST_HOLD_MS ? "lasting" : "passing") : undefined;
+  if (waitMs > 0) await pacing.hold(CLAUDE, waitMs);
+  const change = await tickets.submit(ticketId, { type: "ReleaseRun", ...owner, reason, outage });
+  if (outage === "lasting") await services.tellOperator(`Backline is answering without Claude: ${reason}`);
+  if (!change?.events.some(({ type }) => type === "RunRestarted")) throw error;
+}
+
+async function investigate(claim: Claim, services: Services, signal: AbortSignal): Promise<RunResult> {
+  const { attempt, ticket, run, desk } = claim;
+  const { db, engines } = services;
+  const log = services.log.child({ ticket: refOf(attempt.ticketId), agent: run.agent });
+  if (workingMsLeft(ticket) === 0) throw new OutOfTime();
+
+  const team = await services.team(desk);
+  const attached = await withAttachments({ ...attempt, ticket, run }, services, signal);
+  const role = await roleFor(attempt.ticketId, attached.ticket, linkFor(claim, services), { ...services, team, log });
+  if (!role) return { kind: "failed", reason: "it is no longer one of this desk's specialists." };
+
+  const engine = engineOf(ticket, run);
+  const saved = attempt.attempt > 1 ? ((await takeOverCheckpoint(db, attempt)) as Conversation | null) : null;
+  const checkpoint = saved?.engine === engine ? saved : undefined;
+  return attached.runAgent(role, { engines, engine, ledger: ledgerFor(claim, services), checkpoint, signal, log });
+}
+
+function linkFor({ attempt: { ticketId, ...owner }, run }: Claim, { tickets }: Services): Link {
+  function stillOurs(ticket: Ticket | undefined): Ticket {
+    if (!ticket || !heldRun(ticket, owner)) throw new Withdrawn();
+    return ticket;
+  }
+  return {
+    run,
+    ticket: async () => stillOurs(await tickets.load(ticketId)),
+    submit: async (command) => stillOurs((await tickets.submit(ticketId, { ...command, ...owner }))?.ticket),
+  };
+}
+
+function ledgerFor({ attempt, ticket, run }: Claim, { db, pacing }: Services): Ledger {
+  return {
+    async reserve(call, unsaved) {
+      // Another worker may have been told to wait since the job began.
+      const heldMs = call.engine === CLAUDE ? await pacing.heldFor(CLAUDE) : 0;
+      if (heldMs > 0) throw new ModelOutage("Claude asked Backline to wait", { retryAfterMs: heldMs });
+
+      const reservation = await reserveCall(db, { ...call, ...attempt, agent: run.agent }, ticket, unsaved);
+      if ("refused" in reservation) {
+        if (reservation.refused === "withdrawn") throw new Withdrawn();
+        return { kind: "over_budget", limit: reservation.refused };
+      }
+      return {
+        kind: "reserved",
+        async settle(charge, conversation) {
+          if (!(await settleCall(db, reservation, charge, conversation)) && conversation) throw new Withdrawn();
+        },
+      };
+    },
+  };
+}

@@ -1,0 +1,31 @@
+import { boardsToClear, eraseTicket, markBoardsCleared, ticketsOpenedBefore } from "../../store/erasure.ts";
+import { loadTickets } from "../../store/journal.ts";
+import { refOf } from "../../ticket/view.ts";
+import type { Services } from "../services.ts";
+
+const DAY_MS = 86_400_000;
+const LOOK_EVERY_MS = 600_000;
+/** For each turn of the chore, so that a backlog leaves the database to live tickets. */
+const BATCH = 20;
+
+/** Whoever erased a ticket may have had no way to this Redis. An empty board, at a later position, shuts out late writes. */
+export async function clearErasedBoards({ db, blackboard }: Services): Promise<void> {
+  const ids = await boardsToClear(db);
+  if (ids.length === 0) return;
+  await Promise.all((await loadTickets(db, ids)).map(({ id, ticket }) => blackboard.write(id, ticket)));
+  await markBoardsCleared(db, ids);
+}
+
+/** A chore to call often. It rests once nothing is older than `days`. */
+export function retention(days: number, { db, log }: Services): () => Promise<void> {
+  let restsUntil = 0;
+  return async () => {
+    if (Date.now() < restsUntil) return;
+    const ids = await ticketsOpenedBefore(db, new Date(Date.now() - days * DAY_MS), BATCH);
+    for (const id of ids) {
+      await eraseTicket(db, id);
+      log.info({ ticket: refOf(id) }, "Ticket erased, as it is past retentionDays");
+    }
+    if (ids.length < BATCH) restsUntil = Date.now() + LOOK_EVERY_MS;
+  };
+}
