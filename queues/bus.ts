@@ -1,36 +1,17 @@
 import { Queue, Worker } from "bullmq";
 import type { Redis } from "ioredis";
-import { z } from "zod";
-import { PostsJob, RemedyJob, RunJob } from "./jobs.ts";
-import {
-  JOB_OPTIONS,
-  POSTS_QUEUE,
-  REMEDY_QUEUE,
-  REPORT_QUEUE,
-  type RetryHint,
-  retryDelayMs,
-  runQueue,
-  SHADOW_QUEUE,
-  WORKER_OPTIONS,
-} from "./topology.ts";
+import { deduplicationOf, JOB_DATA, type Job, type JobData, queueOf, type Route } from "./jobs.ts";
+import { JOB_OPTIONS, type RetryHint, retryDelayMs, WORKER_OPTIONS } from "./topology.ts";
 
 /** May be called twice for one job. To have it retried, throw. The signal fires when the job should be let go. */
-type Handler<Job> = (job: Job, signal: AbortSignal) => Promise<void>;
+type Handler<Type extends Job["type"]> = (job: JobData<Type>, signal: AbortSignal) => Promise<void>;
 
 export interface Bus {
-  /** A job is dropped while another for the same run and `leg` is in the queue. */
-  sendRun(agent: string, job: RunJob, leg: number): Promise<void>;
-  sendShadowRun(job: RunJob, leg: number): Promise<void>;
-  sendRemedy(job: RemedyJob): Promise<void>;
-  /** Safe to repeat, which is needed, as Redis forgets a schedule when it loses its data. Also sends one job now. */
-  scheduleReports(cron: { pattern: string; tz: string }): Promise<void>;
-  sendPosts(job: PostsJob): Promise<void>;
-  handleRuns(agent: string, handler: Handler<RunJob>, concurrency: number): void;
-  handleShadowRuns(handler: Handler<RunJob>, concurrency: number): void;
-  handleReports(handler: Handler<unknown>): void;
-  handleRemedies(handler: Handler<RemedyJob>, concurrency: number): void;
-  handlePosts(handler: Handler<PostsJob>, concurrency: number): void;
-  depths(): Promise<{ queue: string; state: string; jobs: number }[]>;
+  send(job: Job): Promise<void>;
+  /** Sends the job now and on a schedule. Call it regularly, as Redis forgets a schedule when it loses its data. */
+  repeat(job: Job, schedule: { name: string; pattern: string; tz: string }): Promise<void>;
+  handle<Type extends Job["type"]>(route: Route & { type: Type }, handler: Handler<Type>, concurrency: number): void;
+  depths(routes: readonly Route[]): Promise<{ queue: string; state: string; jobs: number }[]>;
   /** Takes no more jobs. Those in flight have `graceMs` to finish, and are then told to stop. */
   close(graceMs: number): Promise<void>;
 }
@@ -39,8 +20,6 @@ export interface BusOptions {
   /** Needs `maxRetriesPerRequest: null`. */
   redis: Redis;
   prefix: string;
-  /** The agents, each of which has a queue. */
-  queues: readonly string[];
   onError(error: unknown, context: { queue: string; ticketId?: number }): void;
 }
 
@@ -53,7 +32,7 @@ function withoutWords(hint: RetryHint | undefined): Error {
   });
 }
 
-export function createBus({ redis, prefix, queues: agents, onError }: BusOptions): Bus {
+export function createBus({ redis, prefix, onError }: BusOptions): Bus {
   const queues = new Map<string, Queue>();
   const workers: Worker[] = [];
 
@@ -67,12 +46,18 @@ export function createBus({ redis, prefix, queues: agents, onError }: BusOptions
     return queue;
   }
 
-  function work<Job>(queue: string, schema: z.ZodType<Job>, handler: Handler<Job>, concurrency: number): void {
+  function handle<Type extends Job["type"]>(
+    route: Route & { type: Type },
+    handler: Handler<Type>,
+    concurrency: number,
+  ): void {
+    const queue = queueOf(route);
+    const parse = (data: unknown) => JOB_DATA[route.type].parse(data) as JobData<Type>;
     const worker = new Worker(
       queue,
       // BullMQ passes a signal only to a function that declares all three parameters.
       (job, _token, signal) =>
-        handler(schema.parse(job.data), signal ?? new AbortController().signal).catch((error) => {
+        handler(parse(job.data), signal ?? new AbortController().signal).catch((error) => {
           onError(error, { queue, ticketId: job.data.ticketId });
           throw withoutWords(error);
         }),
@@ -93,32 +78,19 @@ export function createBus({ redis, prefix, queues: agents, onError }: BusOptions
     workers.push(worker);
   }
 
-  async function addRun(queue: string, job: RunJob, leg: number): Promise<void> {
-    await queueNamed(queue).add("run", job, { jobId: `ticket-${job.ticketId}-${job.runId}-${leg}` });
+  async function send(job: Job): Promise<void> {
+    await queueNamed(queueOf(job)).add(job.type, JOB_DATA[job.type].parse(job), deduplicationOf(job));
   }
 
   return {
-    sendRun: (agent, job, leg) => addRun(runQueue(agent), job, leg),
-    sendShadowRun: (job, leg) => addRun(SHADOW_QUEUE, job, leg),
-    async scheduleReports(cron) {
-      await queueNamed(REPORT_QUEUE).upsertJobScheduler("weekly", cron);
-      await queueNamed(REPORT_QUEUE).add("overdue", {}, { jobId: "overdue" });
+    send,
+    handle,
+    async repeat(job, { name, ...cron }) {
+      await queueNamed(queueOf(job)).upsertJobScheduler(name, cron, { data: JOB_DATA[job.type].parse(job) });
+      await send(job);
     },
-    async sendRemedy(job) {
-      await queueNamed(REMEDY_QUEUE).add("remedy", job, { jobId: `ticket-${job.ticketId}-${job.escalationId}` });
-    },
-    async sendPosts(job) {
-      // One sender per ticket: changes that arrive during a delivery collapse into one more.
-      const deduplication = { id: `ticket-${job.ticketId}`, keepLastIfActive: true };
-      await queueNamed(POSTS_QUEUE).add("posts", job, { deduplication });
-    },
-    handleRuns: (agent, handler, concurrency) => work(runQueue(agent), RunJob, handler, concurrency),
-    handleShadowRuns: (handler, concurrency) => work(SHADOW_QUEUE, RunJob, handler, concurrency),
-    handleReports: (handler) => work(REPORT_QUEUE, z.unknown(), handler, 1),
-    handleRemedies: (handler, concurrency) => work(REMEDY_QUEUE, RemedyJob, handler, concurrency),
-    handlePosts: (handler, concurrency) => work(POSTS_QUEUE, PostsJob, handler, concurrency),
-    async depths() {
-      const names = [...agents.map(runQueue), SHADOW_QUEUE, REMEDY_QUEUE, POSTS_QUEUE];
+    async depths(routes) {
+      const names = routes.map(queueOf);
       const counts = await Promise.all(
         names.map((name) => queueNamed(name).getJobCounts("waiting", "active", "delayed")),
       );

@@ -1,15 +1,5 @@
 import type { DefaultJobOptions, WorkerOptions } from "bullmq";
 
-export const POSTS_QUEUE = "posts";
-export const REMEDY_QUEUE = "remedies";
-export const REPORT_QUEUE = "reports";
-/** Worked slowly, so that a comparison never takes a model's capacity from live tickets. */
-export const SHADOW_QUEUE = "shadows";
-
-export function runQueue(agent: string): string {
-  return `runs-${agent}`;
-}
-
 export const JOB_OPTIONS: DefaultJobOptions = {
   // The journal decides when to give up, so the queue never does.
   attempts: Number.MAX_SAFE_INTEGER,

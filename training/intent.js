@@ -5,10 +5,10 @@ import { featuresOf, INTENTS } from "../dist/src/agents/routing/intent.js";
 import { withCleanup } from "../dist/src/cli/cleanup.js";
 import { readEnvironment } from "../dist/src/cli/environment.js";
 import { searchAccess } from "../dist/src/cli/search-access.js";
+import { withoutEmails } from "../dist/src/common/emails.js";
 import { similarity } from "../dist/src/knowledge/embedding/model.js";
 import { createLibrary } from "../dist/src/knowledge/library.js";
 import { sentencesOf } from "../dist/src/knowledge/search/sentences.js";
-import { withoutEmails } from "../dist/src/ticket/words.js";
 
 const EXAMPLES = new URL("intent.tsv", import.meta.url);
 const WEIGHTS = new URL("../src/agents/routing/intent-weights.json", import.meta.url);

@@ -6,8 +6,9 @@ import { keepHeapSmall } from "../../dist/src/cli/memory.js";
 import { createLog } from "../../dist/src/common/log.js";
 import { loadDesk } from "../../dist/src/desk/desk.js";
 import { openPostgres } from "../../dist/src/store/database.js";
-import { answerOf } from "../../dist/src/ticket/answer.js";
 import { statusOf } from "../../dist/src/ticket/state.js";
+import { answerOf } from "../../dist/src/ticket/views/index.js";
+import { FROM_COMMAND } from "../../dist/src/work/ask.js";
 import { instantModel, ticketText } from "../workflow.js";
 import { serve } from "./side.js";
 
@@ -23,7 +24,7 @@ const { tickets, engines } = await assembleTeam(
 engines.claude = claudeEngine({ messages: { create: instantModel } }, desk.team.prices);
 
 serve(async (number) => {
-  const opened = await tickets.open({ text: ticketText(number), name: null, slack: null, author: null });
+  const opened = await tickets.open({ text: ticketText(number), ...FROM_COMMAND, name: null });
   const ticket = await tickets.until(opened, (latest) => statusOf(latest) !== "working", new AbortController().signal);
   const { findings, draft } = answerOf(ticket);
   if (findings.length !== 2 || !draft || ticket.runs.some(({ fallback }) => fallback))

@@ -1,7 +1,7 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { zodOutputFormat } from "@anthropic-ai/sdk/helpers/zod";
 import type { z } from "zod";
-import type { EngineName } from "../ticket/report.ts";
+import type { EngineName } from "../ticket/facts/index.ts";
 import type { Evidence, ForeignOffer, ToolOffer } from "../tools/tool.ts";
 import type { ModelChoice } from "./team.ts";
 

@@ -1,11 +1,11 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { Log } from "../common/log.ts";
-import type { RunResult } from "../ticket/events.ts";
-import type { EngineName } from "../ticket/report.ts";
-import { counted } from "../ticket/words.ts";
+import { counted } from "../common/words.ts";
+import type { EngineName } from "../ticket/facts/index.ts";
+import type { RunResult } from "../ticket/runs/index.ts";
 import { append, type Conversation, nextRequest } from "./conversation.ts";
 import type { Engine, Reply, Situation } from "./engines/engine.ts";
-import { type Ledger, ModelOutage } from "./meter.ts";
+import { type Meter, ModelOutage } from "./meter.ts";
 
 export type Verdict = { outcome: RunResult } | { fault: string; mayBeShown?: true };
 
@@ -13,7 +13,7 @@ export type Verdict = { outcome: RunResult } | { fault: string; mayBeShown?: tru
 export interface Role {
   situation: Situation;
   /** The result, when code already knows it and no call is needed. */
-  foregone?: RunResult | undefined;
+  knownResult?: RunResult | undefined;
   maxSendBacks: number;
   begin(engine: EngineName): Promise<Conversation>;
   /** Appends one message with a result for every call, or parks the run until they can all be given. */
@@ -30,7 +30,7 @@ export interface RunContext {
   /** Claude is absent when this process has no API key. */
   engines: { rules: Engine; claude?: Engine };
   engine: EngineName;
-  ledger: Ledger;
+  meter: Meter;
   checkpoint: Conversation | undefined;
   signal: AbortSignal;
   log: Log;
@@ -38,7 +38,7 @@ export interface RunContext {
 
 /** The conversation is saved on either side of each model call, so a crash repeats at most the call in flight. */
 export async function runAgent(role: Role, context: RunContext): Promise<RunResult> {
-  if (role.foregone) return role.foregone;
+  if (role.knownResult) return role.knownResult;
   let conversation = context.checkpoint ?? (await role.begin(context.engine));
   for (;;) {
     const step = await takeStep(role, conversation, context);
@@ -72,11 +72,11 @@ async function askEngine(
   const engine = context.engines[conversation.engine];
   if (!engine) throw new ModelOutage("the ticket needs Claude, and ANTHROPIC_API_KEY is not set.", { lasting: true });
 
-  const { ledger, signal, log } = context;
+  const { meter, signal, log } = context;
   signal.throwIfAborted();
   const request = nextRequest(conversation);
   // Before the first turn there is nothing that could not be looked up again.
-  const reservation = await ledger.reserve(engine.quote(request), turns > 0 ? conversation : undefined);
+  const reservation = await meter.reserve(engine.quote(request), turns > 0 ? conversation : undefined);
   if (reservation.kind === "over_budget") return reservation;
 
   const turn = await engine.nextTurn({ request, situation: role.situation, observations, signal });

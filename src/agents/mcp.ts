@@ -2,11 +2,12 @@ import type Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
 import { SetupError } from "../common/errors.ts";
 import type { Log } from "../common/log.ts";
-import type { CustomerMatch } from "../ticket/customer.ts";
-import type { CallRequest } from "../ticket/events.ts";
-import { findRun } from "../ticket/runs.ts";
+import { type Approval, remedyOf, type StepResult, standingApproval } from "../ticket/actions/index.ts";
+import type { CustomerMatch } from "../ticket/intake/index.ts";
+import { findRun } from "../ticket/lookups.ts";
+import type { ActionRequest } from "../ticket/runs/index.ts";
 import type { Ticket } from "../ticket/state.ts";
-import { type CallApproval, callApprovals, standingApproval } from "../ticket/tool-calls.ts";
+import { actionsOf } from "../ticket/views/index.ts";
 import {
   type Arguments,
   exactJson,
@@ -69,7 +70,7 @@ export async function callMcpTool(
   call: Anthropic.ToolUseBlockParam,
   conversation: Conversation,
   { link, customer, log }: Setting,
-): Promise<Lookup | CallRequest> {
+): Promise<Lookup | ActionRequest> {
   const offer = conversation.request.tools?.find((one) => "input_schema" in one && one.name === tool.name);
   const { data: input } = Input.safeParse(call.input);
   if (!input || !offer || !("input_schema" in offer)) return refused(conversation, "invalid input: give an object.");
@@ -98,29 +99,22 @@ async function read({ tool, input, sending, conversation }: Use, log: Log): Prom
   }
 }
 
-async function actOnApproval(use: Use, link: Link): Promise<Lookup | CallRequest> {
+/** The run asks for the call and parks. The remedy's job sends it once it is approved, and the run then reads the result. */
+async function actOnApproval(use: Use, link: Link): Promise<Lookup | ActionRequest> {
   const { tool, callId, conversation } = use;
-  const { act } = tool.server;
-  const call = { tool: tool.label, arguments: exactJson(use.sending, 2) };
-  if (!act || !(await link.ticket()).slack) return notDone(use, "it needs an approver in your own Slack");
+  const ticket = await link.ticket();
+  if (!tool.server.act || !ticket.mayAct) return notDone(use, "it needs an approver in your own Slack");
 
-  const approvalIn = (ticket: Ticket): CallApproval | undefined =>
-    standingApproval(ticket, findRun(ticket, link.run.id) ?? link.run, call);
-  const ticket = await link.submit({ type: "StartToolCall", call });
-  const approval = approvalIn(ticket);
+  const action = { type: "tool_call", target: tool.label, arguments: exactJson(use.sending, 2) } as const;
+  const approval = standingApproval(ticket, findRun(ticket, link.run.id) ?? link.run, action);
   if (!approval) {
-    const objection = objectionTo(use, call.arguments, ticket);
-    return objection ? refused(conversation, `denied by policy: ${objection}`) : { callId, call };
+    const objection = objectionTo(use, action.arguments, ticket);
+    return objection ? refused(conversation, `denied by policy: ${objection}`) : { callId, action };
   }
-  if (approval.status === "open") return { callId, call };
 
-  const { id: escalationId, sent } = approval;
-  if (sent?.result !== null || sent.runId !== link.run.id || sent.attempt !== link.run.attempt)
-    return outcomeOf(use, approval);
-
-  const result = await act(tool.remoteName, JSON.parse(approval.call.arguments));
-  const ended = await link.submit({ type: "EndToolCall", escalationId, result });
-  return outcomeOf(use, callApprovals(ended).find(({ id }) => id === escalationId) ?? approval);
+  const remedy = remedyOf(ticket, approval.id);
+  const isPending = approval.status === "open" || remedy?.ending === null;
+  return isPending ? { callId, action } : outcomeOf(use, approval, remedy?.steps[0]?.result);
 }
 
 function objectionTo({ tool, callId, conversation }: Use, json: string, ticket: Ticket): string | undefined {
@@ -129,21 +123,17 @@ function objectionTo({ tool, callId, conversation }: Use, json: string, ticket: 
   if (callsTo(tool.name, conversation.request).indexOf(callId) >= MAX_REQUESTS_PER_TOOL)
     return `at most ${MAX_REQUESTS_PER_TOOL} calls to a tool that needs approval.`;
   // In other words it would still be a retry.
-  const unknown = callApprovals(ticket).some(
-    ({ call, sent }) => call.tool === tool.label && sent?.result?.status === "unknown",
-  );
+  const unknown = actionsOf(ticket).some(({ action, status }) => action.target === tool.label && status === "unknown");
   return unknown ? "an earlier call to this tool may have run, and a person is looking into it." : undefined;
 }
 
-function outcomeOf(use: Use, { decided, sent }: CallApproval): Lookup {
+function outcomeOf(use: Use, { decided }: Approval, result: StepResult | null | undefined): Lookup {
   const { tool, input, conversation } = use;
   if (decided?.decision.type === "reject") {
     const seen = notDone(use, "an approver rejected it");
     return { ...seen, text: `${seen.text}\nTheir reason: ${decided.decision.reason}`.toWellFormed() };
   }
-  if (!sent) return notDone(use, "nobody approved it in time");
-  const { result } = sent;
-  if (!result) return refused(conversation, "A colleague has already sent this call. Its result is not in yet.");
+  if (!result) return notDone(use, "nobody approved it in time");
   if (result.status === "succeeded") return observe(conversation, [{ fact: factFrom(tool, input, result.receipt) }]);
 
   const words = `The call to ${tool.label} ${result.status === "failed" ? "failed" : "may or may not have run"}.`;

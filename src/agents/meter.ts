@@ -1,12 +1,11 @@
 import { RetryLater } from "../common/errors.ts";
-import type { SpendLimit } from "../ticket/limits.ts";
-import type { Charge, PlannedCall } from "../ticket/usage.ts";
+import type { Charge, PlannedCall, SpendLimit } from "../ticket/budget/index.ts";
 import type { Conversation } from "./conversation.ts";
 
 type Refusal = { kind: "over_budget"; limit: SpendLimit };
 
 /** Every call reserves its worst case and then settles what it used. Each step also saves the conversation that it is given. */
-export interface Ledger {
+export interface Meter {
   reserve(
     call: PlannedCall,
     unsaved: Conversation | undefined,

@@ -5,8 +5,7 @@ import { searchByMeaning } from "../knowledge/search/by-meaning.ts";
 import { searchByWords } from "../knowledge/search/by-words.ts";
 import type { Searcher } from "../knowledge/search/searcher.ts";
 import type { Hit, Scope } from "../knowledge/search/word-index.ts";
-import type { Fact } from "../ticket/report.ts";
-import type { Search } from "../ticket/searches.ts";
+import type { Fact, Search } from "../ticket/facts/index.ts";
 import type { Specialist, Team } from "./team.ts";
 
 /** A search as the journal keeps it, and the article behind its best passage. */

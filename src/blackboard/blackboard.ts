@@ -1,5 +1,5 @@
 import type { Redis } from "ioredis";
-import { type Board, boardOf, type Claim } from "../ticket/board.ts";
+import { type Board, type BoardEntry, boardOf } from "../ticket/facts/index.ts";
 import type { Ticket } from "../ticket/state.ts";
 
 /** A board can always be rebuilt from the journal, so Redis need not keep it for long. */
@@ -27,7 +27,7 @@ export function createBlackboard(redis: Redis, prefix: string): Blackboard {
   const keyOf = (ticketId: number): string => `${prefix}:board:${ticketId}`;
 
   async function write(ticketId: number, ticket: Ticket): Promise<void> {
-    const fields = [...boardOf(ticket)].flatMap(([key, claims]) => [key, JSON.stringify(claims)]);
+    const fields = [...boardOf(ticket)].flatMap(([key, entries]) => [key, JSON.stringify(entries)]);
     await redis.eval(REPLACE_BOARD, 1, keyOf(ticketId), ticket.boardPosition, KEEP_SECONDS, ...fields);
   }
 
@@ -36,7 +36,9 @@ export function createBlackboard(redis: Redis, prefix: string): Blackboard {
     if (redis.status !== "ready") return boardOf(ticket);
     const { [POSITION]: position = 0, ...fields } = await redis.hgetall(keyOf(ticketId));
     if (Number(position) >= ticket.boardPosition) {
-      return new Map(Object.entries(fields).map(([key, claims]): [string, Claim[]] => [key, JSON.parse(claims)]));
+      return new Map(
+        Object.entries(fields).map(([key, entries]): [string, BoardEntry[]] => [key, JSON.parse(entries)]),
+      );
     }
     await write(ticketId, ticket);
     return boardOf(ticket);

@@ -13,11 +13,12 @@ import { connectSlack, listenToSlack, type SlackAccess, type SlackConnection } f
 import type { Slack } from "../slack/delivery.ts";
 import type { Db } from "../store/database.ts";
 import { sampleLedgerIn } from "../store/sample-ledger.ts";
-import type { EngineName } from "../ticket/report.ts";
+import { BILLING_ACTION_TYPES } from "../ticket/actions/index.ts";
+import type { EngineName } from "../ticket/facts/index.ts";
 import { slackInbox } from "../work/inbox.ts";
 import { keepCaughtUp } from "../work/periodic/catching-up.ts";
-import type { Services } from "../work/services.ts";
-import { openServices, startWorkers } from "../work/workers.ts";
+import { openServices, type Services } from "../work/services.ts";
+import { startWorkers } from "../work/workers.ts";
 import type { Defer } from "./cleanup.ts";
 import type { Environment } from "./environment.ts";
 import { note } from "./print/terminal.ts";
@@ -74,11 +75,10 @@ async function servicesFor(parts: Parts, redis: Redis, lane: string, slack?: Sla
     engine,
     mode: settings.mode,
     sampleRecords,
-    canAct: team.connectors.billing?.writer !== undefined,
+    performs: BILLING_ACTION_TYPES.filter((type) => team.connectors.billing?.handlers?.[type]),
     limits: settings.limits,
     policy: settings.plans,
     deadlines: settings.deadlines,
-    escalationsChannel: settings.slack.escalations ?? null,
     team: team.specialists.map(({ name }) => name),
   };
   const operatorChannel = settings.slack.escalations ?? settings.slack.reports ?? undefined;
@@ -132,7 +132,7 @@ export async function assembleBot(
   const listener = await listenToSlack(slack, {
     connection: access,
     channels,
-    inbox: slackInbox(services, settings.report),
+    inbox: slackInbox(services, { schedule: settings.report, escalationsChannel: settings.slack.escalations }),
     log,
   });
   defer(listener.stop);

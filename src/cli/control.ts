@@ -7,7 +7,7 @@ import type { LearnedArticle } from "../store/articles.ts";
 import type { AuditPage } from "../store/audit.ts";
 import type { Erased } from "../store/erasure.ts";
 import type { TicketPage, TicketRecord } from "../store/views.ts";
-import type { TicketView } from "../ticket/view.ts";
+import type { TicketView } from "../ticket/views/index.ts";
 import type { Question } from "../work/ask.ts";
 
 // The embedded database can have one owner, so other commands put their questions to it over its lock's socket.

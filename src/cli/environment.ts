@@ -7,7 +7,7 @@ import { SetupError } from "../common/errors.ts";
 import { explainIssue, problemsIn } from "../common/problems.ts";
 import type { ConnectorAccess } from "../desk/connectors.ts";
 import type { SlackAccess, SlackConnection } from "../slack/app.ts";
-import type { EngineName } from "../ticket/report.ts";
+import type { EngineName } from "../ticket/facts/index.ts";
 import { readEnvFile, type VariableFault } from "./files/env-file.ts";
 
 const text = z.string().optional();

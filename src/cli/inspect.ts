@@ -2,13 +2,11 @@ import type { Inspection } from "../local/playground/inspection.ts";
 import { loadTicket } from "../store/journal.ts";
 import { loadUsage } from "../store/spend.ts";
 import { ticketInThread } from "../store/ticket-index.ts";
-import { delegationsThisRound, workingMs } from "../ticket/budget.ts";
-import type { SlackThread } from "../ticket/events.ts";
-import { progressOf } from "../ticket/progress.ts";
-import { sourceLabel } from "../ticket/report.ts";
+import { delegationsThisRound, dollars, workingMs } from "../ticket/budget/index.ts";
+import { sourceLabel } from "../ticket/facts/index.ts";
+import type { SlackThread } from "../ticket/intake/index.ts";
 import { statusOf } from "../ticket/state.ts";
-import { dollars } from "../ticket/usage.ts";
-import { refOf } from "../ticket/view.ts";
+import { progressOf, refOf } from "../ticket/views/index.ts";
 import type { Services } from "../work/services.ts";
 
 /** The blackboard and the budget, for the panel beside a thread in the playground. */

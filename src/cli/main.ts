@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { SetupError } from "../common/errors.ts";
-import { MODES } from "../ticket/plan.ts";
+import { MODES } from "../ticket/plans/index.ts";
 import { note, outputClosed, watchForClosedPipes } from "./print/terminal.ts";
 
 const { version } = createRequire(import.meta.url)("backline/package.json");

@@ -12,7 +12,7 @@ import { eraseTicket, ticketsNamed, ticketsOfCustomer } from "../store/erasure.t
 import { openPglite } from "../store/pglite.ts";
 import { findTicket, listTickets } from "../store/views.ts";
 import { busiestChannel } from "../store/weekly-reports.ts";
-import { buildReport } from "../work/weekly-report.ts";
+import { buildWeeklyReport } from "../work/weekly-report.ts";
 import { type Defer, withCleanup } from "./cleanup.ts";
 import { type Control, controlClient, controlServer, type Owner, type Records } from "./control.ts";
 import type { Environment } from "./environment.ts";
@@ -51,7 +51,7 @@ function recordsIn(db: Db): Records {
     list: (olderThan) => listTickets(db, olderThan),
     show: (id) => findTicket(db, id),
     audit: (after) => auditPage(db, after),
-    report: (week) => buildReport(db, week),
+    report: (week) => buildWeeklyReport(db, week),
     busiestChannel: () => busiestChannel(db),
     articles: () => listArticles(db),
     removeArticle: (id) => removeArticle(db, id),

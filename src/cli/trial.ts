@@ -4,7 +4,7 @@ import { PACKAGE_DIR } from "../common/package.ts";
 import type { Desk } from "../desk/desk.ts";
 import { type LocalSlack, startLocalSlack } from "../local/slack/local-slack.ts";
 import { openPglite } from "../store/pglite.ts";
-import type { EngineName } from "../ticket/report.ts";
+import type { EngineName } from "../ticket/facts/index.ts";
 import type { Services } from "../work/services.ts";
 import { assembleBot, openDesk } from "./assemble.ts";
 import type { Defer } from "./cleanup.ts";

@@ -1,7 +1,7 @@
 import type { Digest } from "../common/digest.ts";
-import type { Escalation } from "../ticket/escalation.ts";
-import { describeUsage, dollars, type Usage } from "../ticket/usage.ts";
-import { counted, listed } from "../ticket/words.ts";
+import { counted, listed } from "../common/words.ts";
+import { describeUsage, dollars, type Usage } from "../ticket/budget/index.ts";
+import type { Escalation } from "../ticket/escalations/index.ts";
 import type { Comparison, Dropped, Measure, Unit } from "./pairs.ts";
 import { MIN_PAIRS, type WeeklyReport } from "./weekly.ts";
 import { dayLabel } from "./weeks.ts";
@@ -11,6 +11,7 @@ const QUESTIONS_SHOWN = 5;
 const CAUSES: Record<Escalation["cause"], string> = {
   approval: "needed approval",
   question: "needed an answer",
+  confirm_account: "needed the account confirmed",
   conflict: "had a disagreement",
   nobody: "had no matching article or specialist",
   no_progress: "got nowhere",

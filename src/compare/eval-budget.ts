@@ -1,7 +1,7 @@
 import { EventEmitter, once } from "node:events";
 
 /** A cap on a whole run of tickets. Each ticket draws the most that it may spend, and returns what it did not. */
-export class Purse {
+export class EvalBudget {
   #left: number;
   #drawn = 0;
   readonly #returns = new EventEmitter().setMaxListeners(0);

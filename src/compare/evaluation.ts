@@ -1,5 +1,5 @@
-import type { Mode } from "../ticket/plan.ts";
-import type { TicketView } from "../ticket/view.ts";
+import type { Mode } from "../ticket/plans/index.ts";
+import type { TicketView } from "../ticket/views/index.ts";
 import type { Score } from "./score.ts";
 import { mean, median, pairedRatio, sum } from "./statistics.ts";
 

@@ -1,4 +1,4 @@
-import type { FirstPass } from "../ticket/first-pass.ts";
+import type { FirstPass } from "../ticket/budget/index.ts";
 import { type Estimate, mean, pairedDifference, pairedRatio } from "./statistics.ts";
 import type { Summary } from "./summary.ts";
 

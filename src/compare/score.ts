@@ -1,6 +1,6 @@
-import { NON_REQUEST_WORDS } from "../ticket/no-request.ts";
-import type { Action } from "../ticket/report.ts";
-import type { TicketView } from "../ticket/view.ts";
+import type { Action } from "../ticket/actions/index.ts";
+import { NON_REQUEST_WORDS } from "../ticket/intake/index.ts";
+import type { TicketView } from "../ticket/views/index.ts";
 
 /** What a gold row says of the right result. Anything absent is not judged. */
 export interface Labels {

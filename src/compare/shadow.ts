@@ -11,11 +11,11 @@ export interface ShadowSettings {
  * message, so it cannot lean towards easy or hard tickets, and every process picks the same ones.
  */
 export function shadowFor(
-  { slack, mode, limits, overRate }: Opening,
+  { source, mode, limits, overRate }: Opening,
   { percent, dayUsd }: ShadowSettings,
 ): Partial<Opening> | undefined {
-  if (!slack || overRate) return undefined;
-  const draw = createHash("sha256").update(`${slack.channel}:${slack.ts}`).digest().readUInt32BE() / 2 ** 32;
+  if (source.kind !== "slack" || overRate) return undefined;
+  const draw = createHash("sha256").update(`${source.channel}:${source.ts}`).digest().readUInt32BE() / 2 ** 32;
   if (draw * 100 >= percent) return undefined;
   // A desk that already runs on one agent is compared with the team that it could have.
   return { mode: mode === "single" ? "team" : "single", limits: { ...limits, dayUsd } };

@@ -1,13 +1,14 @@
-import { askedAt } from "../ticket/deadlines.ts";
-import type { Escalation } from "../ticket/escalation.ts";
+import { withoutEmails } from "../common/emails.ts";
+import { oneLine } from "../common/words.ts";
+import type { FirstPass, ModelCall } from "../ticket/budget/index.ts";
+import { askedAt, type Escalation } from "../ticket/escalations/index.ts";
 import type { Recorded } from "../ticket/events.ts";
 import { replay } from "../ticket/evolve.ts";
-import { type FirstPass, firstPassOf } from "../ticket/first-pass.ts";
-import type { Mode } from "../ticket/plan.ts";
-import type { EngineName } from "../ticket/report.ts";
+import type { EngineName } from "../ticket/facts/index.ts";
+import { shadowedId, threadOf } from "../ticket/intake/index.ts";
+import type { Mode } from "../ticket/plans/index.ts";
 import { statusOf } from "../ticket/state.ts";
-import type { Call } from "../ticket/usage.ts";
-import { oneLine, withoutEmails } from "../ticket/words.ts";
+import { firstPassOf } from "../ticket/views/index.ts";
 
 /** All that the report needs of a ticket, small enough to keep weeks of them in memory. */
 export interface Summary {
@@ -27,7 +28,7 @@ export interface Summary {
   causes: Escalation["cause"][];
   approvalWaitsMs: number[];
   feedback: { helped: number; wrong: number };
-  calls: Call[];
+  calls: ModelCall[];
   /** When it first changed the customer's account. */
   actedAt: string | undefined;
   /** The question, when no article answered it. */
@@ -37,11 +38,11 @@ export interface Summary {
 const GAPS: readonly Escalation["cause"][] = ["nobody", "no_progress", "unowned", "needs_person", "low_confidence"];
 const GAP_LENGTH = 120;
 
-export function summarise(id: number, events: readonly Recorded[], calls: Call[]): Summary {
+export function summarise(id: number, events: readonly Recorded[], calls: ModelCall[]): Summary {
   const ticket = replay(events);
   if (!ticket) throw new Error("A ticket has no events.");
 
-  const { shadowOf, mode, openedAt, slack, escalations, text } = ticket;
+  const { mode, openedAt, escalations, text } = ticket;
   const verdicts = [
     ...new Map(events.flatMap((e) => (e.type === "FeedbackGiven" ? [[e.by.id, e.helped] as const] : []))).values(),
   ];
@@ -50,13 +51,13 @@ export function summarise(id: number, events: readonly Recorded[], calls: Call[]
   );
   return {
     id,
-    shadowOf,
+    shadowOf: shadowedId(ticket),
     mode,
     engine: ticket.engine,
     openedAt,
     startedAt: events.findLast(({ type }) => type === "TicketRevived")?.at ?? openedAt,
     noRequest: ticket.noRequest !== null,
-    channel: slack?.channel,
+    channel: threadOf(ticket)?.channel,
     firstPass: firstPassOf(events, calls),
     unaided: statusOf(ticket) === "answered" && escalations.length === 0,
     causes: [...new Set(escalations.map(({ cause }) => cause))],

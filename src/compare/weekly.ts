@@ -1,5 +1,5 @@
-import { type Usage, usageByAgent, usageOf } from "../ticket/usage.ts";
-import { refOf } from "../ticket/view.ts";
+import { type Usage, usageByAgent, usageOf } from "../ticket/budget/index.ts";
+import { refOf } from "../ticket/views/index.ts";
 import { type Comparison, compare, type Pair, pairUp, type Unit, unitOf } from "./pairs.ts";
 import { median, sum } from "./statistics.ts";
 import type { Summary } from "./summary.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { readText } from "../common/files.ts";
 import { checked, fromJson } from "../common/parse.ts";
-import { money } from "../ticket/money.ts";
+import { money } from "../ticket/actions/index.ts";
 import { type Bounds, newest } from "./bounds.ts";
 import type { BillingConnector, StatusConnector } from "./records.ts";
 import { Time } from "./times.ts";

@@ -1,49 +1,6 @@
-import type { Money } from "../ticket/money.ts";
-import type { Action } from "../ticket/report.ts";
+import type { Invoice, Subscription } from "../ticket/actions/index.ts";
+import type { Handlers } from "./handlers.ts";
 import type { McpConnector } from "./mcp/mcp.ts";
-
-export interface Subscription {
-  id: string;
-  plan: string;
-  /** Such as `active`, `trialing`, `past_due` or `canceled`. A billing system may have others. */
-  status: string;
-  /** Absent when it depends on usage or tiers. */
-  price?: Money;
-  interval: string;
-  /** How many intervals one payment covers, when more than one. */
-  intervals?: number;
-  started: Date;
-  renews?: Date;
-  /** When a cancellation that is already booked takes effect. */
-  ends?: Date;
-  ended?: Date;
-  url?: string;
-}
-
-export function hasEnded({ status }: Subscription): boolean {
-  return status === "canceled" || status === "incomplete_expired";
-}
-
-export interface Invoice {
-  /** What the customer knows it by. */
-  id: string;
-  /** The billing system's other ids for it. */
-  aliases?: string[];
-  subscription?: string;
-  description: string;
-  total: Money;
-  refunded: Money;
-  /** The part of `refunded` that has not gone through yet. */
-  refundPending?: Money;
-  /** Such as `paid`, `open` or `void`. A billing system may have others. */
-  status: string;
-  date: Date;
-  /** Why the payment failed, on an open invoice. */
-  failure?: string;
-  /** Why only a person can refund it. */
-  unrefundable?: string;
-  url?: string;
-}
 
 /** Newest first. With `cutOff`, there may be more than these, so they cannot show that something is absent. */
 export interface Listing<Item> {
@@ -103,23 +60,8 @@ export interface BillingConnector extends Connector {
   invoices(customerId: string): Promise<Listing<Invoice>>;
   accountUrl?(customerId: string): string;
   /** Absent when the connector can only read. No tool ever reaches it: only an approved remedy does. */
-  writer?: BillingWriter;
+  handlers?: Handlers<"billing">;
 }
-
-export interface BillingWriter {
-  /**
-   * Gives a receipt. The same key never acts twice. Throws `ActionRefused` when it certainly did nothing,
-   * `ActionPending` when the billing system has yet to finish it, and anything else when neither is known.
-   */
-  perform(customerId: string, action: Action, key: string): Promise<string>;
-  /** What `perform` would have given or thrown for an earlier attempt, or nothing if none arrived. */
-  receiptFor(key: string, customerId: string, action: Action): Promise<string | undefined>;
-}
-
-export class ActionRefused extends Error {}
-
-/** It may still happen without Backline, so it must be neither tried again nor called done. */
-export class ActionPending extends Error {}
 
 export interface LogQuery {
   customerId: string;

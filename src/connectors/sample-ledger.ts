@@ -1,5 +1,6 @@
-import type { Action } from "../ticket/report.ts";
-import { ActionRefused, type BillingConnector, type Invoice, type Listing, type Subscription } from "./records.ts";
+import { type Action, type Invoice, type Subscription, unrefunded } from "../ticket/actions/index.ts";
+import { ActionRefused, type Handler } from "./handlers.ts";
+import type { BillingConnector, Listing } from "./records.ts";
 
 interface LedgerEntry {
   action: Action;
@@ -34,35 +35,43 @@ export function withLedger(files: BillingConnector, ledger: LedgerStore): Billin
     const entries = await ledger.entriesFor(customerId);
     const listing = await files.subscriptions(customerId);
     const records = listing.records.map((subscription) => {
-      const ended = entries.find(({ action }) => action.target === subscription.id)?.at;
+      const ended = entries.find(
+        ({ action }) => action.type === "cancel_subscription" && action.target === subscription.id,
+      )?.at;
       return ended ? { ...subscription, status: "canceled", renews: undefined, ended } : subscription;
     });
     return { ...listing, records };
   }
 
-  async function refusal(customerId: string, action: Action): Promise<string | undefined> {
-    if (action.type === "cancel_subscription") {
-      const subscription = (await subscriptions(customerId)).records.find(({ id }) => id === action.target);
-      return subscription && subscription.status !== "canceled" ? undefined : "the subscription is not active";
-    }
-    const invoice = (await invoices(customerId)).records.find(
-      ({ id, status }) => id === action.target && status === "paid",
-    );
-    const left = invoice ? invoice.total.minor - invoice.refunded.minor : 0;
-    return action.amount.minor <= left ? undefined : "that is more than is left to refund";
+  /** `refusal` gives why the account does not allow the action, if it does not. */
+  function handler<One extends Action>(
+    refusal: (action: One, customerId: string) => Promise<string | undefined>,
+  ): Handler<One> {
+    return {
+      receiptFor: ({ key }) => ledger.receiptFor(key),
+      async perform({ action, customerId, key }) {
+        const reason = await refusal(action, customerId);
+        if (reason && !(await ledger.receiptFor(key))) throw new ActionRefused(reason);
+        return ledger.append(key, customerId, action);
+      },
+    };
   }
 
   return {
     ...files,
     invoices,
     subscriptions,
-    writer: {
-      receiptFor: ledger.receiptFor,
-      async perform(customerId, action, key) {
-        const reason = await refusal(customerId, action);
-        if (reason && !(await ledger.receiptFor(key))) throw new ActionRefused(reason);
-        return ledger.append(key, customerId, action);
-      },
+    handlers: {
+      refund: handler(async ({ target, amount }, customerId) => {
+        const invoice = (await invoices(customerId)).records.find(
+          ({ id, status }) => id === target && status === "paid",
+        );
+        return invoice && amount.minor <= unrefunded(invoice).minor ? undefined : "that is more than is left to refund";
+      }),
+      cancel_subscription: handler(async ({ target }, customerId) => {
+        const subscription = (await subscriptions(customerId)).records.find(({ id }) => id === target);
+        return subscription && subscription.status !== "canceled" ? undefined : "the subscription is not active";
+      }),
     },
   };
 }

@@ -3,11 +3,11 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Specialist } from "../agents/team.ts";
 import { SetupError } from "../common/errors.ts";
+import { counted } from "../common/words.ts";
 import { SHARED } from "../knowledge/article.ts";
 import { isIgnored } from "../knowledge/folder.ts";
 import { createLibrary, type Library } from "../knowledge/library.ts";
 import { openShelf, type Shelved } from "../knowledge/shelf.ts";
-import { counted } from "../ticket/words.ts";
 import type { Settings } from "./settings.ts";
 
 /** A burst of runs shares one look at the folders. */

@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { errorCode, SetupError } from "../common/errors.ts";
 import { readText } from "../common/files.ts";
 import { PACKAGE_DIR } from "../common/package.ts";
-import { REVIEWER } from "../ticket/plan.ts";
+import { REVIEWER } from "../ticket/plans/index.ts";
 import { SETTINGS_FILE } from "./settings.ts";
 
 export interface DeskFile {

@@ -8,9 +8,9 @@ import { readText } from "../common/files.ts";
 import { checked, fromYaml } from "../common/parse.ts";
 import { DID_YOU_MEAN, nearest, spellingAdvice } from "../common/spelling.ts";
 import { Schedule } from "../compare/weeks.ts";
-import { Deadlines } from "../ticket/deadlines.ts";
-import { Limits } from "../ticket/limits.ts";
-import { GENERALIST, MODES, Policy, REVIEWER, TRIAGE } from "../ticket/plan.ts";
+import { Limits } from "../ticket/budget/index.ts";
+import { Deadlines } from "../ticket/escalations/index.ts";
+import { GENERALIST, MODES, Policy, REVIEWER, TRIAGE } from "../ticket/plans/index.ts";
 import { Company } from "./company.ts";
 import { ConnectorSettings } from "./connector-settings.ts";
 

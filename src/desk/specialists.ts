@@ -9,7 +9,7 @@ import { PACKAGE_DIR } from "../common/package.ts";
 import { checked, frontMatter } from "../common/parse.ts";
 import { spellingAdvice } from "../common/spelling.ts";
 import type { Connectors } from "../connectors/records.ts";
-import { GENERALIST, REVIEWER, TRIAGE } from "../ticket/plan.ts";
+import { GENERALIST, REVIEWER, TRIAGE } from "../ticket/plans/index.ts";
 import { askHuman } from "../tools/ask-human.ts";
 import { type McpTool, mcpToolsOf } from "../tools/mcp.ts";
 import type { Tool } from "../tools/tool.ts";

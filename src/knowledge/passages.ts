@@ -1,4 +1,4 @@
-import { GAP } from "../ticket/words.ts";
+import { GAP } from "../common/words.ts";
 import { type Passage, quotationOf } from "./article.ts";
 
 /** Long enough that a remedy and its conditions stay together, short enough to quote on a card. */

@@ -1,5 +1,5 @@
 import { extname, resolve } from "node:path";
-import { counted, GAP } from "../ticket/words.ts";
+import { counted, GAP } from "../common/words.ts";
 import type { Article } from "./article.ts";
 import { listFiles } from "./folder.ts";
 import { type FileContents, readArticleFile } from "./formats/article-file.ts";

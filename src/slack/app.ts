@@ -2,7 +2,7 @@ import { App, type AppOptions, type Logger, LogLevel, type ReceiverEvent } from 
 import { SlackError, WebClient } from "@slack/web-api";
 import { errorCode, SetupError } from "../common/errors.ts";
 import type { Log } from "../common/log.ts";
-import type { SlackThread } from "../ticket/events.ts";
+import type { SlackThread } from "../ticket/intake/index.ts";
 import { type ApproverEntry, approversFrom } from "./approvers.ts";
 import { catchUp } from "./catch-up.ts";
 import type { Slack } from "./delivery.ts";

@@ -1,7 +1,6 @@
 import type { WebClient } from "@slack/web-api";
 import type { Log } from "../common/log.ts";
-import { covers, type Tier } from "../ticket/authority.ts";
-import type { Action } from "../ticket/report.ts";
+import { type Action, covers, type Tier } from "../ticket/actions/index.ts";
 import { retryLater } from "./errors.ts";
 
 /** Slack allows about 20 group lookups a minute. Someone who leaves a group can approve for this long after. */

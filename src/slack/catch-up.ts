@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import type { ConversationsHistoryResponse, WebClient } from "@slack/web-api";
-import type { SlackThread } from "../ticket/events.ts";
+import type { SlackThread } from "../ticket/intake/index.ts";
 import type { Slack } from "./delivery.ts";
 import { isFaultOf, rateLimitMs } from "./errors.ts";
 import { isInternalNow } from "./sharing.ts";

@@ -1,6 +1,5 @@
 import { SlackError, type WebClient } from "@slack/web-api";
-import type { Post } from "../ticket/posts.ts";
-import type { Delivery } from "../ticket/state.ts";
+import type { Delivery, DeliveryProgress } from "../ticket/delivery/index.ts";
 import type { Approvers } from "./approvers.ts";
 import type { Content, Message } from "./draw/messages.ts";
 import { isFaultOf, retryLater, slackErrorCode } from "./errors.ts";
@@ -21,9 +20,9 @@ export interface Slack {
 }
 
 export interface Dispatch {
-  post: Pick<Post, "channel" | "threadTs">;
+  delivery: Pick<Delivery, "channel" | "threadTs">;
   message: Message;
-  state: Pick<Delivery, "ts" | "started">;
+  state: Pick<DeliveryProgress, "ts" | "started">;
   /** It cannot have been posted before this. */
   since: Date;
   /** Must record, durably, what is about to be sent, and throw if it is another sender's turn. */
@@ -33,7 +32,7 @@ export interface Dispatch {
 export type Delivered = { ts: string } | { withheld: string };
 
 /** Posts the message at most once, or updates it. Throws `RetryLater` when that should be tried again. */
-export async function deliverPost(slack: Slack, dispatch: Dispatch): Promise<Delivered> {
+export async function deliver(slack: Slack, dispatch: Dispatch): Promise<Delivered> {
   const { full, plain } = dispatch.message;
   try {
     return await show(slack, dispatch, full).catch((error) => {
@@ -49,8 +48,8 @@ export async function deliverPost(slack: Slack, dispatch: Dispatch): Promise<Del
 }
 
 async function show(slack: Slack, dispatch: Dispatch, content: Content): Promise<Delivered> {
-  const { post, message, state } = dispatch;
-  const { channel } = post;
+  const { delivery, message, state } = dispatch;
+  const { channel } = delivery;
   const shared = { withheld: "The channel is, or may be, shared with another organisation." };
 
   // Slack has no idempotency key, so after a post with no known result the channel is the only record.
@@ -71,7 +70,7 @@ async function show(slack: Slack, dispatch: Dispatch, content: Content): Promise
   await dispatch.takeTurn("post");
   const posted = await slack.client.chat.postMessage({
     channel,
-    thread_ts: post.threadTs,
+    thread_ts: delivery.threadTs,
     ...content,
     metadata: { event_type: METADATA_TYPE, event_payload: { key: message.key } },
     unfurl_links: false,
@@ -84,9 +83,9 @@ async function show(slack: Slack, dispatch: Dispatch, content: Content): Promise
 /** The key is in the first block's id as well as the metadata, which Slack drops without an error when it dislikes it. */
 async function findPosted(
   { client, identity }: Slack,
-  { post, message: { key }, since }: Dispatch,
+  { delivery, message: { key }, since }: Dispatch,
 ): Promise<string | undefined> {
-  const { channel, threadTs: ts } = post;
+  const { channel, threadTs: ts } = delivery;
   const oldest = String(Math.floor((since.getTime() - CLOCK_MARGIN_MS) / 1_000));
   let cursor: string | undefined;
   do {

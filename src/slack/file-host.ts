@@ -1,6 +1,6 @@
 import type { WebClient } from "@slack/web-api";
 import pRetry from "p-retry";
-import type { Attachment } from "../ticket/files.ts";
+import type { Attachment } from "../ticket/intake/index.ts";
 import { slackErrorCode } from "./errors.ts";
 import { attachmentOf } from "./message-files.ts";
 

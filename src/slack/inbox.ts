@@ -1,11 +1,11 @@
 import type { Digest } from "../common/digest.ts";
-import type { Board } from "../ticket/board.ts";
+import type { Usage } from "../ticket/budget/index.ts";
 import type { Command } from "../ticket/commands.ts";
-import type { Person } from "../ticket/escalation.ts";
-import type { Event, SlackThread } from "../ticket/events.ts";
-import type { Attachment } from "../ticket/files.ts";
+import type { Person } from "../ticket/escalations/index.ts";
+import type { Event } from "../ticket/events.ts";
+import type { Board } from "../ticket/facts/index.ts";
+import type { Attachment, SlackThread } from "../ticket/intake/index.ts";
 import type { Ticket } from "../ticket/state.ts";
-import type { Usage } from "../ticket/usage.ts";
 
 export interface NewTicket {
   thread: SlackThread;

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import type { Command } from "../ticket/commands.ts";
-import type { SlackThread } from "../ticket/events.ts";
-import { DELETED } from "../ticket/thread.ts";
+import { DELETED, type SlackThread } from "../ticket/intake/index.ts";
 import { type Identity, isColleague } from "./identity.ts";
 import type { NewTicket } from "./inbox.ts";
 import { messageFiles } from "./message-files.ts";

@@ -1,4 +1,4 @@
-import type { Attachment } from "../ticket/files.ts";
+import type { Attachment } from "../ticket/intake/index.ts";
 import { isLinkPreview, type Part, parts, string } from "./message-text.ts";
 
 /** A message's uploads and those of the messages that it forwards. Nothing when it has none. */

@@ -1,4 +1,5 @@
-import { emailsIn, oneLine } from "../ticket/words.ts";
+import { emailsIn } from "../common/emails.ts";
+import { oneLine } from "../common/words.ts";
 import { decode, linkText } from "./mrkdwn.ts";
 
 // Slack's published types omit real fields and new blocks keep appearing, so messages are read loosely:

@@ -1,4 +1,4 @@
-import { clipped } from "../ticket/words.ts";
+import { clipped } from "../common/words.ts";
 
 /** The target is kept as well as the label, since a customer's address may be only in the target. */
 export function linkText(url: string, label: string | undefined): string {

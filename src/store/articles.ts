@@ -1,8 +1,9 @@
 import { asc, eq } from "drizzle-orm";
-import type { Person } from "../ticket/escalation.ts";
+import { withoutEmails } from "../common/emails.ts";
+import { clipped } from "../common/words.ts";
+import type { Person } from "../ticket/escalations/index.ts";
 import type { Recorded } from "../ticket/events.ts";
-import { refOf } from "../ticket/view.ts";
-import { clipped, withoutEmails } from "../ticket/words.ts";
+import { refOf } from "../ticket/views/index.ts";
 import type { Db } from "./database.ts";
 import { learnedArticles } from "./schema.ts";
 

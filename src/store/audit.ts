@@ -1,7 +1,6 @@
 import { asc, gt } from "drizzle-orm";
-import { type AuditRow, auditRows, personColumns } from "../ticket/audit.ts";
 import { replay } from "../ticket/evolve.ts";
-import { refOf } from "../ticket/view.ts";
+import { type AuditRow, auditRows, personColumns, refOf } from "../ticket/views/index.ts";
 import type { Db } from "./database.ts";
 import { loadJournals } from "./journal.ts";
 import { pauseHistory } from "./pauses.ts";

@@ -1,11 +1,11 @@
 import { and, asc, eq, gt, inArray, isNull, lt, lte, or, sql } from "drizzle-orm";
 import { nextDeadline } from "../ticket/deadlines.ts";
-import { EVENT_VERSION } from "../ticket/events.ts";
+import { tombstoneOf } from "../ticket/erase.ts";
 import { replay } from "../ticket/evolve.ts";
-import { concerns } from "../ticket/mentions.ts";
 import { owed } from "../ticket/owed.ts";
+import { concerns } from "../ticket/privacy/index.ts";
 import { statusOf, type Ticket } from "../ticket/state.ts";
-import { tombstoneOf } from "../ticket/tombstone.ts";
+import { EVENT_VERSION } from "../ticket/upcast/index.ts";
 import type { Db } from "./database.ts";
 import { loadJournals } from "./journal.ts";
 import { checkpoints, erasures, events, learnedArticles, tickets } from "./schema.ts";

@@ -1,6 +1,6 @@
 import { and, eq, inArray, ne } from "drizzle-orm";
-import { holdsAccount } from "../ticket/remedy.ts";
-import type { Remedy } from "../ticket/state.ts";
+import { kindOf, type Remedy } from "../ticket/actions/index.ts";
+import { holdsAccount } from "../ticket/escalations/index.ts";
 import { type Db, only } from "./database.ts";
 import { loadTicket } from "./journal.ts";
 import { accountHolds, ordersByHand } from "./schema.ts";
@@ -24,7 +24,7 @@ export async function holdAccount(db: Db, wanted: typeof accountHolds.$inferInse
 }
 
 function keysOf({ customerId, steps }: Remedy): string[] {
-  return steps.map(({ action: { type, target, basis } }) => JSON.stringify([customerId, type, target, basis]));
+  return steps.map(({ action }) => JSON.stringify([customerId, ...kindOf(action).identity(action)]));
 }
 
 /** Another ticket that has left any of these actions with a person. Needs the account's hold. */

@@ -1,12 +1,14 @@
 import { and, asc, eq, gt, inArray, sql } from "drizzle-orm";
 import { SetupError } from "../common/errors.ts";
-import type { Command } from "../ticket/commands.ts";
+import type { Command, OpenTicket } from "../ticket/commands.ts";
 import { nextDeadline } from "../ticket/deadlines.ts";
 import { decide } from "../ticket/decide.ts";
-import { EVENT_VERSION, type Event, type Opening, type Recorded } from "../ticket/events.ts";
+import type { Decided, Opening, Recorded } from "../ticket/events.ts";
 import { replay } from "../ticket/evolve.ts";
+import { shadowedId, threadOf } from "../ticket/intake/index.ts";
 import { owed } from "../ticket/owed.ts";
 import { statusOf, type Ticket } from "../ticket/state.ts";
+import { EVENT_VERSION, readEvents } from "../ticket/upcast/index.ts";
 import { saveArticle } from "./articles.ts";
 import { batched, IS_LOCKED, LOCK_TICKETS } from "./batch.ts";
 import type { Db } from "./database.ts";
@@ -22,6 +24,8 @@ export interface Change {
   events: Recorded[];
 }
 
+type NewTicket = Omit<OpenTicket, "type">;
+
 /** What a decision writes: its events, and the columns that the sweeper and the lists go by. */
 interface Entry {
   at: string;
@@ -32,7 +36,7 @@ interface Entry {
   dueAt: string | null;
 }
 
-function entryFor(ticket: Ticket, decided: readonly Event[], now: Date): Entry {
+function entryFor(ticket: Ticket, decided: readonly Decided[], now: Date): Entry {
   const owes = owed(ticket).length > 0;
   const due = Math.min(owes ? now.getTime() + RESEND_AFTER_MS : Infinity, nextDeadline(ticket) ?? Infinity);
   return {
@@ -45,7 +49,7 @@ function entryFor(ticket: Ticket, decided: readonly Event[], now: Date): Entry {
   };
 }
 
-function recordedAt(decided: readonly Event[], now: Date): Recorded[] {
+function recordedAt(decided: readonly Decided[], now: Date): Recorded[] {
   const at = now.toISOString();
   return decided.map((event) => ({ ...event, at }));
 }
@@ -102,22 +106,29 @@ const appendEvents = batched<Entry & { ticketId: number; after: number }, object
 );
 
 /** The ticket, and then its shadow if it is given one. Empty when that Slack message is already a ticket. */
-export async function openTicket(db: Db, lane: string, opening: Opening, shadow?: Partial<Opening>): Promise<Change[]> {
+export async function openTicket(
+  db: Db,
+  lane: string,
+  opening: NewTicket,
+  shadow?: Partial<Opening>,
+): Promise<Change[]> {
   const [live] = await openOne(db, lane, opening);
   if (!live) return [];
   // No transaction, as Slack's acknowledgement waits on each round trip. A crash here loses only a comparison.
-  return [live, ...(shadow ? await openOne(db, lane, { ...opening, ...shadow, slack: null, shadowOf: live.id }) : [])];
+  if (!shadow) return [live];
+  const source = { kind: "shadow", of: live.id } as const;
+  return [live, ...(await openOne(db, lane, { ...opening, ...shadow, source, destinations: [], mayAct: false }))];
 }
 
-async function openOne(db: Db, lane: string, opening: Opening): Promise<Change[]> {
+async function openOne(db: Db, lane: string, opening: NewTicket): Promise<Change[]> {
   const now = new Date();
   const decided = decide(undefined, { type: "OpenTicket", ...opening }, now);
   const recorded = recordedAt(decided, now);
   const ticket = replay(recorded);
   if (!ticket) throw new Error("Opening a ticket gave no events.");
 
-  const { name, slack, shadowOf } = opening;
-  const place = { lane, name, shadowOf, channel: slack?.channel ?? null, ts: slack?.ts ?? null };
+  const { channel = null, ts = null } = threadOf(opening) ?? {};
+  const place = { lane, name: opening.name, shadowOf: shadowedId(opening), channel, ts };
   const rows = await insertTicket(db, { ...entryFor(ticket, decided, now), ...place });
   return rows.map(({ id }) => ({ id, before: undefined, ticket, events: recorded }));
 }
@@ -158,9 +169,15 @@ async function commit(db: Db, { id, ticket, events: recorded }: Change, entry: E
   });
 }
 
-function readable({ version, at, event }: typeof events.$inferSelect): Recorded {
-  if (version > EVENT_VERSION) throw new SetupError("This database was written by a newer Backline. Upgrade this one.");
-  return { ...event, at: at.toISOString() };
+type Row = typeof events.$inferSelect;
+
+function read(rows: readonly Row[], from?: Ticket): Recorded[] {
+  if (rows.some(({ version }) => version > EVENT_VERSION))
+    throw new SetupError("This database was written by a newer Backline. Upgrade this one.");
+  return readEvents(
+    rows.map(({ version, at, event }) => ({ version, at: at.toISOString(), event })),
+    from,
+  );
 }
 
 export async function loadJournals(db: Db, ids: readonly number[]): Promise<Map<number, Recorded[]>> {
@@ -170,9 +187,9 @@ export async function loadJournals(db: Db, ids: readonly number[]): Promise<Map<
     .where(inArray(events.ticketId, [...ids]))
     .orderBy(asc(events.ticketId), asc(events.position));
 
-  const journals = new Map<number, Recorded[]>(ids.map((id) => [id, []]));
-  for (const row of rows) journals.get(row.ticketId)?.push(readable(row));
-  return journals;
+  const byTicket = new Map<number, Row[]>(ids.map((id) => [id, []]));
+  for (const row of rows) byTicket.get(row.ticketId)?.push(row);
+  return new Map([...byTicket].map(([id, own]) => [id, read(own)]));
 }
 
 /** Given an earlier state, it reads only what has happened since. */
@@ -182,7 +199,7 @@ export async function loadTicket(db: Db, id: number, known?: Ticket): Promise<Ti
     .from(events)
     .where(and(eq(events.ticketId, id), gt(events.position, known?.position ?? 0)))
     .orderBy(asc(events.position));
-  return replay(rows.map(readable), known);
+  return replay(read(rows, known), known);
 }
 
 export async function loadTickets(db: Db, ids: readonly number[]): Promise<{ id: number; ticket: Ticket }[]> {

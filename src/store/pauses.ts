@@ -1,5 +1,5 @@
 import { asc, desc } from "drizzle-orm";
-import type { Person } from "../ticket/escalation.ts";
+import type { Person } from "../ticket/escalations/index.ts";
 import type { Db } from "./database.ts";
 import { pauses } from "./schema.ts";
 

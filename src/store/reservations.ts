@@ -1,8 +1,6 @@
 import { sql } from "drizzle-orm";
-import { admitCall, microUsdOf } from "../ticket/budget.ts";
-import type { SpendLimit } from "../ticket/limits.ts";
+import { admitModelCall, type Charge, microUsdOf, type PlannedCall, type SpendLimit } from "../ticket/budget/index.ts";
 import type { Ticket } from "../ticket/state.ts";
-import type { Charge, PlannedCall } from "../ticket/usage.ts";
 import { batched, IS_LOCKED, LOCK_TICKETS } from "./batch.ts";
 import type { Attempt } from "./checkpoints.ts";
 import type { Db } from "./database.ts";
@@ -22,10 +20,10 @@ export interface CallToReserve extends PlannedCall, Attempt {
 }
 
 type Saving = Attempt & { document: object | undefined };
-type Pot = Pick<Reservation, "day" | "shadow">;
+type DayAccount = Pick<Reservation, "day" | "shadow">;
 
 const SAVING = { ticketId: "int", runId: "text", attempt: "int" };
-const POT = { day: "date", shadow: "boolean" };
+const DAY_ACCOUNT = { day: "date", shadow: "boolean" };
 
 /** Saves each conversation unless a later attempt has taken its run over, or its ticket is no longer at work. */
 const SAVE_CHECKPOINTS = sql`
@@ -41,14 +39,16 @@ const SAVE_CHECKPOINTS = sql`
   )`;
 const WAS_SAVED = sql`("ticketId", "runId", attempt) in (select * from saved)`;
 
-type Reserving = CallToReserve & Saving & Pot & { at: string; maxCalls: number; ticketCap: number; dayCap: number };
+type Reserving = CallToReserve &
+  Saving &
+  DayAccount & { at: string; maxCalls: number; ticketCap: number; dayCap: number };
 
 // A call is refused if it does not fit beside the rest of its batch, so only a refusal of a call sent alone is final.
 const reserve = batched<Reserving, { calls: number; micro_usd: string | number; call_id: number | null }>(
   "reserve_calls",
   {
     ...SAVING,
-    ...POT,
+    ...DAY_ACCOUNT,
     ...{ agent: "text", engine: "text", model: "text", at: "timestamptz", microUsd: "bigint", priced: "boolean" },
     ...{ maxCalls: "bigint", ticketCap: "numeric", dayCap: "numeric" },
   },
@@ -63,10 +63,10 @@ const reserve = batched<Reserving, { calls: number; micro_usd: string | number; 
     ), wanted as (
       select day, shadow, sum(cost) as cost, min("dayCap") as cap from ours where affordable and cost > 0 group by day, shadow
     ), granted as (
-      insert into day_spend as pot (day, shadow, micro_usd)
+      insert into day_spend as account (day, shadow, micro_usd)
       select day, shadow, cost from wanted where cost <= cap order by day, shadow
-      on conflict (day, shadow) do update set micro_usd = pot.micro_usd + excluded.micro_usd
-        where pot.micro_usd + excluded.micro_usd <= (select cap from wanted where (day, shadow) = (pot.day, pot.shadow))
+      on conflict (day, shadow) do update set micro_usd = account.micro_usd + excluded.micro_usd
+        where account.micro_usd + excluded.micro_usd <= (select cap from wanted where (day, shadow) = (account.day, account.shadow))
       returning day, shadow
     ), admitted as (
       select *, nextval('calls_id_seq')::int as call_id from ours
@@ -87,7 +87,7 @@ const settle = batched<Reservation & Charge & Saving, object>(
   "settle_calls",
   {
     ...SAVING,
-    ...POT,
+    ...DAY_ACCOUNT,
     ...{ callId: "int", reserved: "bigint", microUsd: "bigint", warmMicroUsd: "bigint", estimated: "boolean" },
     ...{ inputTokens: "int", outputTokens: "int", cacheReadTokens: "int", cacheWriteTokens: "int" },
   },
@@ -99,10 +99,10 @@ const settle = batched<Reservation & Charge & Saving, object>(
       update tickets set micro_usd = micro_usd + difference
       from (select id as ticket_id, sum(difference) as difference from differences group by id) as totals
       where ${IS_LOCKED} and id = ticket_id
-    ), potted as (
-      insert into day_spend as pot (day, shadow, micro_usd)
+    ), charged_to_day as (
+      insert into day_spend as account (day, shadow, micro_usd)
       select day, shadow, sum(difference) from differences group by day, shadow order by day, shadow
-      on conflict (day, shadow) do update set micro_usd = pot.micro_usd + excluded.micro_usd
+      on conflict (day, shadow) do update set micro_usd = account.micro_usd + excluded.micro_usd
     ), booked as (
       update calls set input_tokens = "inputTokens", output_tokens = "outputTokens", cache_read_tokens = "cacheReadTokens",
         cache_write_tokens = "cacheWriteTokens", micro_usd = "microUsd", warm_micro_usd = "warmMicroUsd", estimated = input.estimated
@@ -115,21 +115,21 @@ const settle = batched<Reservation & Charge & Saving, object>(
 export async function reserveCall(
   db: Db,
   call: CallToReserve,
-  { limits, shadowOf }: Pick<Ticket, "limits" | "shadowOf">,
+  { limits, source }: Pick<Ticket, "limits" | "source">,
   conversation?: object,
 ): Promise<Reservation | { refused: SpendLimit | "withdrawn" }> {
   const { ticketId, runId, attempt, microUsd } = call;
   const at = new Date().toISOString();
-  const pot = { day: at.slice(0, 10), shadow: shadowOf !== null };
+  const account = { day: at.slice(0, 10), shadow: source.kind === "shadow" };
   const caps = { maxCalls: limits.calls, ticketCap: microUsdOf(limits.ticketUsd), dayCap: microUsdOf(limits.dayUsd) };
-  const input = { ...call, ...pot, ...caps, at, document: conversation };
+  const input = { ...call, ...account, ...caps, at, document: conversation };
 
   const inBatch = await reserve.together(db, input);
   const row = inBatch?.call_id === null ? await reserve.alone(db, input) : inBatch;
   if (!row) return { refused: "withdrawn" };
-  if (row.call_id !== null) return { ticketId, runId, attempt, ...pot, callId: row.call_id, reserved: microUsd };
+  if (row.call_id !== null) return { ticketId, runId, attempt, ...account, callId: row.call_id, reserved: microUsd };
 
-  const admission = admitCall({ calls: row.calls, ticketMicroUsd: Number(row.micro_usd) }, microUsd, limits);
+  const admission = admitModelCall({ calls: row.calls, ticketMicroUsd: Number(row.micro_usd) }, microUsd, limits);
   return { refused: admission.admitted ? "dayUsd" : admission.reason };
 }
 

@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import type { Action } from "../ticket/report.ts";
+import type { Action } from "../ticket/actions/index.ts";
 import { type Db, only } from "./database.ts";
 import { sampleLedger } from "./schema.ts";
 

@@ -13,9 +13,9 @@ import {
   unique,
   uuid,
 } from "drizzle-orm/pg-core";
-import type { Person } from "../ticket/escalation.ts";
-import type { Event } from "../ticket/events.ts";
-import type { Action, EngineName } from "../ticket/report.ts";
+import type { Action } from "../ticket/actions/index.ts";
+import type { Person } from "../ticket/escalations/index.ts";
+import type { EngineName } from "../ticket/facts/index.ts";
 import type { Status } from "../ticket/state.ts";
 
 // Documents are `json`, not `jsonb`, which refuses NUL and reorders the keys that prompt caching depends on.
@@ -69,7 +69,8 @@ export const events = pgTable(
     position: integer().notNull(),
     version: integer().notNull(),
     at: time("at").notNull(),
-    event: json().$type<Event>().notNull(),
+    /** In the shape of its version. `readEvents` parses it. */
+    event: json().notNull(),
   },
   (table) => [primaryKey({ columns: [table.ticketId, table.position] })],
 );

@@ -1,17 +1,17 @@
 import { eq, gte, inArray } from "drizzle-orm";
-import { type Call, type Usage, usageOf } from "../ticket/usage.ts";
+import { type ModelCall, type Usage, usageOf } from "../ticket/budget/index.ts";
 import type { Db } from "./database.ts";
 import { calls, daySpend } from "./schema.ts";
 
-function callOf(row: typeof calls.$inferSelect): Call {
+function callOf(row: typeof calls.$inferSelect): ModelCall {
   const { agent, at, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, microUsd, priced, estimated } = row;
   const tokens = inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens;
   const cost = priced ? { microUsd, warmMicroUsd: row.warmMicroUsd } : { microUsd: null, warmMicroUsd: null };
   return { runId: row.runId, agent, at: at.toISOString(), tokens, ...cost, estimated };
 }
 
-export async function loadCalls(db: Db, ticketIds: readonly number[]): Promise<Map<number, Call[]>> {
-  const byTicket = new Map<number, Call[]>(ticketIds.map((id) => [id, []]));
+export async function loadCalls(db: Db, ticketIds: readonly number[]): Promise<Map<number, ModelCall[]>> {
+  const byTicket = new Map<number, ModelCall[]>(ticketIds.map((id) => [id, []]));
   const rows = await db
     .select()
     .from(calls)

@@ -1,5 +1,5 @@
 import { and, asc, eq, inArray, isNull, lte } from "drizzle-orm";
-import type { SlackThread } from "../ticket/events.ts";
+import type { SlackThread } from "../ticket/intake/index.ts";
 import type { Db } from "./database.ts";
 import { tickets } from "./schema.ts";
 

@@ -1,7 +1,7 @@
 import { and, desc, eq, isNull, lt } from "drizzle-orm";
 import type { Recorded } from "../ticket/events.ts";
 import { replay } from "../ticket/evolve.ts";
-import { refOf, type TicketView, viewOf } from "../ticket/view.ts";
+import { refOf, type TicketView, viewOf } from "../ticket/views/index.ts";
 import type { Db } from "./database.ts";
 import { loadJournals } from "./journal.ts";
 import { tickets } from "./schema.ts";

@@ -10,7 +10,7 @@ export interface ReportWeek {
   until: Date;
 }
 
-export interface ReportClaim {
+export interface WeeklyReportClaim {
   week: string;
   claimedAt: Date;
   started: boolean;
@@ -36,7 +36,7 @@ export async function lastReported(db: Db): Promise<ReportWeek | undefined> {
 }
 
 /** Gives nothing when the report is done, or another worker is at it. */
-export async function claimReport(db: Db, { week, until }: ReportWeek): Promise<ReportClaim | undefined> {
+export async function claimWeeklyReport(db: Db, { week, until }: ReportWeek): Promise<WeeklyReportClaim | undefined> {
   const claimedAt = new Date();
   const free = or(
     isNull(weeklyReports.claimedAt),
@@ -55,9 +55,9 @@ export async function claimReport(db: Db, { week, until }: ReportWeek): Promise<
 }
 
 /** False when another worker has taken the claim over. */
-export async function updateReport(
+export async function updateWeeklyReport(
   db: Db,
-  { week, claimedAt }: ReportClaim,
+  { week, claimedAt }: WeeklyReportClaim,
   change: Partial<typeof weeklyReports.$inferInsert>,
 ): Promise<boolean> {
   const ours = and(eq(weeklyReports.week, week), eq(weeklyReports.claimedAt, claimedAt));
@@ -65,7 +65,7 @@ export async function updateReport(
 }
 
 /** Slack tickets opened in the week, and since `pairsFrom` each shadow with its live ticket. Those from `ask` are neither. */
-export async function reportTicketIds(
+export async function weeklyReportTicketIds(
   db: Db,
   { from, to }: { from: string; to: string },
   pairsFrom: string,

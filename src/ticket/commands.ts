@@ -1,9 +1,12 @@
-import type { Tier } from "./authority.ts";
-import type { Decision, Person } from "./escalation.ts";
-import type { Feedback, FollowUp, Opening, PostEvent, RemedyEnding, RunResult, StepResult } from "./events.ts";
-import type { Attachment, Reading } from "./files.ts";
-import type { Fact } from "./report.ts";
-import type { ToolCall } from "./tool-calls.ts";
+import type { RemedyEnding, StepResult, Tier } from "./actions/index.ts";
+import type { DeliveryEvent } from "./delivery/index.ts";
+import type { Decision, Person } from "./escalations/index.ts";
+import type { Opening } from "./events.ts";
+import type { Fact } from "./facts/index.ts";
+import type { Attachment, Feedback, FollowUp, Reading } from "./intake/index.ts";
+import type { RunResult } from "./runs/index.ts";
+
+export type OpenTicket = { type: "OpenTicket"; files?: Attachment[] | undefined } & Opening;
 
 export interface Decide {
   type: "Decide";
@@ -45,13 +48,7 @@ export interface AnswerAgent {
 }
 
 /** What a run can ask of the core between two turns. */
-export type MidRun =
-  | Delegate
-  | AskAgent
-  | AnswerAgent
-  | { type: "ReceiveMessages"; requestIds: string[] }
-  | { type: "StartToolCall"; call: ToolCall }
-  | { type: "EndToolCall"; escalationId: string; result: StepResult };
+export type MidRun = Delegate | AskAgent | AnswerAgent | { type: "ReceiveMessages"; requestIds: string[] };
 
 export type RunCommand = { runId: string; attempt: number } & (
   | MidRun
@@ -60,7 +57,7 @@ export type RunCommand = { runId: string; attempt: number } & (
 );
 
 export type Command =
-  | ({ type: "OpenTicket" } & Opening)
+  | OpenTicket
   | { type: "EditTicket"; text: string; byApp: boolean; files?: Attachment[] }
   | ({ type: "AddFollowUp"; files?: Attachment[] } & FollowUp)
   /** With no text, the reply was deleted. */
@@ -76,4 +73,4 @@ export type Command =
   | ({ type: "GiveFeedback" } & Feedback)
   | { type: "Tick" }
   | RemedyCommand
-  | { type: "RecordPost"; event: PostEvent };
+  | { type: "RecordDelivery"; event: DeliveryEvent };

@@ -1,150 +1,175 @@
-import { timeOutWaits } from "./asks.ts";
-import { attach, recordReadings, setFiles } from "./attachments.ts";
-import type { Command, Decide } from "./commands.ts";
-import { handOverUnconfirmed } from "./confirmation.ts";
-import { deadlinesOf } from "./deadlines.ts";
-import { takeDecision } from "./decisions.ts";
-import { Draft } from "./draft.ts";
-import { findEscalation, openEscalations } from "./escalation.ts";
-import type { Event, Opening } from "./events.ts";
+import { applyRemedyCommand, approve } from "./actions/index.ts";
+import { MAX_TICKET_CHARACTERS } from "./budget/index.ts";
+import { Changes } from "./changes.ts";
+import type { Command, Decide, OpenTicket } from "./commands.ts";
+import { recordDelivery } from "./delivery/index.ts";
+import { type Escalation, meetDeadlines, overRate, recordDecision, tooLong } from "./escalations/index.ts";
+import type { Decided, Event } from "./events.ts";
 import { evolve } from "./evolve.ts";
-import { MAX_TICKET_CHARACTERS } from "./limits.ts";
-import { handover, overRate, tooLong } from "./needs.ts";
-import { treatAsTicket } from "./no-request.ts";
-import { resumeParked } from "./parking.ts";
-import { isCurrent } from "./posts.ts";
-import { workOnRemedy } from "./remedy.ts";
-import { claimRun, heedRun } from "./run-commands.ts";
-import { TRIAGING } from "./runs.ts";
-import { ERASED, reportsOf, type Ticket } from "./state.ts";
-import { cancel, changeFollowUp, edit, followUp, storable } from "./thread.ts";
-import { bareCallResult } from "./tombstone.ts";
-import { abandonOverdueCalls } from "./tool-calls.ts";
-import { rewordDecision, rewordPlan } from "./typed.ts";
+import {
+  addFollowUp,
+  attach,
+  cancelTicket,
+  changeFollowUp,
+  closeTicket,
+  editPost,
+  giveFeedback,
+  recordReadings,
+  setFiles,
+  slackSourceOf,
+  treatAsTicket,
+} from "./intake/index.ts";
+import { findEscalation } from "./lookups.ts";
+import { timeOutWaits } from "./peer-questions/index.ts";
+import { advance, grantMore, redirectTo, redoOverruledWork, resumeParked, takeAnswer } from "./plans/index.ts";
+import { redactPlan, storable, storableDecision } from "./privacy/index.ts";
+import { applyRunCommand, claimRun } from "./runs/index.ts";
+import type { Ticket } from "./state.ts";
 
-/** An erased ticket only finishes moving money and blanks its posts. Any other command could bring words back. */
+/** An erased ticket only finishes its actions and blanks its messages. Any other command could bring words back. */
 const AFTER_ERASURE: ReadonlySet<Command["type"]> = new Set([
   "ClaimRemedy",
   "StartAction",
   "EndAction",
   "EndRemedy",
-  "EndToolCall",
   "Decide",
   "RecordRefusal",
   "Tick",
-  "RecordPost",
+  "RecordDelivery",
 ]);
 
-/** All of a ticket's policy. A command that is late, repeated or out of place gives no events. */
-export function decide(ticket: Ticket | undefined, command: Command, now: Date): Event[] {
+/** Turns a command into events. One that is late, repeated or out of place gives none. */
+export function decide(ticket: Ticket | undefined, command: Command, now: Date): Decided[] {
   if (command.type === "OpenTicket") return ticket ? [] : open(command, now);
   if (!ticket || (ticket.erased && !AFTER_ERASURE.has(command.type))) return [];
 
-  const draft = new Draft(ticket, now);
-  const lateResult = ticket.erased && command.type === "EndToolCall";
-  apply(draft, lateResult ? { ...command, result: bareCallResult(command.result) } : command);
-  return draft.events;
+  const changes = new Changes(ticket, now);
+  apply(changes, command);
+  return changes.events;
 }
 
-function open({ files, ...opening }: Opening, now: Date): Event[] {
-  const plan = opening.plan && { plan: rewordPlan(opening.plan, storable) };
+function open({ files, ...opening }: OpenTicket, now: Date): Decided[] {
+  const plan = opening.plan && { plan: redactPlan(opening.plan, storable) };
   const opened: Event = { ...opening, ...plan, type: "TicketOpened", text: storable(opening.text) };
-  const draft = new Draft(evolve(undefined, { ...opened, at: now.toISOString() }), now);
-  setFiles(draft, null, files);
-  if (opening.text.length > MAX_TICKET_CHARACTERS) draft.escalate(tooLong(opening.text.length));
-  else if (opening.overRate) draft.escalate(overRate(opening.limits));
-  else draft.queue(TRIAGING);
-  return [opened, ...draft.events];
+  const changes = new Changes(evolve(undefined, { ...opened, at: now.toISOString() }), now);
+  setFiles(changes, null, files);
+  if (opening.text.length > MAX_TICKET_CHARACTERS) changes.escalate(tooLong(opening.text.length));
+  else if (opening.overRate) changes.escalate(overRate(opening.limits));
+  else changes.queueTriage();
+  return [opened, ...changes.events];
 }
 
-function apply(draft: Draft, command: Exclude<Command, { type: "OpenTicket" }>): void {
-  const { ticket } = draft;
+function apply(changes: Changes, command: Exclude<Command, OpenTicket>): void {
+  const { ticket } = changes;
+  // When the ticket is a reply, the post that heads its thread is not part of it.
+  const headsThread = !slackSourceOf(ticket)?.replyTs;
   switch (command.type) {
     case "EditTicket":
-      if (!ticket.replyTs) edit(draft, command.text, command.byApp);
-      attach(draft, command.files);
+      if (headsThread) editPost(changes, command.text, command.byApp);
+      attach(changes, command.files);
       return;
     case "AddFollowUp":
-      followUp(draft, command);
-      attach(draft, command.files);
+      addFollowUp(changes, command);
+      attach(changes, command.files);
       return;
     case "ChangeFollowUp":
-      changeFollowUp(draft, command);
-      attach(draft, command.files);
+      changeFollowUp(changes, command);
+      attach(changes, command.files);
       return;
     case "RecordReadings":
-      recordReadings(draft, command.readings);
+      recordReadings(changes, command.readings);
       return;
     case "CancelTicket":
-      if (!ticket.replyTs) cancel(draft, command.reason);
+      if (headsThread) cancelTicket(changes, command.reason);
       return;
     case "TreatAsTicket":
-      treatAsTicket(draft, command.by);
+      treatAsTicket(changes, command.by);
       return;
+    case "GiveFeedback":
+      giveFeedback(changes, command);
+      return;
+
     case "ClaimRun":
-      claimRun(draft, command.runId);
+      claimRun(changes, command.runId);
       return;
-    case "Decide":
+    case "Delegate":
+    case "AskAgent":
+    case "AnswerAgent":
+    case "ReceiveMessages":
+    case "ReleaseRun":
+    case "FinishRun":
+      applyRunCommand(changes, command);
+      return;
+
+    case "Decide": {
       // A deadline that has passed counts, even if the sweeper has not yet come by.
-      tick(draft);
-      takeDecision(draft, { ...command, decision: storableDecision(ticket, command) });
-      return;
-    case "RecordRefusal":
-      if (findEscalation(ticket, command.escalationId)) draft.add({ ...command, type: "DecisionRefused" });
-      return;
-    case "GiveFeedback": {
-      const { by, helped } = command;
-      const reason = command.reason && storable(command.reason);
-      const repeated = ticket.feedback.some(
-        (was) => was.by.id === by.id && was.helped === helped && was.reason === reason,
-      );
-      if (!repeated && reportsOf(ticket).length > 0) draft.add({ type: "FeedbackGiven", by, helped, reason });
+      tick(changes);
+      const decide = { ...command, decision: storableDecision(ticket, command) };
+      const escalation = recordDecision(changes, decide);
+      if (escalation) applyDecision(changes, escalation, decide);
       return;
     }
-    case "Tick":
-      tick(draft);
+    case "RecordRefusal":
+      if (findEscalation(ticket, command.escalationId)) changes.add({ ...command, type: "DecisionRefused" });
       return;
-    case "RecordPost":
-      if (isCurrent(ticket, command.event)) draft.add(command.event);
+
+    case "ClaimRemedy":
+    case "StartAction":
+    case "EndAction":
+    case "EndRemedy":
+      applyRemedyCommand(changes, command);
+      if (changes.events.some(({ type }) => type === "RemedyEnded")) advance(changes);
+      return;
+
+    case "RecordDelivery":
+      recordDelivery(changes, command.event);
+      return;
+    case "Tick":
+      tick(changes);
       return;
     default:
-      if ("runId" in command) heedRun(draft, command);
-      else workOnRemedy(draft, command);
+      command satisfies never;
+  }
+}
+
+function applyDecision(changes: Changes, escalation: Escalation, { by, decision }: Decide): void {
+  switch (decision.type) {
+    case "answer":
+      takeAnswer(changes, escalation.id, decision.text);
       return;
+    case "approve":
+      if (escalation.kind === "approval") approve(changes, escalation, decision.amounts);
+      return;
+    case "reject":
+      advance(changes);
+      return;
+    case "choose":
+      if (escalation.kind === "conflict") redoOverruledWork(changes, escalation.conflict, decision.side);
+      return;
+    case "grant":
+      if (escalation.kind === "budget") grantMore(changes, escalation, decision.amount);
+      return;
+    case "redirect":
+      redirectTo(changes, decision.specialist, decision.hint);
+      return;
+    case "take_over":
+      closeTicket(changes, { type: "TicketTakenOver", by: by.id }, "A person took the ticket over.");
+      return;
+    case "resolve":
+      if (decision.article) changes.add({ type: "ArticleSaved", by, ...decision.article, body: decision.text });
+      closeTicket(
+        changes,
+        { type: "TicketResolved", by: by.id, resolution: decision.text },
+        "The ticket was resolved.",
+      );
+      return;
+    default:
+      decision satisfies never;
   }
 }
 
-function storableDecision(ticket: Ticket, { escalationId, decision }: Decide): Decide["decision"] {
-  if (ticket.erased)
-    return decision.type === "resolve" ? { type: "resolve", text: ERASED } : rewordDecision(decision, () => ERASED);
-  const escalation = findEscalation(ticket, escalationId);
-  // A choice was picked and not typed, and must still match its question.
-  const picked = escalation?.kind === "question" && escalation.choices.length > 0;
-  return picked ? decision : rewordDecision(decision, storable);
-}
-
-/** After downtime only the latest step that is due is taken: nobody needs a reminder of what has expired. */
-function tick(draft: Draft): void {
-  for (const escalation of openEscalations(draft.ticket)) {
-    const { id: escalationId } = escalation;
-    const step = deadlinesOf(escalation, draft.ticket).findLast(({ at }) => at <= draft.now.getTime())?.step;
-    if (step === "expiry") {
-      draft.add({ type: "EscalationExpired", escalationId });
-      handOverUnconfirmed(draft, escalation);
-      if (escalation.kind === "approval" && escalation.call)
-        draft.escalate(handover("expired", `Nobody decided in time, so ${escalation.call.tool} was not called.`));
-      else if (escalation.kind === "approval")
-        draft.escalate(
-          handover(
-            "expired",
-            "Nobody decided on the approval in time, so nothing was done. Reply here to have it put again.",
-          ),
-        );
-    } else if (step) {
-      draft.add({ type: "EscalationNudged", escalationId, step });
-    }
-  }
-  abandonOverdueCalls(draft);
-  timeOutWaits(draft);
-  resumeParked(draft);
+function tick(changes: Changes): void {
+  meetDeadlines(changes);
+  timeOutWaits(changes);
+  resumeParked(changes);
 }

@@ -1,28 +1,22 @@
-import { postsOwed } from "./posts.ts";
-import { isActive, type Run } from "./runs.ts";
+import { deliveriesOwed } from "./delivery/index.ts";
+import { runnable } from "./runs/index.ts";
 import type { Ticket } from "./state.ts";
 
 export type Effect =
-  /** `leg` changes when a run resumes, so that its new job is not taken for the one that parked it. */
-  | { type: "run"; runId: string; agent: string; leg: number }
+  /** `resumedAfter` is the attempt that last parked the run, so that its new job is not taken for that one. */
+  | { type: "run"; runId: string; agent: string; resumedAfter: number }
   | { type: "remedy"; escalationId: string }
-  | { type: "post"; key: string; edition: number };
+  | { type: "delivery"; key: string; edition: number };
 
-/** An effect is owed until its result is in the journal, which is why no outbox is needed. */
+/** What must still happen outside the core. An effect is owed until its result is in the journal, so no outbox is needed. */
 export function owed(ticket: Ticket): Effect[] {
   return [
-    ...postsOwed(ticket).map(({ key, edition }): Effect => ({ type: "post", key, edition })),
+    ...deliveriesOwed(ticket).map(({ key, edition }): Effect => ({ type: "delivery", key, edition })),
     ...ticket.remedies.flatMap(({ escalationId, ending }): Effect[] =>
       ending ? [] : [{ type: "remedy", escalationId }],
     ),
     ...runnable(ticket).map(({ id, agent, attempt, claims }): Effect => {
-      return { type: "run", runId: id, agent, leg: attempt - claims };
+      return { type: "run", runId: id, agent, resumedAfter: attempt - claims };
     }),
   ];
-}
-
-/** Runs past the limit wait for an earlier one to finish. */
-export function runnable({ runs, limits }: Ticket): Run[] {
-  const runningFirst = (a: Run, b: Run): number => Number(b.status === "running") - Number(a.status === "running");
-  return runs.filter(isActive).sort(runningFirst).slice(0, limits.runsAtOnce);
 }

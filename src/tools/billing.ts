@@ -1,8 +1,19 @@
 import { z } from "zod";
-import { type BillingConnector, hasEnded, type Invoice, type Subscription } from "../connectors/records.ts";
-import { formatMoney, type Money } from "../ticket/money.ts";
-import type { Action, Fact } from "../ticket/report.ts";
-import { counted, oneLine, wordsOf } from "../ticket/words.ts";
+import { counted, oneLine, wordsOf } from "../common/words.ts";
+import type { BillingConnector } from "../connectors/records.ts";
+import {
+  type Action,
+  actionsAllowedBy,
+  basisOf,
+  describePrice,
+  formatMoney,
+  hasEnded,
+  type Invoice,
+  isSameAction,
+  type Subscription,
+  unrefunded,
+} from "../ticket/actions/index.ts";
+import type { Fact } from "../ticket/facts/index.ts";
 import { type Duplicate, findChargeOnBoth, findDuplicates } from "./duplicates.ts";
 import { type Evidence, formatDay, given, type Tool } from "./tool.ts";
 
@@ -141,44 +152,14 @@ export async function stillAllowed(
     ...invoices.map((invoice) => invoiceEvidence(invoice, false)),
     ...subscriptions.map(subscriptionEvidence),
   ].flatMap(({ allows = [] }) => allows);
-  return actions.every(({ type, target, basis }) => {
-    return allowed.some((now) => now.type === type && now.target === target && now.basis === basis);
-  });
-}
-
-function basisOf(...records: readonly (Invoice | Subscription)[]): string {
-  const amounts = (record: Invoice | Subscription): string =>
-    "total" in record ? `${formatMoney(record.total)} less ${formatMoney(record.refunded)}` : priceOf(record);
-  return records.map((record) => `${record.id} ${record.status} ${amounts(record)}`).join("; ");
-}
-
-function priceOf({ price }: Subscription): string {
-  return price ? formatMoney(price) : "a varying price";
-}
-
-function cancellationOf(subscription: Subscription, basis = basisOf(subscription)): Action {
-  return { type: "cancel_subscription", target: subscription.id, plan: subscription.plan, basis };
-}
-
-function unrefunded({ total, refunded }: Invoice): Money {
-  return { ...total, minor: total.minor - refunded.minor };
-}
-
-function refundOf(invoice: Invoice, basis = basisOf(invoice)): Action {
-  return {
-    type: "refund",
-    target: invoice.id,
-    amount: unrefunded(invoice),
-    chargedAt: invoice.date.toISOString(),
-    basis,
-  };
+  return actions.every((action) => allowed.some((now) => isSameAction(now, action)));
 }
 
 function subscriptionEvidence(subscription: Subscription): Evidence {
   const { id, plan, status, interval, intervals = 1, started, renews, ends, ended, url } = subscription;
   const period = intervals === 1 ? `a ${interval}` : `every ${counted(intervals, interval)}`;
   const details = [
-    `${oneLine(plan, WORDS_LENGTH)} plan (${id}) at ${priceOf(subscription)} ${period}: ${status.replace("_", " ")}`,
+    `${oneLine(plan, WORDS_LENGTH)} plan (${id}) at ${describePrice(subscription)} ${period}: ${status.replace("_", " ")}`,
     `started ${formatDay(started)}`,
     renews && `renews ${formatDay(renews)}`,
     ends && `ends ${formatDay(ends)}`,
@@ -187,7 +168,7 @@ function subscriptionEvidence(subscription: Subscription): Evidence {
   const source = `subscription:${id}`;
   return {
     fact: { key: source, value: `${details.filter(Boolean).join(", ")}.`, source, title: `Subscription ${id}`, url },
-    allows: hasEnded(subscription) ? [] : [cancellationOf(subscription)],
+    allows: actionsAllowedBy(subscription),
     about: [id, ...(hasEnded(subscription) ? [] : ["subscription", "plan", "trial", "renewal"])],
   };
 }
@@ -218,7 +199,7 @@ function invoiceEvidence(invoice: Invoice, latest: boolean): Evidence {
   const source = `invoice:${id}`;
   return {
     fact: { key: source, value: `${details.filter(Boolean).join(", ")}.`, source, title: `Invoice ${id}`, url },
-    allows: status === "paid" && left.minor > 0 && !unrefundable ? [refundOf(invoice)] : [],
+    allows: actionsAllowedBy(invoice),
     about: [
       id,
       ...aliases,
@@ -236,7 +217,10 @@ function duplicateEvidence({ extra, kept, leftover }: Duplicate): Evidence {
     ...(extra.unrefundable ? [`Only a person can refund ${extra.id}: ${extra.unrefundable}.`] : []),
   ].join(" ");
   const basis = basisOf(extra, kept, ...(leftover ? [leftover] : []));
-  const remedy = [refundOf(extra, basis), ...(leftover ? [cancellationOf(leftover, basis)] : [])];
+  const remedy = [
+    ...actionsAllowedBy(extra, basis).filter(({ type }) => type === "refund"),
+    ...(leftover ? actionsAllowedBy(leftover, basis) : []).filter(({ type }) => type === "cancel_subscription"),
+  ];
   const source = `invoice:${extra.id}`;
   return {
     fact: { key: `${source}#duplicate`, value, source, title: `Invoice ${extra.id}`, url: extra.url },

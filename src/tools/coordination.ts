@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { WAIT_SECONDS } from "../ticket/requests.ts";
+import { WAIT_SECONDS } from "../ticket/peer-questions/index.ts";
 import type { ToolOffer } from "./tool.ts";
 
 // No connector runs these. Each is a command to the core, which checks it and journals it.

@@ -1,4 +1,4 @@
-import { hasEnded, type Invoice, type Subscription } from "../connectors/records.ts";
+import { hasEnded, type Invoice, type Subscription } from "../ticket/actions/index.ts";
 
 const HOUR_MS = 3_600_000;
 const UPGRADE_WINDOW_MS = 7 * 24 * HOUR_MS;

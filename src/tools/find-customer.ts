@@ -1,10 +1,10 @@
 import pMap from "p-map";
-import { type Account, type BillingConnector, hasEnded } from "../connectors/records.ts";
-import type { Customer, CustomerMatch, Guess } from "../ticket/customer.ts";
-import { masked } from "../ticket/masking.ts";
-import { formatMoney } from "../ticket/money.ts";
+import { oneLine } from "../common/words.ts";
+import type { Account, BillingConnector } from "../connectors/records.ts";
+import { formatMoney, hasEnded } from "../ticket/actions/index.ts";
+import type { Customer, CustomerMatch, Guess } from "../ticket/intake/index.ts";
+import { masked } from "../ticket/privacy/index.ts";
 import type { Ticket } from "../ticket/state.ts";
-import { oneLine } from "../ticket/words.ts";
 import { cluesIn, type TicketClues } from "./reading/clues.ts";
 import { namesIn } from "./reading/company-names.ts";
 import { domainOf } from "./reading/mailboxes.ts";

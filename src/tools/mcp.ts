@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import type { Tool as Definition } from "@modelcontextprotocol/client";
+import { clipped } from "../common/words.ts";
 import type { McpConnector, McpServer, McpToolRules } from "../connectors/mcp/mcp.ts";
-import type { Customer } from "../ticket/customer.ts";
-import type { Fact } from "../ticket/report.ts";
-import { clipped } from "../ticket/words.ts";
+import type { Fact } from "../ticket/facts/index.ts";
+import type { Customer } from "../ticket/intake/index.ts";
 import type { ForeignOffer } from "./tool.ts";
 
 const LENGTH = { name: 64, description: 1_000, title: 120 };

@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { clipped, listed, oneLine } from "../common/words.ts";
 import type { Incident, LogLine, SystemStatus } from "../connectors/records.ts";
-import type { Fact } from "../ticket/report.ts";
-import { clipped, listed, oneLine } from "../ticket/words.ts";
+import type { Fact } from "../ticket/facts/index.ts";
 import { daysBefore, type Evidence, formatMinute, given, type Tool } from "./tool.ts";
 
 const INCIDENT_DAYS = 14;

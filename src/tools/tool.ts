@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { Connectors } from "../connectors/records.ts";
-import type { Action, Fact } from "../ticket/report.ts";
+import type { BillingAction } from "../ticket/actions/index.ts";
+import type { Fact } from "../ticket/facts/index.ts";
 
 /** One citable thing that a tool found. */
 export interface Evidence {
@@ -8,9 +9,9 @@ export interface Evidence {
   /** The colleague who found it, when this run did not. */
   from?: string;
   /** The most that a specialist may propose on the strength of this. */
-  allows?: Action[];
+  allows?: BillingAction[];
   /** What the tool worked out should be done. */
-  remedy?: Action[];
+  remedy?: BillingAction[];
   /** Phrases for what a record is about. The rules engine cites it when a ticket is about one of them. */
   about?: string[];
   /** It says that the account lacks what `about` names. */

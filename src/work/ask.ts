@@ -1,11 +1,20 @@
 import pTimeout from "p-timeout";
 import { loadRecords } from "../store/views.ts";
-import type { Limits } from "../ticket/limits.ts";
-import type { Mode, Plan } from "../ticket/plan.ts";
-import type { EngineName } from "../ticket/report.ts";
+import type { Limits } from "../ticket/budget/index.ts";
+import type { Opening } from "../ticket/events.ts";
+import type { EngineName } from "../ticket/facts/index.ts";
+import type { Mode, Plan } from "../ticket/plans/index.ts";
 import { statusOf } from "../ticket/state.ts";
-import type { TicketView } from "../ticket/view.ts";
+import type { TicketView } from "../ticket/views/index.ts";
 import type { Services } from "./services.ts";
+
+/** Such a ticket is shown nowhere and has no approvers, so nothing is ever carried out for it. */
+export const FROM_COMMAND: Pick<Opening, "source" | "destinations" | "mayAct" | "author"> = {
+  source: { kind: "command" },
+  destinations: [],
+  mayAct: false,
+  author: null,
+};
 
 export interface Question {
   name: string | null;
@@ -28,7 +37,7 @@ export async function ask(question: Question, services: Services, signal: AbortS
   const { db, tickets } = services;
   await whenIndexed(services, signal);
   signal.throwIfAborted();
-  const opened = await tickets.open({ ...question, slack: null, author: null });
+  const opened = await tickets.open({ ...question, ...FROM_COMMAND });
   if (!opened) throw new Error("A ticket without a Slack message cannot be a duplicate.");
 
   await tickets

@@ -5,22 +5,34 @@ import { loadTicket, loadTickets } from "../store/journal.ts";
 import { pausedBy, setPaused } from "../store/pauses.ts";
 import { loadUsage, usageToday } from "../store/spend.ts";
 import { openTicketIds, ticketInThread } from "../store/ticket-index.ts";
+import type { Destination } from "../ticket/delivery/index.ts";
 import { intakeRate } from "./intake-rate.ts";
 import type { Services } from "./services.ts";
-import { buildReport } from "./weekly-report.ts";
+import { buildWeeklyReport } from "./weekly-report.ts";
 
 /** Enough for the Home tab, and few enough to fold within Slack's three seconds. */
 const OPEN_TICKETS_READ = 300;
 
-export function slackInbox({ db, lane, terms, tickets, blackboard }: Services, schedule: Schedule): Inbox {
+interface InboxSettings {
+  schedule: Schedule;
+  escalationsChannel: string | null | undefined;
+}
+
+export function slackInbox(
+  { db, lane, terms, tickets, blackboard }: Services,
+  { schedule, escalationsChannel }: InboxSettings,
+): Inbox {
   const admits = intakeRate(terms.limits.ticketsPerMinute);
   return {
     async open({ thread, text, files, replyTs, repliesFrom, author }) {
       // What is caught up late was not posted in this minute.
       const isFresh = Date.now() - Number(thread.ts) * 1_000 < 60_000;
-      const overRate = isFresh && !admits(thread, performance.now()) ? true : undefined;
-      const post = { text, files, replyTs, repliesFrom, author };
-      return (await tickets.open({ ...post, overRate, name: null, slack: thread })) !== undefined;
+      const overRate = isFresh && !admits(thread, performance.now()) ? (true as const) : undefined;
+      const source = { kind: "slack", ...thread, replyTs, repliesFrom } as const;
+      const destinations: Destination[] = [{ kind: "thread", ...thread }];
+      if (escalationsChannel) destinations.push({ kind: "escalations", channel: escalationsChannel });
+      const arrival = { text, files, author, name: null, source, destinations, mayAct: true, overRate };
+      return (await tickets.open(arrival)) !== undefined;
     },
     async update(thread, command) {
       const ticketId = await ticketInThread(db, thread);
@@ -45,7 +57,7 @@ export function slackInbox({ db, lane, terms, tickets, blackboard }: Services, s
       const open = await loadTickets(db, ids.slice(-OPEN_TICKETS_READ));
       return { open, openCount: ids.length, today: await usageToday(db), pausedBy: await pausedBy(db) };
     },
-    report: async (period) => digestOf(await buildReport(db, weekFor(period, schedule, new Date()))),
+    report: async (period) => digestOf(await buildWeeklyReport(db, weekFor(period, schedule, new Date()))),
     setPaused: (paused, by) => setPaused(db, paused, by),
   };
 }

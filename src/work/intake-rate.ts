@@ -1,4 +1,4 @@
-import type { SlackThread } from "../ticket/events.ts";
+import type { SlackThread } from "../ticket/intake/index.ts";
 
 const MINUTE_MS = 60_000;
 

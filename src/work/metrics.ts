@@ -1,10 +1,13 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import type { Route } from "../../queues/jobs.ts";
 import { spendToday } from "../store/spend.ts";
+import { shadowedId } from "../ticket/intake/index.ts";
 import { statusOf } from "../ticket/state.ts";
 import type { Services } from "./services.ts";
+import { agentsOf } from "./tickets.ts";
 
 /** Counters and the histogram are this process's own, to be summed. Gauges are the whole desk's, the same from any process. */
-export function metricsOf({ db, bus, tickets }: Services, canAskRedis: () => boolean): Registry {
+export function metricsOf({ db, bus, tickets, terms }: Services, canAskRedis: () => boolean): Registry {
   const registry = new Registry();
   const registers = [registry];
   collectDefaultMetrics({ register: registry });
@@ -23,7 +26,7 @@ export function metricsOf({ db, bus, tickets }: Services, canAskRedis: () => boo
     registers,
   });
   tickets.onChange(({ before, ticket, events }) => {
-    if (ticket.shadowOf !== null) return;
+    if (shadowedId(ticket) !== null) return;
     if (!before) opened.inc();
     for (const event of events)
       if (event.type === "EscalationOpened") escalations.inc({ kind: event.kind, cause: event.cause });
@@ -33,6 +36,10 @@ export function metricsOf({ db, bus, tickets }: Services, canAskRedis: () => boo
       latency.observe((Date.now() - Date.parse(ticket.openedAt)) / 1_000);
   });
 
+  const routes: Route[] = [
+    ...agentsOf(terms).map((agent) => ({ type: "run", agent }) as const),
+    ...(["shadow_run", "remedy", "delivery"] as const).map((type) => ({ type })),
+  ];
   // A gauge whose source is down is left out, so that the rest can still be scraped.
   new Gauge({
     name: "backline_queue_jobs",
@@ -41,7 +48,7 @@ export function metricsOf({ db, bus, tickets }: Services, canAskRedis: () => boo
     registers,
     async collect() {
       this.reset();
-      for (const { jobs, ...labels } of canAskRedis() ? await bus.depths() : []) this.set(labels, jobs);
+      for (const { jobs, ...labels } of canAskRedis() ? await bus.depths(routes) : []) this.set(labels, jobs);
     },
   });
   new Gauge({

@@ -1,13 +1,26 @@
+import type { Redis } from "ioredis";
 import type { Bus } from "../../queues/bus.ts";
+import { createBus } from "../../queues/bus.ts";
 import type { Pacing } from "../../queues/pacing.ts";
+import { createPacing } from "../../queues/pacing.ts";
 import type { RunContext } from "../agents/loop.ts";
 import type { Team } from "../agents/team.ts";
 import type { Blackboard } from "../blackboard/blackboard.ts";
+import { createBlackboard } from "../blackboard/blackboard.ts";
+import { NotYet } from "../common/errors.ts";
 import type { Log } from "../common/log.ts";
+import type { ShadowSettings } from "../compare/shadow.ts";
+import type { Slack } from "../slack/delivery.ts";
 import type { FileHost } from "../slack/file-host.ts";
 import type { Db } from "../store/database.ts";
+import { installationId } from "../store/database.ts";
 import type { DeskState } from "../store/desk-state.ts";
-import type { Terms, Tickets } from "./tickets.ts";
+import { deskStateReader } from "../store/desk-state.ts";
+import { refOf } from "../ticket/views/index.ts";
+import { withLearnedArticles } from "./learning.ts";
+import { operatorLine } from "./operator.ts";
+import { redisPrefix } from "./prefix.ts";
+import { createTickets, type Terms, type Tickets } from "./tickets.ts";
 
 export interface Services {
   db: Db;
@@ -29,4 +42,52 @@ export interface Services {
   isRedisUp(): boolean;
   tellOperator(problem: string): Promise<void>;
   log: Log;
+}
+
+export interface ServicesOptions extends Pick<Services, "db" | "lane" | "terms" | "engines" | "log"> {
+  redis: Redis;
+  team: Team;
+  shadow: ShadowSettings;
+  /** Without it, nothing is posted and nothing can be paused. */
+  slack: Slack | undefined;
+  operatorChannel: string | undefined;
+}
+
+/** All that a process needs to take tickets in and change them. It works on none until `startWorkers`. */
+export async function openServices(options: ServicesOptions): Promise<Services> {
+  const { db, redis, lane, terms, shadow, slack, team, engines, log } = options;
+  const installation = await installationId(db);
+  const prefix = redisPrefix(installation);
+  const isRedisUp = (): boolean => redis.status === "ready";
+  const blackboard = createBlackboard(redis, prefix);
+  const pacing = createPacing(redis, prefix);
+  const bus = createBus({
+    redis,
+    prefix: `${prefix}:${lane}`,
+    onError(error, { queue, ticketId }) {
+      // Each queue repeats a lost connection, which the client's owner reports once.
+      if (error instanceof NotYet || !isRedisUp()) return;
+      log.warn({ error, queue, ticket: ticketId && refOf(ticketId) }, "A job failed, and will be tried again");
+    },
+  });
+  const readDeskState = deskStateReader(db);
+  const teamWith = withLearnedArticles(team, db, log);
+
+  return {
+    db,
+    installation,
+    lane,
+    terms,
+    bus,
+    pacing,
+    blackboard,
+    engines,
+    files: slack?.files,
+    log,
+    isRedisUp,
+    tickets: createTickets({ db, bus, blackboard, lane, terms, shadow, log }),
+    team: async (desk) => teamWith((desk ?? (await readDeskState())).articles),
+    deskState: slack ? readDeskState : async () => ({ ...(await readDeskState()), paused: false }),
+    tellOperator: operatorLine(pacing, log, slack, options.operatorChannel),
+  };
 }

@@ -1,30 +1,38 @@
 import { EventEmitter } from "node:events";
 import { LRUCache } from "lru-cache";
 import type { Bus } from "../../queues/bus.ts";
+import type { Job } from "../../queues/jobs.ts";
 import type { Blackboard } from "../blackboard/blackboard.ts";
 import type { Log } from "../common/log.ts";
 import { type ShadowSettings, shadowFor } from "../compare/shadow.ts";
 import type { Db } from "../store/database.ts";
 import { type Change, loadTicket, loadTickets, openTicket, submitCommand } from "../store/journal.ts";
 import { takeDueTickets } from "../store/ticket-index.ts";
-import type { Command } from "../ticket/commands.ts";
+import type { Command, OpenTicket } from "../ticket/commands.ts";
 import { nextDeadline } from "../ticket/deadlines.ts";
 import type { Opening } from "../ticket/events.ts";
+import { shadowedId } from "../ticket/intake/index.ts";
+import { specialistsOf } from "../ticket/lookups.ts";
 import { type Effect, owed } from "../ticket/owed.ts";
-import { GENERALIST, REVIEWER, TRIAGE } from "../ticket/plan.ts";
-import { specialistsOf } from "../ticket/runs.ts";
+import { GENERALIST, REVIEWER, TRIAGE } from "../ticket/plans/index.ts";
 import { statusOf, type Ticket } from "../ticket/state.ts";
-import { refOf } from "../ticket/view.ts";
+import { refOf } from "../ticket/views/index.ts";
 
 /** How often a waiting process reads the journal for what other processes have done. */
 const LOOK_EVERY_MS = 1_000;
 /** Only tickets with work owed are kept, and a worker has few of those in hand. */
 const STATES_KEPT = { max: 500, ttl: 60_000, ttlAutopurge: false };
 
-type Post = Pick<Opening, "text" | "files" | "name" | "slack" | "replyTs" | "repliesFrom" | "author">;
+/** What differs from one ticket to the next. */
+type Arrival = Pick<OpenTicket, "text" | "files" | "name" | "author" | "source" | "destinations" | "mayAct">;
 
-/** What a desk pins on each ticket that it opens. */
-export type Terms = Omit<Opening, keyof Post | "shadowOf">;
+/** What a desk copies into each ticket that it opens. */
+export type Terms = Omit<Opening, keyof Arrival>;
+
+/** Everyone who has a queue of runs. */
+export function agentsOf({ team }: Terms): string[] {
+  return [TRIAGE, GENERALIST, REVIEWER, ...team];
+}
 
 export interface TicketsOptions {
   db: Db;
@@ -44,7 +52,7 @@ interface Known {
 
 /** The only way to change a ticket: decide and commit first, then tell Redis. */
 export interface Tickets {
-  open(opening: Post & Partial<Terms>): Promise<Change | undefined>;
+  open(arrival: Arrival & Partial<Terms>): Promise<Change | undefined>;
   submit(ticketId: number, command: Command): Promise<Change | undefined>;
   /** As the journal has it now. */
   load(ticketId: number): Promise<Ticket | undefined>;
@@ -62,13 +70,11 @@ export function createTickets({ db, bus, blackboard, lane, terms, shadow, log }:
   const states = new LRUCache<number, Ticket>(STATES_KEPT);
   const lastSubmitted = new Map<number, Promise<unknown>>();
 
-  function send(ticketId: number, { shadowOf }: Ticket, effect: Effect): Promise<void> {
-    if (effect.type === "post") return bus.sendPosts({ ticketId });
-    if (effect.type === "remedy") return bus.sendRemedy({ ticketId, escalationId: effect.escalationId });
-    if (shadowOf !== null) return bus.sendShadowRun({ ticketId, runId: effect.runId }, effect.leg);
+  function jobFor(ticketId: number, ticket: Ticket, effect: Effect): Job {
+    if (effect.type !== "run") return { ...effect, ticketId };
+    if (shadowedId(ticket) !== null) return { ...effect, type: "shadow_run", ticketId };
     // A specialist may have been removed since. Its run must still reach a worker, which will fail it.
-    const queue = [...terms.team, GENERALIST, REVIEWER].includes(effect.agent) ? effect.agent : TRIAGE;
-    return bus.sendRun(queue, { ticketId, runId: effect.runId }, effect.leg);
+    return { ...effect, ticketId, agent: agentsOf(terms).includes(effect.agent) ? effect.agent : TRIAGE };
   }
 
   function publish(change: Change | undefined): Change | undefined {
@@ -82,13 +88,13 @@ export function createTickets({ db, bus, blackboard, lane, terms, shadow, log }:
     const alreadyOwed = new Set(before ? owed(before).map((effect) => JSON.stringify(effect)) : []);
     const sending = effects
       .filter((effect) => !alreadyOwed.has(JSON.stringify(effect)))
-      .map((effect) => send(id, ticket, effect));
+      .map((effect) => bus.send(jobFor(id, ticket, effect)));
     if (ticket.boardPosition > (before?.boardPosition ?? 0)) sending.push(blackboard.write(id, ticket));
     // Not awaited: Slack's acknowledgement must not wait on Redis, and the sweeper makes good a failure.
     Promise.all(sending).catch((error) => log.warn({ error, ticket: refOf(id) }, "Could not reach Redis"));
 
     const status = statusOf(ticket);
-    if (ticket.shadowOf === null && (!before || status !== statusOf(before)))
+    if (shadowedId(ticket) === null && (!before || status !== statusOf(before)))
       log.info({ ticket: refOf(id), specialists: specialistsOf(ticket) }, `Ticket ${status}`);
     changed.emit(String(id), ticket);
     changed.emit("any", change);
@@ -126,8 +132,8 @@ export function createTickets({ db, bus, blackboard, lane, terms, shadow, log }:
     load: (ticketId) => loadTicket(db, ticketId, states.get(ticketId)),
     onChange: (listener) => void changed.on("any", listener),
 
-    async open(post) {
-      const opening = { ...terms, ...post, shadowOf: null };
+    async open(arrival) {
+      const opening = { ...terms, ...arrival };
       return (await openTicket(db, lane, opening, shadowFor(opening, shadow))).map(publish)[0];
     },
 
@@ -135,7 +141,7 @@ export function createTickets({ db, bus, blackboard, lane, terms, shadow, log }:
       const due = await takeDueTickets(db, lane);
       for (const { id, ticket } of due.length > 0 ? await loadTickets(db, due) : []) {
         if ((nextDeadline(ticket) ?? Infinity) <= Date.now()) await submit(id, { type: "Tick" });
-        await Promise.all(owed(ticket).map((effect) => send(id, ticket, effect)));
+        await Promise.all(owed(ticket).map((effect) => bus.send(jobFor(id, ticket, effect))));
       }
     },
 

@@ -5,12 +5,12 @@ import type { Week } from "../compare/weeks.ts";
 import type { Db } from "../store/database.ts";
 import { loadJournals } from "../store/journal.ts";
 import { loadCalls } from "../store/spend.ts";
-import { reportTicketIds } from "../store/weekly-reports.ts";
+import { weeklyReportTicketIds } from "../store/weekly-reports.ts";
 
 const PAGE = 200;
 
-export async function buildReport(db: Db, week: Week): Promise<WeeklyReport> {
-  const ids = await reportTicketIds(db, week, weeksBehind(week).at(-1)?.from ?? week.from);
+export async function buildWeeklyReport(db: Db, week: Week): Promise<WeeklyReport> {
+  const ids = await weeklyReportTicketIds(db, week, weeksBehind(week).at(-1)?.from ?? week.from);
   const summaries: Summary[] = [];
   for (let start = 0; start < ids.length; start += PAGE) {
     const page = ids.slice(start, start + PAGE);

@@ -1,84 +1,17 @@
-import type { Redis } from "ioredis";
-import { createBus } from "../../queues/bus.ts";
-import { createPacing } from "../../queues/pacing.ts";
-import type { Team } from "../agents/team.ts";
-import { createBlackboard } from "../blackboard/blackboard.ts";
-import { NotYet } from "../common/errors.ts";
-import type { ShadowSettings } from "../compare/shadow.ts";
 import { cronOf, lastWeek } from "../compare/weeks.ts";
 import type { Slack } from "../slack/delivery.ts";
-import { installationId } from "../store/database.ts";
-import { deskStateReader } from "../store/desk-state.ts";
 import { startReporting } from "../store/weekly-reports.ts";
-import { GENERALIST, REVIEWER, TRIAGE } from "../ticket/plan.ts";
-import { refOf } from "../ticket/view.ts";
-import { postsJob, type SlackRates } from "./jobs/delivery.ts";
+import { deliveryJob, type SlackRates } from "./jobs/delivery.ts";
 import { remedyJob } from "./jobs/remedy.ts";
 import { runJob } from "./jobs/run.ts";
-import { type Reporting, reportJob, reportWeek } from "./jobs/weekly-report.ts";
-import { withLearnedArticles } from "./learning.ts";
-import { operatorLine } from "./operator.ts";
+import { type Reporting, reportWeek, weeklyReportJob } from "./jobs/weekly-report.ts";
 import { clearErasedBoards, retention } from "./periodic/erasure.ts";
 import { every } from "./periodic/every.ts";
-import { redisPrefix } from "./prefix.ts";
 import type { Services } from "./services.ts";
-import { createTickets } from "./tickets.ts";
+import { agentsOf } from "./tickets.ts";
 
 const SWEEP_EVERY_MS = 1_000;
 const RESCHEDULE_EVERY_MS = 300_000;
-
-export interface ServicesOptions extends Pick<Services, "db" | "lane" | "terms" | "engines" | "log"> {
-  redis: Redis;
-  team: Team;
-  shadow: ShadowSettings;
-  /** Without it, nothing is posted and nothing can be paused. */
-  slack: Slack | undefined;
-  operatorChannel: string | undefined;
-}
-
-/** All that a process needs to take tickets in and change them. It works on none until `startWorkers`. */
-export async function openServices(options: ServicesOptions): Promise<Services> {
-  const { db, redis, lane, terms, shadow, slack, team, engines, log } = options;
-  const installation = await installationId(db);
-  const prefix = redisPrefix(installation);
-  const isRedisUp = (): boolean => redis.status === "ready";
-  const blackboard = createBlackboard(redis, prefix);
-  const pacing = createPacing(redis, prefix);
-  const bus = createBus({
-    redis,
-    prefix: `${prefix}:${lane}`,
-    queues: agentsOf(terms),
-    onError(error, { queue, ticketId }) {
-      // Each queue repeats a lost connection, which the client's owner reports once.
-      if (error instanceof NotYet || !isRedisUp()) return;
-      log.warn({ error, queue, ticket: ticketId && refOf(ticketId) }, "A job failed, and will be tried again");
-    },
-  });
-  const readDeskState = deskStateReader(db);
-  const teamWith = withLearnedArticles(team, db, log);
-
-  return {
-    db,
-    installation,
-    lane,
-    terms,
-    bus,
-    pacing,
-    blackboard,
-    engines,
-    files: slack?.files,
-    log,
-    isRedisUp,
-    tickets: createTickets({ db, bus, blackboard, lane, terms, shadow, log }),
-    team: async (desk) => teamWith((desk ?? (await readDeskState())).articles),
-    deskState: slack ? readDeskState : async () => ({ ...(await readDeskState()), paused: false }),
-    tellOperator: operatorLine(pacing, log, slack, options.operatorChannel),
-  };
-}
-
-function agentsOf({ team }: Services["terms"]): string[] {
-  return [TRIAGE, GENERALIST, REVIEWER, ...team];
-}
 
 export interface WorkersOptions {
   /** Jobs at once in this process, by queue. */
@@ -87,7 +20,7 @@ export interface WorkersOptions {
   retentionDays?: number | null | undefined;
 }
 
-/** A worker for each agent, for remedies, shadows, reports and Slack, and the sweeper. Gives a function that ends the chores. */
+/** Starts a worker for each queue, and the periodic tasks. Gives a function that stops those tasks. */
 export async function startWorkers(
   services: Services,
   { concurrency, posting, retentionDays }: WorkersOptions,
@@ -96,27 +29,28 @@ export async function startWorkers(
   const atOnce = (queue: string, usual = concurrency.default): number => concurrency[queue] ?? usual;
 
   for (const agent of agentsOf(terms))
-    bus.handleRuns(agent, (job, signal) => runJob(job, services, signal), atOnce(agent));
-  bus.handleRemedies((job) => remedyJob(job, services), atOnce("remedies"));
+    bus.handle({ type: "run", agent }, (job, signal) => runJob(job, services, signal), atOnce(agent));
+  bus.handle({ type: "remedy" }, (job) => remedyJob(job, services), atOnce("remedies"));
   // Indexing starts now, so that the first ticket need not wait for it.
   const { library, meaning } = await services.team();
   void meaning?.whenIndexed(library);
-  const chores = [every(SWEEP_EVERY_MS, tickets.sweep, log)];
+  const periodic = [every(SWEEP_EVERY_MS, tickets.sweep, log)];
   if (posting) {
     const { slack, rates, reporting } = posting;
-    bus.handlePosts((job) => postsJob(job, rates, services, slack), atOnce("posts"));
-    // Room for one ticket: a shadow team whose specialists took turns would look slow.
+    bus.handle({ type: "delivery" }, (job) => deliveryJob(job, rates, services, slack), atOnce("posts"));
+    // Shadows run one ticket at a time, so that a comparison never takes a model's capacity from live tickets.
     const shadows = atOnce("shadows", terms.mode === "single" ? terms.team.length : 1);
-    bus.handleShadowRuns((job, signal) => runJob(job, services, signal), shadows);
+    bus.handle({ type: "shadow_run" }, (job, signal) => runJob(job, services, signal), shadows);
     await startReporting(db, reportWeek(lastWeek(reporting.schedule, new Date())));
-    bus.handleReports(() => reportJob(reporting, services, slack));
-    chores.push(every(RESCHEDULE_EVERY_MS, () => bus.scheduleReports(cronOf(reporting.schedule)), log));
-    chores.push(every(SWEEP_EVERY_MS, () => clearErasedBoards(services), log));
-    if (retentionDays) chores.push(every(SWEEP_EVERY_MS, retention(retentionDays, services), log));
+    bus.handle({ type: "weekly_report" }, () => weeklyReportJob(reporting, services, slack), 1);
+    const weekly = { name: "weekly", ...cronOf(reporting.schedule) };
+    periodic.push(every(RESCHEDULE_EVERY_MS, () => bus.repeat({ type: "weekly_report" }, weekly), log));
+    periodic.push(every(SWEEP_EVERY_MS, () => clearErasedBoards(services), log));
+    if (retentionDays) periodic.push(every(SWEEP_EVERY_MS, retention(retentionDays, services), log));
   }
 
   return async () => {
-    const running = chores.map((stop) => stop());
+    const running = periodic.map((stop) => stop());
     if (services.isRedisUp()) await Promise.all(running);
   };
 }

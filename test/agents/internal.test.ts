@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { checkReport } from "../../src/agents/checks/report.ts";
 import type { Conversation } from "../../src/agents/conversation.ts";
 import { describeObservation } from "../../src/agents/roles/prompts.ts";
-import type { Fact } from "../../src/ticket/report.ts";
+import type { Fact } from "../../src/ticket/facts/index.ts";
 import { startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
 import { writeFiles } from "../support/scratch.ts";

@@ -1,7 +1,7 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { expect, test } from "vitest";
 import { chargeFor, LIST_PRICES } from "../../src/agents/engines/prices.ts";
-import { describeUsage } from "../../src/ticket/usage.ts";
+import { describeUsage } from "../../src/ticket/budget/index.ts";
 
 const cost = (model: string, usage: Partial<Anthropic.Usage>) =>
   chargeFor(LIST_PRICES, `claude-${model}`, { input_tokens: 1_000, output_tokens: 100, ...usage } as Anthropic.Usage)

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { checkReport } from "../../src/agents/checks/report.ts";
 import type { Conversation, Observation } from "../../src/agents/conversation.ts";
-import type { Action } from "../../src/ticket/report.ts";
+import type { Action } from "../../src/ticket/actions/index.ts";
 
 const refund: Action = {
   type: "refund",

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { loadJournals, loadTickets } from "../../src/store/journal.ts";
 import { calls, daySpend, tickets } from "../../src/store/schema.ts";
+import { threadOf } from "../../src/ticket/intake/index.ts";
 import { owed } from "../../src/ticket/owed.ts";
 import { statusOf } from "../../src/ticket/state.ts";
 import { CHANNEL } from "../support/bot.ts";
@@ -125,7 +126,7 @@ test(`${TICKETS} tickets through ${FAULTS} faults, seed ${SEED}`, async () => {
   const exitCodes = await drain();
 
   const all = await stored();
-  const finished = new Set(all.filter(isDone).map(({ ticket }) => ticket.slack?.ts));
+  const finished = new Set(all.filter(isDone).map(({ ticket }) => threadOf(ticket)?.ts));
   const cardOf = (ts: string) => slack.thread(CHANNEL, ts)[1]?.text ?? "Looking";
   const keys = slack
     .messages(CHANNEL)
@@ -143,7 +144,7 @@ test(`${TICKETS} tickets through ${FAULTS} faults, seed ${SEED}`, async () => {
     all.map(({ id }) => id),
   );
   for (const { ts } of lost) {
-    const id = all.find(({ ticket }) => ticket.slack?.ts === ts)?.id ?? 0;
+    const id = all.find(({ ticket }) => threadOf(ticket)?.ts === ts)?.id ?? 0;
     console.log(`Lost, with the card "${cardOf(ts)}":`, JSON.stringify(journals.get(id)));
   }
   const result = {

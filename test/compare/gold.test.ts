@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readGoldFile } from "../../src/cli/files/gold-file.ts";
 import { score } from "../../src/compare/score.ts";
-import type { TicketView } from "../../src/ticket/view.ts";
+import type { TicketView } from "../../src/ticket/views/index.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 const read = async (content: string) => readGoldFile(join(await scratchFolder({ gold: content }), "gold"));

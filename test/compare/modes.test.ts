@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { readTicketFile } from "../../src/cli/files/ticket-file.ts";
 import { PACKAGE_DIR } from "../../src/common/package.ts";
 import { checkpoints } from "../../src/store/schema.ts";
-import type { Mode } from "../../src/ticket/plan.ts";
+import type { Mode } from "../../src/ticket/plans/index.ts";
 import { ask } from "../../src/work/ask.ts";
 import { ACME, DPA, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";

@@ -5,13 +5,13 @@ import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 import { connectSlack } from "../../src/slack/app.ts";
 import { sampleLedger, tickets, weeklyReports } from "../../src/store/schema.ts";
 import { ask } from "../../src/work/ask.ts";
-import { reportJob } from "../../src/work/jobs/weekly-report.ts";
-import { buildReport } from "../../src/work/weekly-report.ts";
+import { weeklyReportJob } from "../../src/work/jobs/weekly-report.ts";
+import { buildWeeklyReport } from "../../src/work/weekly-report.ts";
 import { ACME, APPROVERS, DPA, startBot } from "../support/bot.ts";
 import { hoursPass, setClock } from "../support/clock.ts";
 import { useDatabase } from "../support/database.ts";
 import { cast, findsFilter, gate, plans, TECH_TASK } from "../support/model.ts";
-import { opening } from "../ticket/story.ts";
+import { inSlack, opening } from "../ticket/story.ts";
 
 const db = useDatabase();
 const EVERY_TICKET = "shadow: { percent: 100 }";
@@ -24,7 +24,7 @@ const posted = ({ slack }: Bot, channel = "C0REPORTS") =>
     .messages(channel)
     .filter(({ bot_id, thread_ts }) => bot_id && !thread_ts)
     .map(renderMessage);
-const thisWeek = () => buildReport(db(), weekAt(Schedule.parse({}), new Date()));
+const thisWeek = () => buildWeeklyReport(db(), weekAt(Schedule.parse({}), new Date()));
 const allDone = () =>
   expect.poll(async () => (await db().select().from(tickets)).map(({ status }) => status)).not.toContain("working");
 const reportsDone = (count: number) =>
@@ -34,8 +34,7 @@ test("about a fifth of tickets are sampled, the same ones each time, and never o
   const sampled = () =>
     Array.from(
       { length: 1_000 },
-      (_, n) =>
-        shadowFor(opening({ slack: { channel: "C1", ts: `${n}.0` } }), { percent: 20, dayUsd: 1 }) !== undefined,
+      (_, n) => shadowFor(opening(inSlack({ channel: "C1", ts: `${n}.0` })), { percent: 20, dayUsd: 1 }) !== undefined,
     );
 
   expect(sampled().filter(Boolean).length / 1_000).toBeCloseTo(0.2, 1);
@@ -148,11 +147,11 @@ test("a worker that stalls past its claim does not post what another has posted 
     reached.open();
     return released.passed.then(() => true);
   };
-  const stalled = reportJob(reporting, bot.services, { ...slack, sharing: { ...slack.sharing, isInternal } });
+  const stalled = weeklyReportJob(reporting, bot.services, { ...slack, sharing: { ...slack.sharing, isInternal } });
   await reached.passed;
 
   hoursPass(1);
-  await reportJob(reporting, bot.services, slack);
+  await weeklyReportJob(reporting, bot.services, slack);
   released.open();
 
   await expect(stalled).rejects.toThrow("Another worker");

@@ -2,9 +2,10 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { digestOf } from "../../src/compare/digest.ts";
 import { pairedDifference, pairedRatio } from "../../src/compare/statistics.ts";
-import type { FirstPass, Summary } from "../../src/compare/summary.ts";
+import type { Summary } from "../../src/compare/summary.ts";
 import { weeklyReport } from "../../src/compare/weekly.ts";
 import { Schedule, weekAt } from "../../src/compare/weeks.ts";
+import type { FirstPass } from "../../src/ticket/budget/index.ts";
 
 const now = new Date("2026-12-25T12:00:00Z");
 const week = weekAt(Schedule.parse({}), now);

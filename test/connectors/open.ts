@@ -3,6 +3,7 @@ import type { Connectors } from "../../src/connectors/records.ts";
 import { ConnectorSettings } from "../../src/desk/connector-settings.ts";
 import { type ConnectorAccess, openConnectors } from "../../src/desk/connectors.ts";
 import { callTool } from "../../src/tools/toolbox.ts";
+import { writerOf } from "../support/billing.ts";
 import type { AccountFile } from "../support/stripe/objects.ts";
 import { startStripe } from "../support/stripe/server.ts";
 
@@ -14,7 +15,7 @@ export function open(settings: object, access: ConnectorAccess = {}, dir = ".") 
 export async function onStripe(accounts?: AccountFile[], settings: object = {}) {
   const stripe = await startStripe(accounts);
   const { billing = expect.unreachable() } = await open({ billing: "stripe", ...settings }, { stripe: stripe.access });
-  return { stripe, billing, writer: billing.writer ?? expect.unreachable() };
+  return { stripe, billing, writer: writerOf(billing) };
 }
 
 /** What a specialist would be shown. Throws when the lookup fails. */

@@ -25,7 +25,7 @@ test.for([
 test("a Stripe desk loads with no key, but takes no tickets", async () => {
   const dir = await deskWith("{ billing: stripe }");
 
-  expect((await loadDesk(dir)).team.connectors.billing?.writer).toBeUndefined();
+  expect((await loadDesk(dir)).team.connectors.billing?.handlers).toBeUndefined();
   await expect(openDesk(dir, "rules", {})).rejects.toThrow("set STRIPE_API_KEY");
 });
 

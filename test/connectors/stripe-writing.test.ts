@@ -2,11 +2,10 @@ import { once } from "node:events";
 import type { AddressInfo } from "node:net";
 import { createExpressApp } from "stripe-stateful-mock";
 import { expect, onTestFinished, test } from "vitest";
-import { ActionPending, ActionRefused } from "../../src/connectors/records.ts";
+import { ActionPending, ActionRefused } from "../../src/connectors/handlers.ts";
 import { stripeClient } from "../../src/connectors/stripe/client.ts";
 import { createRefund, earlierRefund } from "../../src/connectors/stripe/refunds.ts";
-import { money } from "../../src/ticket/money.ts";
-import type { Action } from "../../src/ticket/report.ts";
+import { type Action, money } from "../../src/ticket/actions/index.ts";
 import { stripeError, WRITE_KEY } from "../support/stripe/server.ts";
 import { account, onStripe, paid } from "./open.ts";
 
@@ -20,10 +19,10 @@ const CANCEL: Action = { type: "cancel_subscription", target: "sub_acme_1", plan
 test("a refund is paid once, even after Stripe has forgotten its key", async () => {
   const { stripe, writer } = await onStripe();
 
-  const receipt = await writer.perform("cus_acme", REFUND, "key-1");
+  const receipt = await writer.perform({ customerId: "cus_acme", action: REFUND, key: "key-1" });
   stripe.forgetKeys();
 
-  expect(await writer.perform("cus_acme", REFUND, "key-1")).toBe(receipt);
+  expect(await writer.perform({ customerId: "cus_acme", action: REFUND, key: "key-1" })).toBe(receipt);
   expect(stripe.newRefunds()).toMatchObject([{ id: receipt, charge: "ch_INV10426", amount: 1000 }]);
   expect(stripe.callsTo("POST")).toMatchObject([
     { headers: { authorization: `Bearer ${WRITE_KEY}`, "idempotency-key": "key-1" } },
@@ -33,7 +32,7 @@ test("a refund is paid once, even after Stripe has forgotten its key", async () 
 test("two attempts at the same moment pay once", async () => {
   const { stripe, writer } = await onStripe();
 
-  await Promise.all([1, 2].map(() => writer.perform("cus_acme", REFUND, "key-1")));
+  await Promise.all([1, 2].map(() => writer.perform({ customerId: "cus_acme", action: REFUND, key: "key-1" })));
 
   expect(stripe.newRefunds()).toHaveLength(1);
 });
@@ -44,12 +43,14 @@ test.for([
 ] as const)("a %s whose response is lost is not sent again, and can be looked up", async ([method, action]) => {
   const { stripe, writer } = await onStripe();
   stripe.fail(method, "lost", 1);
-  expect(await writer.receiptFor("key-1", "cus_acme", action)).toBeUndefined();
+  expect(await writer.receiptFor({ customerId: "cus_acme", action, key: "key-1" })).toBeUndefined();
 
-  await expect(writer.perform("cus_acme", action, "key-1")).rejects.toThrow("connection to Stripe");
+  await expect(writer.perform({ customerId: "cus_acme", action, key: "key-1" })).rejects.toThrow(
+    "connection to Stripe",
+  );
 
-  expect(await writer.receiptFor("key-1", "cus_acme", action)).toMatch(/^(re|sub)_/);
-  expect(await writer.receiptFor("another-key", "cus_acme", action)).toBeUndefined();
+  expect(await writer.receiptFor({ customerId: "cus_acme", action, key: "key-1" })).toMatch(/^(re|sub)_/);
+  expect(await writer.receiptFor({ customerId: "cus_acme", action, key: "another-key" })).toBeUndefined();
   expect(stripe.callsTo(method)).toHaveLength(1);
 });
 
@@ -59,7 +60,7 @@ test.for([
 ] as const)("500 %s is sent as %i", async ([currency, amount]) => {
   const { stripe, writer } = await onStripe(account({ invoices: [paid("INV-100", { currency, amount: 900 })] }));
 
-  await writer.perform("cus_1", refundOf("INV-100", 500, currency), "key-1");
+  await writer.perform({ customerId: "cus_1", action: refundOf("INV-100", 500, currency), key: "key-1" });
 
   expect(stripe.newRefunds()).toMatchObject([{ amount }]);
 });
@@ -72,8 +73,8 @@ test.for([
   const { stripe, writer } = await onStripe();
   stripe.behaviour.refundStatus = status;
 
-  await expect(writer.perform("cus_acme", REFUND, "key-1")).rejects.toThrow(verdict);
-  await expect(writer.receiptFor("key-1", "cus_acme", REFUND)).rejects.toThrow(verdict);
+  await expect(writer.perform({ customerId: "cus_acme", action: REFUND, key: "key-1" })).rejects.toThrow(verdict);
+  await expect(writer.receiptFor({ customerId: "cus_acme", action: REFUND, key: "key-1" })).rejects.toThrow(verdict);
 });
 
 test.for([
@@ -90,7 +91,9 @@ test.for([
   const { stripe, writer } = await onStripe();
   stripe.fail("POST", stripeError(status, code));
 
-  const error = await writer.perform("cus_acme", REFUND, "key-1").catch((thrown) => thrown);
+  const error = await writer
+    .perform({ customerId: "cus_acme", action: REFUND, key: "key-1" })
+    .catch((thrown) => thrown);
 
   expect(error).toBeInstanceOf(Error);
   expect(error instanceof ActionPending ? "pending" : error instanceof ActionRefused ? "refused" : "unknown").toBe(
@@ -102,7 +105,7 @@ test.for([
 test.for([REFUND, CANCEL])("a $type on another customer's record is refused unsent", async (action) => {
   const { stripe, writer } = await onStripe();
 
-  await expect(writer.perform("cus_birchwood", action, "key-1")).rejects.toThrow(ActionRefused);
+  await expect(writer.perform({ customerId: "cus_birchwood", action, key: "key-1" })).rejects.toThrow(ActionRefused);
   expect(stripe.calls.filter(({ method }) => method !== "GET")).toEqual([]);
 });
 

@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { auditPage } from "../../src/store/audit.ts";
 import { loadTicket } from "../../src/store/journal.ts";
 import { statusOf } from "../../src/ticket/state.ts";
-import { runJob } from "../../src/work/jobs/run.ts";
+import { FROM_COMMAND } from "../../src/work/ask.ts";
+import { remedyJob } from "../../src/work/jobs/remedy.ts";
 import { APPROVERS, type BotOptions, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
 import { toolCalls } from "../support/messages-api/replies.ts";
@@ -101,14 +102,20 @@ test("any other tool waits for an approver, runs once, and is in the audit", asy
   expect(tracker.calls).toEqual([]);
 
   const ticket = await bot.decide("approve", { ts, user: LEAD });
-  await runJob({ ticketId: 1, runId: "run-2" }, bot.services, new AbortController().signal);
+  await remedyJob({ ticketId: 1, escalationId: "esc-1" }, bot.services);
 
   expect(tracker.calls).toEqual([CREATED]);
   expect(ticket.status).toBe("answered");
+  expect(ticket.actions).toEqual([{ type: "tool_call", target: "tracker.create_issue", status: "succeeded" }]);
   expect(ticket.card).toMatch(/Issue ENG-7 is open.+The call to tracker.create_issue was made/s);
   const { rows } = await auditPage(db(), 0);
   expect(rows.map(({ event }) => event)).toEqual(["asked", "refused", "approved", "sent", "succeeded"]);
-  expect(rows.at(-1)).toMatchObject({ user: LEAD, action: "tracker.create_issue", receipt: "Issue ENG-7 is open." });
+  expect(rows.at(-1)).toMatchObject({
+    user: LEAD,
+    type: "tool_call",
+    action: "tracker.create_issue",
+    receipt: "Issue ENG-7 is open.",
+  });
   expect(JSON.parse(rows.at(-1)?.target ?? "")).toEqual(CREATED.arguments);
 });
 
@@ -150,7 +157,7 @@ test("a job that is delivered again while the call is in flight does not repeat 
   await (await bot.form("approve", { ts, user: LEAD })).submit();
   await expect.poll(() => tracker.calls).toHaveLength(1);
 
-  await runJob({ ticketId: 1, runId: "run-2" }, bot.services, new AbortController().signal);
+  await remedyJob({ ticketId: 1, escalationId: "esc-1" }, bot.services);
   tracker.close();
 
   expect((await bot.settled(ts)).card).toContain("Its worker stopped before the result was recorded");
@@ -171,7 +178,7 @@ test("nor on a ticket from outside Slack, as those of `ask`, `eval` and shadows 
   const tracker = await startTracker();
   const bot = await botOn(tracker.url, { turns: [creates, finishes()] });
 
-  await bot.services.tickets.open({ text: TICKET, name: null, slack: null, author: null });
+  await bot.services.tickets.open({ text: TICKET, name: null, ...FROM_COMMAND });
 
   await expect.poll(() => loadTicket(db(), 1).then((ticket) => ticket && statusOf(ticket))).toBe("answered");
   expect(bot.told()).toContain("was not called");

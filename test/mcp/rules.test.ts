@@ -1,100 +1,112 @@
 import { expect, test } from "vitest";
-import { nextDeadline } from "../../src/ticket/deadlines.ts";
-import type { RunOutcome } from "../../src/ticket/events.ts";
-import { fact, planned, reported, story } from "../ticket/story.ts";
+import type { ActionOf } from "../../src/ticket/actions/index.ts";
+import { openEscalations } from "../../src/ticket/lookups.ts";
+import { owed } from "../../src/ticket/owed.ts";
+import { Policy } from "../../src/ticket/plans/index.ts";
+import { actionsOf } from "../../src/ticket/views/index.ts";
+import { fact, inSlack, planned, reported, story } from "../ticket/story.ts";
 
-const call = { tool: "tracker.create_issue", arguments: "{}" };
+const action = { type: "tool_call", target: "tracker.create_issue", arguments: "{}" } as const;
 const by = { id: "U0LEAD", name: "Lead" };
-const succeeded = { status: "succeeded", receipt: "ENG-7" } as const;
+const escalationId = "esc-1";
+const step = { escalationId, attempt: 1, step: 0 };
 
-function awaitingApproval() {
-  const tale = story({ slack: { channel: "C1", ts: "1.0" } });
-  const asks = () =>
+function awaitingApproval(given = {}, specialists = ["tech"]) {
+  const tale = story({ ...inSlack(), ...given });
+  const asks = (wanted: ActionOf<"tool_call"> = action) =>
     tale.when({
       type: "FinishRun",
       ...tale.claim("tech"),
-      outcome: { kind: "asked", questions: [{ callId: "c1", call }] },
+      outcome: { kind: "asked", questions: [{ callId: "c1", action: wanted }] },
     });
-  tale.finish("triage", planned("tech"));
+  const takeJob = () => tale.when({ type: "ClaimRemedy", escalationId });
+  tale.finish("triage", planned(...specialists));
   asks();
   return {
     ...tale,
     asks,
+    takeJob,
     approve: (tiers = [{ upTo: null }]) =>
-      tale.when({ type: "Decide", escalationId: "esc-1", by, tiers, decision: { type: "approve", amounts: {} } }),
-    start: (owner = tale.claim("tech"), sent = call) => tale.when({ type: "StartToolCall", ...owner, call: sent }),
+      tale.when({ type: "Decide", escalationId, by, tiers, decision: { type: "approve", amounts: {} } }),
+    send: () => [...takeJob(), ...tale.when({ type: "StartAction", ...step })],
+    succeed: () => tale.when({ type: "EndAction", ...step, result: { status: "succeeded", receipt: "ENG-7" } }),
     reply: () => tale.when({ type: "AddFollowUp", ts: "2.0", user: "U1", text: "It happens on Safari too." }),
   };
 }
 
-const nothingNew: RunOutcome = planned();
+const nothingNew = planned();
 
 test("only an approver's approval starts a call, and only with the arguments that were shown", () => {
-  const { approve, start, claim } = awaitingApproval();
+  const { approve, send, succeed, asks } = awaitingApproval();
   expect(approve([])).toMatchObject([{ type: "DecisionRefused" }]);
-  approve();
-  const owner = claim("tech");
+  expect(send()).toEqual([]);
 
-  expect(start(owner, { ...call, arguments: '{"more":1}' })).toEqual([]);
-  expect(start(owner)).toMatchObject([{ type: "ToolCallStarted" }]);
-  expect(start(owner)).toEqual([]);
+  expect(approve()).toMatchObject([{ type: "EscalationDecided" }, { type: "RemedyApproved", actions: [action] }]);
+  expect(send()).toMatchObject([{ type: "RemedyClaimed" }, { type: "ActionStarted" }]);
+  expect(succeed().at(-1)).toMatchObject({ type: "RunResumed" });
+  expect(asks({ ...action, arguments: '{"more":1}' })[0]).toMatchObject({ type: "EscalationOpened" });
 });
 
 test("an approval lapses when the ticket changes before the call is sent", () => {
-  const { approve, reply, start } = awaitingApproval();
+  const { approve, reply, send } = awaitingApproval();
   approve();
   reply();
 
-  expect(start()).toEqual([]);
+  expect(send()).toEqual([]);
 });
 
-test("a withdrawn call is put again once triage has kept its task, with its first deadline", () => {
+test("an approved call is not sent once the run that wanted it has been skipped", () => {
+  const policy = Policy.parse({ onFailure: "fail_fast" });
+  const { approve, finish, send, ticket } = awaitingApproval({ policy }, ["tech", "billing"]);
+  finish("billing", { kind: "failed", reason: "it broke." });
+  approve();
+
+  expect(send()).not.toContainEqual(expect.objectContaining({ type: "ActionStarted" }));
+  expect(actionsOf(ticket())).toMatchObject([{ status: "withdrawn" }]);
+});
+
+test("a withdrawn call is asked for again once triage has kept its task, with its first deadline", () => {
   const { reply, when, wait, finish, asks, journal } = awaitingApproval();
   wait(60);
   expect(reply()).toContainEqual(expect.objectContaining({ type: "EscalationWithdrawn" }));
   expect(when({ type: "Tick" })).toEqual([]);
 
   expect(finish("triage", nothingNew)).toMatchObject([{ type: "RunResumed" }]);
-  expect(asks()[0]).toMatchObject({ type: "EscalationOpened", call, firstPutAt: journal[0]?.at });
+  expect(asks()[0]).toMatchObject({ type: "EscalationOpened", actions: [action], firstPutAt: journal[0]?.at });
 });
 
 test("an approval expires, a person is told, and the run goes on without the call", () => {
-  const { wait, approve, start } = awaitingApproval();
+  const { wait, approve, send } = awaitingApproval();
   wait(86_400);
 
   expect(approve()).toMatchObject([{ type: "EscalationExpired" }, { cause: "expired" }, { type: "RunResumed" }]);
-  expect(start()).toEqual([]);
+  expect(send()).toEqual([]);
 });
 
 test("a task that is done again does not repeat a call that was made", () => {
-  const { approve, claim, start, when, reply, finish, ticket } = awaitingApproval();
+  const { approve, send, succeed, asks, reply, finish, ticket } = awaitingApproval();
   approve();
-  const owner = claim("tech");
-  start(owner);
-  when({ type: "EndToolCall", ...owner, escalationId: "esc-1", result: succeeded });
-  when({ type: "FinishRun", ...owner, outcome: reported([fact("a")]) });
+  send();
+  succeed();
+  finish("tech", reported([fact("a")]));
   reply();
   finish("triage", planned("tech"));
 
-  expect(start()).toEqual([]);
+  expect(asks()).toMatchObject([{ type: "RunParked" }, { type: "RunResumed" }]);
+  expect(send()).toEqual([]);
   expect(ticket().escalations).toHaveLength(1);
 });
 
 test.for(["lives", "dies"])("a call in flight is accounted for when the post is deleted and its worker %s", (fate) => {
-  const { approve, claim, start, when, wait, ticket } = awaitingApproval();
+  const { approve, send, succeed, takeJob, when, ticket } = awaitingApproval();
   approve();
-  const owner = claim("tech");
-  start(owner);
+  send();
   when({ type: "CancelTicket", reason: "Deleted." });
-  expect(nextDeadline(ticket())).toBeDefined();
+  expect(owed(ticket())).toContainEqual({ type: "remedy", escalationId });
 
-  if (fate === "lives") when({ type: "EndToolCall", ...owner, escalationId: "esc-1", result: succeeded });
-  wait(300);
-  when({ type: "Tick" });
+  if (fate === "lives") succeed();
+  takeJob();
 
-  expect(ticket().escalations).toMatchObject(
-    fate === "lives"
-      ? [{ sent: { result: succeeded } }]
-      : [{ sent: { result: { status: "unknown" } } }, { cause: "action_unknown", status: "open" }],
-  );
+  expect(actionsOf(ticket())).toMatchObject([{ status: fate === "lives" ? "succeeded" : "unknown" }]);
+  expect(openEscalations(ticket())).toMatchObject(fate === "lives" ? [] : [{ cause: "action_unknown" }]);
 });

@@ -1,11 +1,12 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { PACKAGE_DIR } from "../../src/common/package.ts";
-import { ActionRefused } from "../../src/connectors/records.ts";
+import { ActionRefused } from "../../src/connectors/handlers.ts";
 import { sampleLedgerIn } from "../../src/store/sample-ledger.ts";
 import { sampleLedger } from "../../src/store/schema.ts";
 import { remedyJob } from "../../src/work/jobs/remedy.ts";
+import { spyOnWrites } from "../support/billing.ts";
 import { ACME, APPROVERS, type BotOptions, CHANNEL, startBot } from "../support/bot.ts";
 import { hoursPass } from "../support/clock.ts";
 import { useDatabase } from "../support/database.ts";
@@ -19,14 +20,13 @@ const ONCE = ["refund", "cancel_subscription"];
 async function awaitingApproval(options: BotOptions = {}) {
   const bot = await startBot(db(), { settings: APPROVERS, ...options });
   const { ts } = await bot.ticket(ACME);
-  const writer = (await bot.services.team()).connectors.billing?.writer;
-  const real = writer?.perform ?? expect.unreachable;
+  const { perform, real } = spyOnWrites((await bot.services.team()).connectors.billing);
   return {
     bot,
     ts,
     real,
     /** The billing system's end of each write, for a test to break. */
-    billing: () => vi.spyOn(writer ?? expect.unreachable(), "perform"),
+    billing: () => perform,
     approve: (thread = ts) => bot.decide("approve", { ts: thread, user: "U0LEAD" }),
   };
 }
@@ -67,7 +67,7 @@ test("a refund whose response was lost is looked up, not paid again", async () =
 
   const ticket = await approve();
 
-  expect(perform.mock.calls.map(([, { type }]) => type)).toEqual(ONCE);
+  expect(perform.mock.calls.map(([{ action }]) => action.type)).toEqual(ONCE);
   expect(await ledger()).toEqual(ONCE);
   expect(ticket.actions).toMatchObject([{ status: "succeeded" }, { status: "succeeded" }]);
 });
@@ -132,8 +132,8 @@ test("a result that stays unknown goes to a person, and nothing more is tried", 
 
 test("a refund that succeeds beside a cancellation that fails is escalated, even if the post is deleted meanwhile", async () => {
   const { bot, ts, billing, real, approve } = await awaitingApproval();
-  billing().mockImplementation(async (customer, action, key) => {
-    if (action.type === "refund") return real(customer, action, key);
+  billing().mockImplementation(async (order) => {
+    if (order.action.type === "refund") return real(order);
     await bot.slack.remove(CHANNEL, ts);
     throw new ActionRefused("the subscription is locked");
   });

@@ -1,9 +1,10 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { PACKAGE_DIR } from "../../src/common/package.ts";
-import { ActionRefused } from "../../src/connectors/records.ts";
+import { ActionRefused } from "../../src/connectors/handlers.ts";
 import { remedyJob } from "../../src/work/jobs/remedy.ts";
+import { spyOnWrites } from "../support/billing.ts";
 import { ACME, APPROVERS, startBot } from "../support/bot.ts";
 import { hoursPass } from "../support/clock.ts";
 import { useDatabase } from "../support/database.ts";
@@ -61,8 +62,8 @@ test.for([
 ] as const)("after %s, only a resolution clears the ticket", async ([cause, error]) => {
   const bot = await startBot(db(), { settings: APPROVERS });
   const { ts } = await bot.ticket(ACME);
-  const writer = (await bot.services.team()).connectors.billing?.writer ?? expect.unreachable();
-  const perform = vi.spyOn(writer, "perform").mockRejectedValue(error);
+  const { perform } = spyOnWrites((await bot.services.team()).connectors.billing);
+  perform.mockRejectedValue(error);
   await (await bot.form("approve", lead(ts))).submit();
   await expect.poll(() => perform.mock.calls.length).toBeGreaterThan(0);
   for (let retry = 0; retry < 6; retry++)
@@ -92,11 +93,11 @@ test("talk in the thread does not put off the backup approver", async () => {
   await expect.poll(() => bot.slack.pings.map(({ target }) => target)).toContain("U0FINANCE");
 });
 
-test("an approval that has expired is put again, with new deadlines, when someone replies", async () => {
+test("an approval that has expired is asked for again, with new deadlines, when someone replies", async () => {
   const bot = await startBot(db(), { settings: APPROVERS });
   const { ts } = await bot.ticket(ACME);
   hoursPass(25);
-  await expect.poll(async () => (await bot.settled(ts)).card).toContain("Reply here to have it put again");
+  await expect.poll(async () => (await bot.settled(ts)).card).toContain("Reply here to ask again");
 
   await bot.reply(ts, "Sorry, I was away. Ask me again", "U0LEAD");
 

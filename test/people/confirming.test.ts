@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { openEscalations } from "../../src/ticket/escalation.ts";
-import { concerns } from "../../src/ticket/mentions.ts";
+import { openEscalations } from "../../src/ticket/lookups.ts";
+import { concerns } from "../../src/ticket/privacy/index.ts";
 import { paid } from "../connectors/open.ts";
 import { APPROVERS, CHANNEL, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
 import { accepts, BILLING_TASK, cast, findsDuplicate, plans } from "../support/model.ts";
-import { fact, planned, REFUND, reported, story } from "../ticket/story.ts";
+import { fact, inSlack, planned, REFUND, reported, story } from "../ticket/story.ts";
 
 const db = useDatabase();
 const BY_NAME = "Acme Outfitters was charged twice after upgrading.";
@@ -88,7 +88,7 @@ test("the card credits a forwarded message to its author, and pings nobody", asy
 });
 
 function guessed() {
-  const ticket = story({ slack: { channel: "C1", ts: "1" } });
+  const ticket = story(inSlack({ channel: "C1", ts: "1" }));
   const customer = { status: "found", customer: { id: "cus_1", name: "Acme" }, guessedFrom: "name" } as const;
   ticket.finish("triage", Object.assign(planned("billing"), { customer }));
   return { ...ticket, open: () => openEscalations(ticket.ticket()) };
@@ -106,7 +106,7 @@ test("when nobody confirms in time, a person gets the ticket and nothing can be 
 
 test("a call to another system waits for the account to be confirmed too", () => {
   const ticket = guessed();
-  const questions = [{ callId: "1", call: { tool: "crm.refund", arguments: "{}" } }];
+  const questions = [{ callId: "1", action: { type: "tool_call", target: "crm.refund", arguments: "{}" } as const }];
 
   ticket.when({ type: "FinishRun", ...ticket.claim("billing"), outcome: { kind: "asked", questions } });
 

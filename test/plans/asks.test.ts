@@ -126,7 +126,7 @@ test("a wait ends after an hour at most, and the answer is still delivered when 
   hoursPass(1.01);
   await meanwhile.started;
   slow.release();
-  await expect.poll(async () => (await crew.state())?.requests[0]?.reply).toBeTruthy();
+  await expect.poll(async () => (await crew.state())?.peerQuestions[0]?.reply).toBeTruthy();
   meanwhile.release();
 
   expect(journalled((await running).types)).toEqual([

@@ -3,7 +3,7 @@ import { type TaskOutput, tasksFrom } from "../../src/agents/roles/plan-output.t
 import type { Db } from "../../src/store/database.ts";
 import { loadTicket } from "../../src/store/journal.ts";
 import { loadRecords } from "../../src/store/views.ts";
-import type { Policy } from "../../src/ticket/plan.ts";
+import type { Policy } from "../../src/ticket/plans/index.ts";
 import { ask } from "../../src/work/ask.ts";
 import { ACME, type BotOptions, startBot } from "../support/bot.ts";
 import { stop, toolCalls } from "../support/messages-api/replies.ts";

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { answerOf } from "../../src/ticket/answer.ts";
-import { type Decision, openEscalations } from "../../src/ticket/escalation.ts";
-import type { RunOutcome } from "../../src/ticket/events.ts";
-import { Policy, type Task, taskFor } from "../../src/ticket/plan.ts";
-import { progressOf } from "../../src/ticket/progress.ts";
+import type { Decision } from "../../src/ticket/escalations/index.ts";
+import { openEscalations } from "../../src/ticket/lookups.ts";
+import { Policy, type Task, taskFor } from "../../src/ticket/plans/index.ts";
+import type { RunOutcome } from "../../src/ticket/runs/index.ts";
+import { answerOf, progressOf } from "../../src/ticket/views/index.ts";
 import { declined, fact, REFUND, reported, story } from "../ticket/story.ts";
 
 const OVER_BUDGET = { kind: "over_budget", limit: "calls" } as const;
@@ -58,7 +58,7 @@ test("a question outlives a relay that the budget stopped", () => {
 
   finish("tech", OVER_BUDGET);
 
-  expect([open(), ticket().requests]).toMatchObject([[{ kind: "budget" }], [{ undeliverable: null }]]);
+  expect([open(), ticket().peerQuestions]).toMatchObject([[{ kind: "budget" }], [{ undeliverable: null }]]);
 });
 
 test("a grant lets through every delegation that was refused", () => {

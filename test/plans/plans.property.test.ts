@@ -1,29 +1,25 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { answerOf } from "../../src/ticket/answer.ts";
-import { boardOf } from "../../src/ticket/board.ts";
-import { delegationsThisRound } from "../../src/ticket/budget.ts";
+import { delegationsThisRound } from "../../src/ticket/budget/index.ts";
 import type { Command } from "../../src/ticket/commands.ts";
-import { DECISIONS } from "../../src/ticket/decisions.ts";
-import { type Decision, openEscalations } from "../../src/ticket/escalation.ts";
-import type { RunResult } from "../../src/ticket/events.ts";
+import { type Decision, rulesOf } from "../../src/ticket/escalations/index.ts";
 import { replay } from "../../src/ticket/evolve.ts";
-import { runnable } from "../../src/ticket/owed.ts";
-import { Policy, type Task, taskFor } from "../../src/ticket/plan.ts";
-import { questionsFor, questionsLeft } from "../../src/ticket/requests.ts";
-import { reworksThisRound } from "../../src/ticket/review.ts";
+import { boardOf, reportsOf } from "../../src/ticket/facts/index.ts";
+import { findRun, isActive, isPending, isUnfinished, openEscalations } from "../../src/ticket/lookups.ts";
+import { questionsFor, questionsLeft } from "../../src/ticket/peer-questions/index.ts";
 import {
   childrenOf,
-  findRun,
-  isActive,
-  isPending,
-  isUnfinished,
   lineageOf,
-  type Run,
+  Policy,
+  reworksThisRound,
   rootOf,
+  type Task,
+  taskFor,
   upstreamOf,
-} from "../../src/ticket/runs.ts";
-import { isClosed, reportsOf, statusOf, type Ticket } from "../../src/ticket/state.ts";
+} from "../../src/ticket/plans/index.ts";
+import { type Run, type RunResult, runnable } from "../../src/ticket/runs/index.ts";
+import { isClosed, statusOf, type Ticket } from "../../src/ticket/state.ts";
+import { answerOf } from "../../src/ticket/views/index.ts";
 import { automatic, declined, fact, REFUND, reported, story } from "../ticket/story.ts";
 
 const AGENTS = ["billing", "tech"];
@@ -54,7 +50,7 @@ function reportOf(ticket: Ticket, run: Run, n: number): RunResult {
   const givers = [...upstreamOf(ticket, run), ...childrenOf(ticket, run)];
   const handed = [
     ...reportsOf(ticket).flatMap((one) => (givers.includes(one.run) ? one.report.facts : [])),
-    ...ticket.requests.flatMap(({ from, reply }) => (from === run.id ? (reply?.facts ?? []) : [])),
+    ...ticket.peerQuestions.flatMap(({ from, reply }) => (from === run.id ? (reply?.facts ?? []) : [])),
   ];
   return reported([fact(run.id), ...handed], { actions: n % 4 === 0 ? [REFUND] : [] });
 }
@@ -82,7 +78,7 @@ function moveOf(ticket: Ticket, kind: number, n: number, tasks: Task[]): Command
   const [run, escalation] = [pick(runnable(ticket)), pick(openEscalations(ticket))];
   if (!run) {
     const decision = {
-      type: escalation && DECISIONS[escalation.kind].at(escalation.kind === "budget" ? 0 : -1),
+      type: escalation && rulesOf(escalation).decisions.at(escalation.kind === "budget" ? 0 : -1),
       ...ANSWERS,
     } as Decision;
     return (

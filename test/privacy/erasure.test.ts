@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { Schedule, weekAt } from "../../src/compare/weeks.ts";
-import { ActionPending } from "../../src/connectors/records.ts";
+import { ActionPending } from "../../src/connectors/handlers.ts";
 import { listArticles } from "../../src/store/articles.ts";
 import { auditPage } from "../../src/store/audit.ts";
 import { eraseTicket, ticketsNamed, ticketsOfCustomer } from "../../src/store/erasure.ts";
@@ -9,7 +9,8 @@ import { loadTicket, openTicket } from "../../src/store/journal.ts";
 import { reserveCall } from "../../src/store/reservations.ts";
 import { events, sampleLedger } from "../../src/store/schema.ts";
 import { statusOf } from "../../src/ticket/state.ts";
-import { buildReport } from "../../src/work/weekly-report.ts";
+import { buildWeeklyReport } from "../../src/work/weekly-report.ts";
+import { spyOnWrites } from "../support/billing.ts";
 import { ACME, APPROVERS, type BotOptions, CHANNEL, DPA, startBot } from "../support/bot.ts";
 import { hoursPass } from "../support/clock.ts";
 import { useDatabase } from "../support/database.ts";
@@ -39,7 +40,11 @@ test("an erased ticket leaves no word anywhere, and the audit, the cost and the 
   const before = await bot.decide("approve", { ts, user: "U0LEAD" });
   await bot.decide("wrong", { ts }, { reason: "Quokka disagrees" });
   const week = weekAt(Schedule.parse({}), new Date());
-  const [report, audit, last] = [await buildReport(db(), week), await auditPage(db(), 0), (await positions()).length];
+  const [report, audit, last] = [
+    await buildWeeklyReport(db(), week),
+    await auditPage(db(), 0),
+    (await positions()).length,
+  ];
   expect(await bot.traces()).toEqual(["checkpoints", "events", "redis", "slack"]);
 
   await eraseTicket(db(), 1);
@@ -50,7 +55,7 @@ test("an erased ticket leaves no word anywhere, and the audit, the cost and the 
   expect(after.thread).toEqual(["BL-1 was erased.", "BL-1 was erased."]);
   const { status, usage, usageByPurpose, actions, specialists } = before;
   expect(after).toMatchObject({ text: "[erased]", status, usage, usageByPurpose, actions, specialists });
-  expect(await buildReport(db(), week)).toEqual(report);
+  expect(await buildWeeklyReport(db(), week)).toEqual(report);
   expect((await auditPage(db(), 0)).rows).toEqual([...audit.rows, expect.objectContaining({ event: "erased" })]);
   expect(await positions()).toEqual(after.events.map((_, index) => last + 1 + index));
   expect((await stored(1)).position).toBe((await positions()).at(-1));
@@ -79,9 +84,9 @@ test("erasing in mid-run stops the run, and no late write brings a word back", a
 test("a remedy that has begun is finished once, and a result that is unknown still goes to a person", async () => {
   const bot = await watchedBot();
   const { ts } = await bot.ticket(`Quokka: ${ACME}`);
-  const writer = (await bot.services.team()).connectors.billing?.writer ?? expect.unreachable();
-  const [real, reached, released] = [writer.perform, gate(), gate()];
-  vi.spyOn(writer, "perform")
+  const { perform, real } = spyOnWrites((await bot.services.team()).connectors.billing);
+  const [reached, released] = [gate(), gate()];
+  perform
     .mockImplementationOnce((...call) => {
       reached.open();
       return released.passed.then(() => real(...call));

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { openEscalations } from "../../src/ticket/escalation.ts";
-import { THREAD_LIMITS } from "../../src/ticket/limits.ts";
-import type { Action } from "../../src/ticket/report.ts";
+import type { Action } from "../../src/ticket/actions/index.ts";
+import { THREAD_LIMITS } from "../../src/ticket/budget/index.ts";
+import { openEscalations } from "../../src/ticket/lookups.ts";
 import { statusOf } from "../../src/ticket/state.ts";
 import { intakeRate } from "../../src/work/intake-rate.ts";
 import { fact, planned, reported, story } from "../ticket/story.ts";

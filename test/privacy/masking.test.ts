@@ -1,8 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { masked } from "../../src/ticket/masking.ts";
-import { taskFor } from "../../src/ticket/plan.ts";
-import { storable } from "../../src/ticket/thread.ts";
+import { taskFor } from "../../src/ticket/plans/index.ts";
+import { masked, storable } from "../../src/ticket/privacy/index.ts";
 import { declined, fact, planned, reported, story } from "../ticket/story.ts";
 
 const visa = (gap: string) => Array(4).fill("4242").join(gap);

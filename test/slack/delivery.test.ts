@@ -2,7 +2,7 @@ import { expect, test, vi } from "vitest";
 import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 import { connectSlack } from "../../src/slack/app.ts";
 import { ticketInThread } from "../../src/store/ticket-index.ts";
-import { postsJob } from "../../src/work/jobs/delivery.ts";
+import { deliveryJob } from "../../src/work/jobs/delivery.ts";
 import { ACME, APPROVERS, CHANNEL, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
 import { cast, gate, held, plans } from "../support/model.ts";
@@ -20,7 +20,7 @@ async function sentByHand() {
   return {
     slack,
     services,
-    send: () => postsJob({ ticketId: 1 }, rates, services, client),
+    send: () => deliveryJob({ ticketId: 1 }, rates, services, client),
     reply: (text: string) => slack.post({ threadTs: ts, text }),
     cards: () =>
       slack

@@ -6,7 +6,7 @@ import { loadTicket } from "../../src/store/journal.ts";
 import { spendToday } from "../../src/store/spend.ts";
 import { busiestChannel } from "../../src/store/weekly-reports.ts";
 import { statusOf } from "../../src/ticket/state.ts";
-import { buildReport } from "../../src/work/weekly-report.ts";
+import { buildWeeklyReport } from "../../src/work/weekly-report.ts";
 import { ACME, CHANNEL, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
 import { json } from "../support/messages-api/replies.ts";
@@ -20,7 +20,7 @@ const AWAY = "I am out of the office until Monday.";
 const saysAutomatic = () => json({ kind: "automatic", tasks: [], unowned: "" });
 /** Triage is wrong the first time, and right after that. */
 const mistaken = () => cast({ triage: inTurn(saysAutomatic, plans({ tech: TECH_TASK })), tech: findsFilter });
-const thisWeek = () => buildReport(db(), weekAt(Schedule.parse({}), new Date()));
+const thisWeek = () => buildWeeklyReport(db(), weekAt(Schedule.parse({}), new Date()));
 const shadowStatus = async () => statusOf((await loadTicket(db(), -1)) ?? expect.unreachable());
 
 test("an automatic reply gets a quiet card, and its cost is in the day's spend and in no count", async () => {

@@ -3,7 +3,7 @@ import { createBlackboard } from "../../src/blackboard/blackboard.ts";
 import { readEnvironment } from "../../src/cli/environment.ts";
 import { openRedis } from "../../src/cli/redis.ts";
 import { createLog } from "../../src/common/log.ts";
-import { boardOf } from "../../src/ticket/board.ts";
+import { boardOf } from "../../src/ticket/facts/index.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { fact, planned, reported, story } from "../ticket/story.ts";
 

@@ -1,18 +1,25 @@
-import { cp, readdir, readFile } from "node:fs/promises";
+import { cp, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { expect, inject, onTestFinished, test } from "vitest";
 import { createLog } from "../../src/common/log.ts";
 import { listArticles } from "../../src/store/articles.ts";
+import { auditPage } from "../../src/store/audit.ts";
+import { loadJournals, loadTickets } from "../../src/store/journal.ts";
 import { openPglite } from "../../src/store/pglite.ts";
 import { sampleLedger } from "../../src/store/schema.ts";
-import type { Decision } from "../../src/ticket/escalation.ts";
-import { startBot } from "../support/bot.ts";
-import { cast, findsFilter, textOf } from "../support/model.ts";
+import { listTickets } from "../../src/store/views.ts";
+import { deliveryProgress } from "../../src/ticket/delivery/index.ts";
+import type { Decision } from "../../src/ticket/escalations/index.ts";
+import { owed } from "../../src/ticket/owed.ts";
+import { publishedEvents } from "../../src/ticket/views/index.ts";
+import { startTracker } from "../mcp/servers.ts";
+import { APPROVERS, CHANNEL, startBot } from "../support/bot.ts";
+import { cast, findsFilter, reports, textOf } from "../support/model.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 // Each folder holds a release's whole database, from `pg_dump --inserts`, and its tickets as `--json` printed them.
-// Never edit one. BL-1 waits for an approval, and BL-2's run is parked on a question.
+// Never edit one.
 const RELEASES = join(import.meta.dirname, "releases");
 
 async function openDump(release: string) {
@@ -28,30 +35,96 @@ async function openDump(release: string) {
   return db;
 }
 
-test.for(await readdir(RELEASES))(
-  "what %s stored opens whole, and its waiting tickets can be finished",
-  async (release) => {
-    const db = await openDump(release);
-    const bot = await startBot(db, { model: cast({ tech: findsFilter }) });
-    const printed = JSON.parse(await readFile(join(RELEASES, release, "tickets.json"), "utf8"));
-    const decide = (id: number, decision: Decision) =>
-      bot.services.tickets.submit(id, {
-        type: "Decide",
-        escalationId: "esc-1",
-        by: { id: "U0LEAD", name: "Lee" },
-        tiers: [{ upTo: null }],
-        decision,
-      });
-    expect(await bot.tickets()).toMatchObject(printed);
-    expect(await listArticles(db)).toHaveLength(1);
+async function kept(release: string, name: string) {
+  return JSON.parse(await readFile(join(RELEASES, release, name), "utf8"));
+}
 
-    await decide(1, { type: "approve", amounts: {} });
-    await decide(2, { type: "answer", text: "Safari" });
+test("what 0.1.0 stored opens whole, and its approval and its parked question can be finished", async () => {
+  const db = await openDump("0.1.0");
+  const bot = await startBot(db, { model: cast({ tech: findsFilter }) });
+  const decide = (id: number, decision: Decision) =>
+    bot.services.tickets.submit(id, {
+      type: "Decide",
+      escalationId: "esc-1",
+      by: { id: "U0LEAD", name: "Lee" },
+      tiers: [{ upTo: null }],
+      decision,
+    });
+  expect(await bot.tickets()).toMatchObject(await kept("0.1.0", "tickets.json"));
+  expect(await listArticles(db)).toHaveLength(1);
 
-    await expect
-      .poll(async () => (await bot.tickets()).slice(-2).map(({ status }) => status))
-      .toEqual(["answered", "answered"]);
-    expect(await db.select().from(sampleLedger)).toHaveLength(2);
-    expect(bot.api.requests.map(({ messages }) => textOf(messages[2]))).toEqual([expect.stringContaining("Safari")]);
-  },
-);
+  await decide(1, { type: "approve", amounts: {} });
+  await decide(2, { type: "answer", text: "Safari" });
+
+  await expect
+    .poll(async () => (await bot.tickets()).slice(-2).map(({ status }) => status))
+    .toEqual(["answered", "answered"]);
+  expect(await db.select().from(sampleLedger)).toHaveLength(2);
+  expect(bot.api.requests.map(({ messages }) => textOf(messages[2]))).toEqual([expect.stringContaining("Safari")]);
+});
+
+// BL-1 to BL-5 have an MCP call that is waiting, made, rejected, unknown and erased, and BL-8's is in flight.
+// BL-6 waits for the approval of a refund, and BL-7 is handed over.
+const MCP = "0.1.0-mcp";
+
+test("0.1.0's MCP calls become actions, and everything else reads as it did", async () => {
+  const db = await openDump(MCP);
+  const printed: { actions: unknown; answer: unknown; events: unknown[] }[] = await kept(MCP, "tickets.json");
+  const ids = [8, 7, 6, 5, 4, 3, 2, 1];
+
+  const { views } = await listTickets(db, null);
+
+  expect(views).toMatchObject(printed.map(({ actions, answer, events, ...rest }) => rest));
+  expect(views.map(({ actions }) => actions.map(({ type, status }) => `${type} ${status}`).join())).toEqual([
+    "tool_call approved",
+    "",
+    "refund proposed,cancel_subscription proposed",
+    ...["succeeded", "unknown", "rejected", "succeeded", "proposed"].map((status) => `tool_call ${status}`),
+  ]);
+  expect([...(await loadJournals(db, ids)).values()].map(publishedEvents)).toMatchObject(
+    printed.map(({ events }) => events),
+  );
+  expect((await auditPage(db, 0)).rows).toMatchObject(await kept(MCP, "audit.json"));
+  // Each message had caught up with its ticket, and must not be drawn again or left behind.
+  for (const { ticket } of await loadTickets(db, ids.slice(1))) {
+    expect(owed(ticket)).toEqual([]);
+    expect(deliveryProgress(ticket, "card").shown).toBe(ticket.editions.card);
+  }
+});
+
+test("the buttons that 0.1.0 posted still work, and its call in flight is not sent again", async () => {
+  const [db, tracker, posted] = await Promise.all([openDump(MCP), startTracker(), kept(MCP, "messages.json")]);
+  const mcp = { tracker: { url: tracker.url, tools: { create_issue: { pin: { account: "customer.id" } } } } };
+  const bot = await startBot(db, {
+    files: {
+      "backline.yaml": `connectors: ${JSON.stringify({ billing: "sample", mcp })}\n${APPROVERS}`,
+      "specialists/tech.md":
+        "---\nscope: Bugs\ntools: [search_kb, tracker.create_issue]\n---\nYou are the technical specialist.",
+    },
+    access: { mcp: { variable: () => undefined, mayAct: true } },
+    model: cast({ tech: reports(["the status filter is the usual cause"]) }),
+  });
+  async function press(message: object, actionId: string, values = {}) {
+    const response = await fetch(`${bot.slack.apiUrl}chat.postMessage`, {
+      method: "POST",
+      headers: { authorization: `Bearer ${bot.slack.botToken}`, "content-type": "application/json" },
+      body: JSON.stringify({ channel: CHANNEL, ...message }),
+    });
+    expect(await response.json()).toMatchObject({ ok: true });
+    expect(await (await bot.form(actionId, { user: "U0LEAD" })).submit(values)).toEqual({ acked: true });
+  }
+  const viewOf = async (ref: string) => (await bot.tickets()).find((view) => view.ref === ref);
+
+  await press(posted["BL-1"][1], "approve");
+  await press(posted["BL-6"][1], "approve");
+  await press(posted["BL-7"][0], "resolve", { resolution: "Legal has it." });
+
+  await expect.poll(() => viewOf("BL-1")).toMatchObject({ status: "answered", actions: [{ status: "succeeded" }] });
+  await expect
+    .poll(() => viewOf("BL-8"))
+    .toMatchObject({ status: "escalated", escalation: { cause: "action_unknown" } });
+  await expect.poll(async () => (await viewOf("BL-6"))?.status).not.toBe("working");
+  expect((await viewOf("BL-6"))?.escalations[0]).toMatchObject({ status: "decided" });
+  expect(await viewOf("BL-7")).toMatchObject({ status: "resolved" });
+  expect(tracker.calls).toEqual([{ name: "create_issue", arguments: { title: "Empty export", account: "cus_acme" } }]);
+});

@@ -7,9 +7,9 @@ import { reserveCall } from "../../src/store/reservations.ts";
 import { events } from "../../src/store/schema.ts";
 import { loadUsage } from "../../src/store/spend.ts";
 import { findTicket, listTickets } from "../../src/store/views.ts";
-import { EVENT_VERSION } from "../../src/ticket/events.ts";
+import { EVENT_VERSION } from "../../src/ticket/upcast/index.ts";
 import { useDatabase } from "../support/database.ts";
-import { opening } from "../ticket/story.ts";
+import { inSlack, opening } from "../ticket/story.ts";
 
 const db = useDatabase();
 const open = async (changes = {}) => (await openTicket(db(), "test", opening(changes)))[0]?.id ?? 0;
@@ -26,7 +26,7 @@ const call = {
 } as const;
 
 test("ten deliveries of one message at once make one ticket", async () => {
-  const ids = await times(10, () => open({ slack: { channel: "C1", ts: "1.1" } }));
+  const ids = await times(10, () => open(inSlack({ channel: "C1", ts: "1.1" })));
 
   expect(ids.filter(Boolean)).toHaveLength(1);
 });

@@ -97,7 +97,10 @@ export async function startBot(db: Db, options: BotOptions = {}) {
     },
   );
   // Or it could use up a failure that a test has planned for something else.
-  await vi.waitUntil(() => logs.some((line) => /Caught up|chore failed/.test(line)), { interval: 5, timeout: 20_000 });
+  await vi.waitUntil(() => logs.some((line) => /Caught up|periodic task failed/.test(line)), {
+    interval: 5,
+    timeout: 20_000,
+  });
   const requestUrl = `http://127.0.0.1:${port}/slack/events`;
   if (options.http) slack.deliverOverHttp(requestUrl);
 

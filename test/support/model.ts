@@ -1,15 +1,11 @@
+import { AGENT_HEADER } from "../../src/agents/engines/claude.ts";
 import { json, type Reply, toolCalls } from "./messages-api/replies.ts";
-import type { MessagesRequest, Script } from "./messages-api/server.ts";
+import { headersOf, type MessagesRequest, type Script } from "./messages-api/server.ts";
 
 type Player = (request: MessagesRequest) => Reply | Promise<Reply>;
 
-/** Who a request is for, told from its system prompt as a reader would. */
-export function agentOf({ system }: MessagesRequest) {
-  const prompt = JSON.stringify(system);
-  if (prompt.includes("You triage")) return "triage";
-  if (prompt.includes("submit_review")) return "reviewer";
-  if (prompt.includes("A colleague has a question")) return "relay";
-  return /the (\w+) specialist/.exec(prompt)?.[1]?.replace("technical", "tech") ?? "unknown";
+export function agentOf(request: MessagesRequest) {
+  return String(headersOf(request)[AGENT_HEADER]);
 }
 
 /** A model that plays each agent with its own function. */

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { boardOf, conflictsOf } from "../../src/ticket/board.ts";
-import { delegationsThisRound, workingMsLeft } from "../../src/ticket/budget.ts";
+import { delegationsThisRound, workingMsLeft } from "../../src/ticket/budget/index.ts";
+import { boardOf, conflictsOf } from "../../src/ticket/facts/index.ts";
 import { owed } from "../../src/ticket/owed.ts";
 import { declined, fact, planned, reported, story } from "./story.ts";
 
@@ -10,7 +10,7 @@ test("a ticket is answered only when its last specialist has reported", () => {
   finish("triage", planned("billing", "tech"));
 
   expect(finish("tech", reported([fact("a")]))).toEqual([]);
-  expect(finish("billing", reported([fact("b")]))).toEqual([{ type: "TicketAnswered" }]);
+  expect(finish("billing", reported([fact("b")]))).toMatchObject([{ type: "TicketAnswered" }]);
 });
 
 test("a plan larger than the delegation budget is refused whole", () => {

@@ -1,21 +1,18 @@
 import { expect, test } from "vitest";
 import { summarise } from "../../src/compare/summary.ts";
+import { THREAD_LIMITS } from "../../src/ticket/budget/index.ts";
 import type { Command } from "../../src/ticket/commands.ts";
 import { nextDeadline } from "../../src/ticket/deadlines.ts";
-import { firstPassOf } from "../../src/ticket/first-pass.ts";
-import { THREAD_LIMITS } from "../../src/ticket/limits.ts";
-import { mayBeNoRequest } from "../../src/ticket/no-request.ts";
+import { DELETED, mayBeNoRequest } from "../../src/ticket/intake/index.ts";
 import { owed } from "../../src/ticket/owed.ts";
-import { taskFor } from "../../src/ticket/plan.ts";
+import { taskFor } from "../../src/ticket/plans/index.ts";
 import { statusOf } from "../../src/ticket/state.ts";
-import { DELETED } from "../../src/ticket/thread.ts";
-import { tombstoneOf } from "../../src/ticket/tombstone.ts";
-import { viewOf } from "../../src/ticket/view.ts";
-import { automatic, fact, planned, reported, story } from "./story.ts";
+import { firstPassOf, viewOf } from "../../src/ticket/views/index.ts";
+import { automatic, fact, inSlack, planned, reported, story } from "./story.ts";
 
 type Story = ReturnType<typeof story>;
 
-const POST = { text: "Quokka is out of office", slack: { channel: "C1", ts: "1.0" }, escalationsChannel: "C2" };
+const POST = { text: "Quokka is out of office", ...inSlack({}, "C2") };
 const CLICK: Command = { type: "TreatAsTicket", by: "U1" };
 const reply = (text: string, ts = "2.0"): Command => ({ type: "AddFollowUp", ts, user: "U1", text });
 const view = ({ ticket }: Story) => viewOf("BL-1", ticket(), []);
@@ -27,15 +24,11 @@ function takenForAutomatic() {
   return told;
 }
 
-function erase({ journal, ticket }: Story) {
-  journal.splice(0, journal.length, ...tombstoneOf(ticket(), journal, [], new Date()));
-}
-
 test("an automatic reply ends as cancelled, with no draft and no handover, and only its card is owed", () => {
   const told = takenForAutomatic();
 
   expect(view(told)).toMatchObject({ status: "cancelled", noRequest: "automatic", draft: null, escalations: [] });
-  expect(owed(told.ticket())).toMatchObject([{ type: "post", key: "card" }]);
+  expect(owed(told.ticket())).toMatchObject([{ type: "delivery", key: "card" }]);
   expect(nextDeadline(told.ticket())).toBeUndefined();
   expect(firstPassOf(told.journal, [])).toBeNull();
 });
@@ -150,7 +143,7 @@ test.for<[string, () => Story]>([
   ["a person has clicked", afterAClick],
   ["it has been worked on", afterAPlan],
   ["it has been handed over", afterAHandover],
-  ["the shortcut made it", () => story({ ...POST, repliesFrom: 5 })],
+  ["the shortcut made it", () => story({ ...POST, ...inSlack({ repliesFrom: 5 }) })],
   ["a person gave a plan", () => story({ plan: { tasks: [taskFor("tech", "Look")], dropped: [], unowned: null } })],
 ])("once %s, a triage that still says no request sends it to a person", ([, begin]) => {
   const told = begin();
@@ -164,7 +157,7 @@ test.for<[string, () => Story]>([
 
 test.for<[string, (told: Story) => unknown]>([
   ["deleted", ({ when }) => when({ type: "CancelTicket", reason: DELETED })],
-  ["erased", erase],
+  ["erased", ({ erase }) => erase()],
 ])("once it is %s nothing revives it, and it stays out of the report", ([, end]) => {
   const told = takenForAutomatic();
   end(told);
@@ -183,7 +176,7 @@ test("the tombstone of a revived ticket has none of its words, and counts as the
   told.finish("tech", reported([fact("a")]));
   const before = summarise(1, told.journal, []);
 
-  erase(told);
+  told.erase();
 
   expect(JSON.stringify(told.journal)).not.toContain("Quokka");
   expect(summarise(1, told.journal, [])).toEqual(before);

@@ -1,15 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import type { Action } from "../../src/ticket/actions/index.ts";
 import type { Command } from "../../src/ticket/commands.ts";
-import { DECISIONS } from "../../src/ticket/decisions.ts";
-import { type Decision, openEscalations } from "../../src/ticket/escalation.ts";
-import type { RunResult } from "../../src/ticket/events.ts";
-import { isRevivable } from "../../src/ticket/no-request.ts";
-import { runnable } from "../../src/ticket/owed.ts";
-import type { Action } from "../../src/ticket/report.ts";
-import { isUnfinished } from "../../src/ticket/runs.ts";
+import { type Decision, rulesOf } from "../../src/ticket/escalations/index.ts";
+import { isRevivable } from "../../src/ticket/intake/index.ts";
+import { isUnfinished, openEscalations } from "../../src/ticket/lookups.ts";
+import { type RunResult, runnable } from "../../src/ticket/runs/index.ts";
 import { isClosed, statusOf, type Ticket } from "../../src/ticket/state.ts";
-import { automatic, declined, fact, planned, reported, story } from "./story.ts";
+import { automatic, declined, fact, inSlack, planned, reported, story } from "./story.ts";
 
 const refund = (minor: number): Action => ({
   type: "refund",
@@ -67,7 +65,7 @@ function commandFor(ticket: Ticket, kind: number, n: number): Command | undefine
   }
   // Closed escalations are picked too, as stale forms are sent.
   const escalation = kind === 9 ? pick(ticket.escalations) : pick(openEscalations(ticket));
-  const [person, type] = [pick(PEOPLE), escalation && pick(DECISIONS[escalation.kind])];
+  const [person, type] = [pick(PEOPLE), escalation && pick(rulesOf(escalation).decisions)];
   return (
     escalation &&
     person && { type: "Decide", escalationId: escalation.id, ...person, decision: { type, ...ANSWERS } as Decision }
@@ -81,7 +79,7 @@ test("whatever people, models and clocks do, money moves only on a fresh approva
 
   fc.assert(
     fc.property(steps, (moves) => {
-      const { when, wait, ticket, journal } = story({ slack: { channel: "C1", ts: "1.0" } });
+      const { when, wait, ticket, journal } = story(inSlack());
       for (const [kind, n, lull] of moves) {
         wait(lull === 0 ? 90_000 : 1);
         const before = ticket();

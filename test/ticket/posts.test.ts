@@ -1,13 +1,12 @@
 import { expect, test } from "vitest";
-import type { PostEvent } from "../../src/ticket/events.ts";
-import { deliveryOf, postsOwed } from "../../src/ticket/posts.ts";
-import { story } from "./story.ts";
+import { type DeliveryEvent, deliveriesOwed, deliveryProgress } from "../../src/ticket/delivery/index.ts";
+import { inSlack, story } from "./story.ts";
 
 const [post, ts] = ["card", "2.000001"];
 
 function withCardPosted() {
-  const { when, ticket } = story({ slack: { channel: "C0SUPPORT", ts: "1.000001" } });
-  const record = (event: PostEvent) => when({ type: "RecordPost", event });
+  const { when, ticket } = story(inSlack({ channel: "C0SUPPORT", ts: "1.000001" }));
+  const record = (event: DeliveryEvent) => when({ type: "RecordDelivery", event });
   record({ type: "PostStarted", post, attempt: 1, replaces: null });
   record({ type: "PostShown", post, ts, edition: 1 });
   return { ticket, record };
@@ -20,11 +19,11 @@ test.each([
   const { ticket, record } = withCardPosted();
   record({ type: "PostStarted", post, attempt: 2, replaces: ts, update: true });
   record({ type: "PostStarted", post, attempt: 3, replaces: ts, update: true });
-  record({ type: "PostShown", post, ts, edition: ticket().edition });
+  record({ type: "PostShown", post, ts, edition: ticket().editions.card ?? 0 });
 
   record({ type: "PostFailed", post, attempt: 2, mayHaveLanded: landed });
 
-  expect(postsOwed(ticket()).map(({ key }) => key)).toEqual(owed);
+  expect(deliveriesOwed(ticket()).map(({ key }) => key)).toEqual(owed);
 });
 
 test("an update with no known result is no reason to search the thread for another card", () => {
@@ -32,5 +31,5 @@ test("an update with no known result is no reason to search the thread for anoth
 
   record({ type: "PostStarted", post, attempt: 2, replaces: ts, update: true });
 
-  expect(deliveryOf(ticket(), post)).toMatchObject({ ts, started: false });
+  expect(deliveryProgress(ticket(), post)).toMatchObject({ ts, started: false });
 });

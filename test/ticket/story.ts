@@ -1,30 +1,52 @@
-import type { Command } from "../../src/ticket/commands.ts";
-import { Deadlines } from "../../src/ticket/deadlines.ts";
+import { isSameData } from "../../src/common/same-data.ts";
+import { Limits } from "../../src/ticket/budget/index.ts";
+import type { Command, OpenTicket } from "../../src/ticket/commands.ts";
 import { decide } from "../../src/ticket/decide.ts";
-import type { Opening, Recorded, RunOutcome } from "../../src/ticket/events.ts";
+import { tombstoneOf } from "../../src/ticket/erase.ts";
+import { Deadlines } from "../../src/ticket/escalations/index.ts";
+import type { Recorded } from "../../src/ticket/events.ts";
 import { replay } from "../../src/ticket/evolve.ts";
-import { Limits } from "../../src/ticket/limits.ts";
-import { Policy, taskFor } from "../../src/ticket/plan.ts";
-import type { Fact, Report } from "../../src/ticket/report.ts";
-import { isUnfinished } from "../../src/ticket/runs.ts";
+import type { Fact, Report } from "../../src/ticket/facts/index.ts";
+import type { SlackSource } from "../../src/ticket/intake/index.ts";
+import { isUnfinished } from "../../src/ticket/lookups.ts";
+import { Policy, taskFor } from "../../src/ticket/plans/index.ts";
+import type { RunOutcome } from "../../src/ticket/runs/index.ts";
 import type { Ticket } from "../../src/ticket/state.ts";
+import { EVENT_VERSION, readEvents } from "../../src/ticket/upcast/index.ts";
 
-export function opening(changes: Partial<Omit<Opening, "limits">> & { limits?: Partial<Limits> } = {}): Opening {
-  const usual = {
+type Given = Partial<Omit<OpenTicket, "type" | "limits">> & { limits?: Partial<Limits> };
+
+export function opening(changes: Given = {}): Omit<OpenTicket, "type"> {
+  return {
     text: "Help",
     name: null,
-    slack: null,
+    source: { kind: "command" },
+    destinations: [],
+    mayAct: false,
+    performs: ["refund", "cancel_subscription"],
     author: null,
     mode: "team",
-    shadowOf: null,
-    escalationsChannel: null,
+    team: ["billing", "tech"],
     deadlines: Deadlines.parse({}),
     engine: "rules",
     sampleRecords: false,
-    canAct: true,
     policy: Policy.parse({ review: "none" }),
-  } as const;
-  return { ...usual, team: ["billing", "tech"], ...changes, limits: Limits.parse(changes.limits ?? {}) };
+    ...changes,
+    limits: Limits.parse(changes.limits ?? {}),
+  };
+}
+
+/** What the bot gives a ticket that is posted in Slack. */
+export function inSlack(
+  { channel = "C1", ts = "1.0", ...rest }: Partial<SlackSource> = {},
+  escalationsChannel?: string,
+): Given {
+  const copies = escalationsChannel ? [{ kind: "escalations", channel: escalationsChannel } as const] : [];
+  return {
+    source: { kind: "slack", channel, ts, ...rest },
+    destinations: [{ kind: "thread", channel, ts }, ...copies],
+    mayAct: true,
+  };
 }
 
 export function fact(key: string, value = "true"): Fact {
@@ -56,11 +78,25 @@ export const declined = reported([], { verdict: "out_of_scope" });
 export function story(changes?: Parameters<typeof opening>[0]) {
   const journal: Recorded[] = [];
   let now = new Date("2026-06-01T09:00:00Z");
-  const ticket = () => replay(journal) as Ticket;
+  let state: Ticket | undefined;
+  const ticket = () => state as Ticket;
 
   function when(command: Command) {
-    const events = decide(replay(journal), command, now);
-    journal.push(...events.map((event) => ({ ...event, at: now.toISOString() })));
+    const events = decide(state, command, now);
+    // Every story goes through storage and back, which shows that the schemas lose nothing.
+    const at = now.toISOString();
+    const read = readEvents(
+      events.map((event) => ({ version: EVENT_VERSION, at, event: JSON.parse(JSON.stringify(event)) })),
+    );
+    if (
+      !isSameData(
+        read,
+        events.map((event) => ({ ...event, at })),
+      )
+    )
+      throw new Error("An event was stored with a loss.");
+    journal.push(...read);
+    state = replay(read, state);
     return events;
   }
 
@@ -79,6 +115,10 @@ export function story(changes?: Parameters<typeof opening>[0]) {
     /** Claims and finishes that agent's run, and gives what followed from it. */
     finish: (agent: string, outcome: RunOutcome) =>
       when({ type: "FinishRun", ...claim(agent), outcome }).filter(({ type }) => !/RunFinished|Customer/.test(type)),
+    erase() {
+      journal.splice(0, journal.length, ...tombstoneOf(ticket(), journal, [], now));
+      state = replay(journal);
+    },
     wait(seconds: number) {
       now = new Date(now.getTime() + seconds * 1_000);
     },

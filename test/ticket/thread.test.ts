@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { authorityGap } from "../../src/ticket/authority.ts";
-import type { Action } from "../../src/ticket/report.ts";
+import { type Action, authorityGap } from "../../src/ticket/actions/index.ts";
 import { story } from "./story.ts";
 
 function effectOf(text: string, user: string | null = "U1") {

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import type { Invoice, Subscription } from "../../src/connectors/records.ts";
-import { money } from "../../src/ticket/money.ts";
+import { type Invoice, money, type Subscription } from "../../src/ticket/actions/index.ts";
 import { findDuplicates } from "../../src/tools/duplicates.ts";
 
 const day = (n: number) => new Date(Date.UTC(2026, 0, n));

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { accountChoice, customerOf } from "../../src/ticket/customer.ts";
-import { MAX_TICKET_CHARACTERS } from "../../src/ticket/limits.ts";
+import { MAX_TICKET_CHARACTERS } from "../../src/ticket/budget/index.ts";
+import { accountChoice, customerOf } from "../../src/ticket/intake/index.ts";
 import { findCustomer } from "../../src/tools/find-customer.ts";
 import { evidenceFrom, onStripe, open, paid } from "../connectors/open.ts";
 import { scratchFolder } from "../support/scratch.ts";

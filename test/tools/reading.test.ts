@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { emailsIn } from "../../src/common/emails.ts";
 import { messageText } from "../../src/slack/message-text.ts";
-import { MAX_TICKET_CHARACTERS } from "../../src/ticket/limits.ts";
-import { emailsIn } from "../../src/ticket/words.ts";
+import { MAX_TICKET_CHARACTERS } from "../../src/ticket/budget/index.ts";
 import { readMessage } from "../../src/tools/reading/message.ts";
 
 const ASK = "How do I reset my password?";

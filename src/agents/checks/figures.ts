@@ -1,5 +1,6 @@
-import { type Action, describeAction, type Fact } from "../../ticket/report.ts";
-import { EMAIL } from "../../ticket/words.ts";
+import { EMAIL } from "../../common/emails.ts";
+import { type Action, describeAction } from "../../ticket/actions/index.ts";
+import type { Fact } from "../../ticket/facts/index.ts";
 
 /** What a report's words may rest on. */
 export interface Support {

@@ -1,5 +1,5 @@
-import type { Fact } from "../../ticket/report.ts";
-import { wordsOf } from "../../ticket/words.ts";
+import { wordsOf } from "../../common/words.ts";
+import type { Fact } from "../../ticket/facts/index.ts";
 
 /** Fewer words than this are often shared by chance. */
 const RUN = 6;

@@ -1,14 +1,20 @@
 import { z } from "zod";
-import type { Board } from "../../ticket/board.ts";
-import { formatMoney, money } from "../../ticket/money.ts";
-import { type Action, describeAction, type Fact, type Report } from "../../ticket/report.ts";
-import { wordsOf } from "../../ticket/words.ts";
+import { wordsOf } from "../../common/words.ts";
+import {
+  type Action,
+  BILLING_ACTION_TYPES,
+  describeAction,
+  formatMoney,
+  kindOf,
+  money,
+} from "../../ticket/actions/index.ts";
+import type { Board, Fact, Report } from "../../ticket/facts/index.ts";
 import { Citations } from "../../tools/coordination.ts";
 import type { Conversation, Observation } from "../conversation.ts";
 import type { Verdict } from "../loop.ts";
 import { unsupportedFigures } from "./figures.ts";
 import { internalLeaks } from "./internal.ts";
-import { unsupportedClaims } from "./statements.ts";
+import { unsupportedStatements } from "./statements.ts";
 
 // Items end with a short field, because a list may stop early when its items end in free text.
 export const ReportOutput = z.object({
@@ -16,9 +22,7 @@ export const ReportOutput = z.object({
   citations: Citations,
   recommendation: z.string(),
   reply: z.string(),
-  actions: z.array(
-    z.object({ type: z.enum(["refund", "cancel_subscription"]), target: z.string(), amount: z.number().nullable() }),
-  ),
+  actions: z.array(z.object({ type: z.enum(BILLING_ACTION_TYPES), target: z.string(), amount: z.number().nullable() })),
   confidence: z.enum(["high", "medium", "low"]),
 });
 export type ReportOutput = z.infer<typeof ReportOutput>;
@@ -61,7 +65,7 @@ export function checkReport(
     ...internalLeaks(reply, [...observations.map(({ fact }) => fact), ...support.facts]),
     ...[recommendation, reply].flatMap((text) => [
       ...unsupportedFigures(text, support),
-      ...unsupportedClaims(text, support),
+      ...unsupportedStatements(text, support),
     ]),
   ];
   if (faults.length > 0) return { fault: [...new Set(faults)].join(" ") };
@@ -116,11 +120,13 @@ function actionAllowed(
     (a) => a.type === type && a.target === target,
   );
   if (!allowed) return `Nothing that you cite allows ${type} on "${target}".`;
-  if (allowed.type !== "refund" || amount === null) return allowed;
+  const paid = kindOf(allowed).amount;
+  if (!paid || amount === null) return allowed;
 
-  const asked = money(amount, allowed.amount.currency);
-  if (asked.minor > 0 && asked.minor <= allowed.amount.minor) return { ...allowed, amount: asked };
-  return `A refund on ${target} must be more than nothing and at most ${formatMoney(allowed.amount)}.`;
+  const most = paid.of(allowed);
+  const asked = money(amount, most.currency);
+  if (asked.minor > 0 && asked.minor <= most.minor) return paid.changedTo(allowed, asked);
+  return `A ${paid.noun} on ${target} must be more than nothing and at most ${formatMoney(most)}.`;
 }
 
 function omissions(

@@ -1,5 +1,4 @@
-import { formatMoney } from "../../ticket/money.ts";
-import type { Action } from "../../ticket/report.ts";
+import { type ActionType, formatMoney } from "../../ticket/actions/index.ts";
 import { amountsIn, idsIn, type Support } from "./figures.ts";
 
 // These patterns read English only. They know the usual ways of saying that something was done, not every way.
@@ -9,7 +8,7 @@ const MONEY_VERBS = "refunded|reimbursed|credited|reversed|voided|waived|cancell
 const FIX_VERBS =
   "issued|processed|initiated|approved|reset|raised|increased|fixed|corrected|restored|restarted|re-?sent|re-?r[au]n|" +
   "escalated|unlocked|removed|deleted|returned|extended|closed";
-/** These claim something only when the writer did them: a filter can have been applied by anyone. */
+/** These statement something only when the writer did them: a filter can have been applied by anyone. */
 const OWN_VERBS =
   "applied|updated|changed|sent|added|cleared|enabled|disabled|stopped|ended|submitted|requested|arranged";
 const WRITER = "\\b(?:i|we)(?:'ve| have| had)?";
@@ -30,7 +29,7 @@ const BY_ANYONE = [
 ].map(pattern);
 
 const WILL = `(?:\\bwill|'ll|\\bgoing to) ${ADVERBS}`;
-const PROMISES: Record<Action["type"], RegExp> = {
+const PROMISES = {
   refund: pattern(
     `${WILL}(?:refund|reimburse|be refunded|(?:issue|process|send|get|receive) (?:\\S+ ){1,3}refund)\\b|` +
       `\\brefund(?: of \\S+)? will be (?:issued|processed|sent)\\b`,
@@ -38,35 +37,37 @@ const PROMISES: Record<Action["type"], RegExp> = {
   cancel_subscription: pattern(`${WILL}(?:cancel|be cancell?ed)\\b`),
 };
 
-const DONE_BY: Record<Action["type"], RegExp> = { refund: /refund|reimburs/i, cancel_subscription: /cancel/i };
+const DONE_BY: Partial<Record<ActionType, RegExp>> = { refund: /refund|reimburs/i, cancel_subscription: /cancel/i };
 
 /** A condition governs only its own clause, and "no" only the subject that follows it. */
 const CONDITION = /\b(?:if|once|when|whether|until|unless)\b[^,;:—–]*$/i;
 const NOT_YET = /\b(?:(?:after|before) (?:the|your|a|it)\b[^,;:—–]*|no (?:\w+ ){0,2}|nothing )$/i;
 
 /** Sentences that say something was done, or will be, when nothing records it. */
-export function unsupportedClaims(text: string, support: Support): string[] {
+export function unsupportedStatements(text: string, support: Support): string[] {
   const sentences = text.split(/(?<=[.!?])\s+|\n/).map((sentence) => sentence.trim());
   return sentences
     .filter((sentence) => !support.facts.some(({ article, value }) => article && value.includes(sentence)))
     .map((sentence) => sentence.replaceAll("’", "'"))
-    .flatMap((sentence) => falseClaim(sentence, support) ?? falsePromise(sentence, support) ?? []);
+    .flatMap((sentence) => falseStatement(sentence, support) ?? falsePromise(sentence, support) ?? []);
 }
 
-function asserted(sentence: string, claim: RegExp, ...hedges: RegExp[]): string[] {
-  return Array.from(sentence.matchAll(claim))
+function asserted(sentence: string, statement: RegExp, ...hedges: RegExp[]): string[] {
+  return Array.from(sentence.matchAll(statement))
     .filter(({ index }) => !hedges.some((hedge) => hedge.test(sentence.slice(Math.max(0, index - 200), index))))
     .map(([words]) => words);
 }
 
-function falseClaim(sentence: string, support: Support): string | undefined {
-  const claim = [
-    ...BY_THE_WRITER.flatMap((claim) => asserted(sentence, claim, CONDITION)),
-    ...BY_ANYONE.flatMap((claim) => asserted(sentence, claim, CONDITION, NOT_YET)).filter(
+function falseStatement(sentence: string, support: Support): string | undefined {
+  const statement = [
+    ...BY_THE_WRITER.flatMap((statement) => asserted(sentence, statement, CONDITION)),
+    ...BY_ANYONE.flatMap((statement) => asserted(sentence, statement, CONDITION, NOT_YET)).filter(
       (words) => !onRecord(words, sentence, support),
     ),
-  ].find((words) => !support.done.some(({ type }) => DONE_BY[type].test(words)));
-  return claim && `"${claim}" says that something was done, and nothing records it. If a record does, name its id.`;
+  ].find((words) => !support.done.some(({ type }) => DONE_BY[type]?.test(words)));
+  return (
+    statement && `"${statement}" says that something was done, and nothing records it. If a record does, name its id.`
+  );
 }
 
 function falsePromise(sentence: string, { actions }: Support): string | undefined {
@@ -88,8 +89,8 @@ function falsePromise(sentence: string, { actions }: Support): string | undefine
 }
 
 /** "INV-7 was refunded" is true when INV-7's own record says so. */
-function onRecord(claim: string, sentence: string, { facts }: Support): boolean {
-  const verb = (claim.split(" ").at(-1) ?? "").toLowerCase().replace("cancelled", "canceled");
+function onRecord(statement: string, sentence: string, { facts }: Support): boolean {
+  const verb = (statement.split(" ").at(-1) ?? "").toLowerCase().replace("cancelled", "canceled");
   const named = idsIn(sentence);
   return facts.some(({ article, source, value }) => {
     const id = source.slice(source.indexOf(":") + 1).toLowerCase();

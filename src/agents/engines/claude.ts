@@ -1,13 +1,16 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { APIConnectionError, APIError, APIUserAbortError } from "@anthropic-ai/sdk";
 import { errorCode } from "../../common/errors.ts";
-import { type Engine, NO_CHARGE, type Turn } from "./engine.ts";
+import { agentOf, type Engine, NO_CHARGE, type Turn } from "./engine.ts";
 import { fileRefusalIn } from "./file-refusal.ts";
 import { chargeFor, type Prices, worstCaseMicroUsd } from "./prices.ts";
 
 const CALL_TIMEOUT_MS = 120_000;
 /** The request never left this machine, so it cannot have been billed. */
 const NEVER_SENT = new Set(["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN"]);
+
+/** Names who a request is for, so that a gateway at ANTHROPIC_BASE_URL can tell them apart. */
+export const AGENT_HEADER = "x-backline-agent";
 
 const OPERATOR_FAULTS: Record<number, string> = {
   401: "Anthropic refused the API key. Check ANTHROPIC_API_KEY.",
@@ -24,10 +27,16 @@ export function claudeEngine(client: Anthropic, prices: Prices): Engine {
       microUsd: worstCaseMicroUsd(prices, request),
       priced: prices.has(request.model),
     }),
-    async nextTurn({ request, signal }) {
+    async nextTurn({ request, situation, signal }) {
+      const headers = { [AGENT_HEADER]: agentOf(situation) };
       try {
         // The queue retries, so that every attempt is metered and no worker sleeps through a retry-after.
-        const message = await client.messages.create(request, { signal, maxRetries: 0, timeout: CALL_TIMEOUT_MS });
+        const message = await client.messages.create(request, {
+          signal,
+          headers,
+          maxRetries: 0,
+          timeout: CALL_TIMEOUT_MS,
+        });
         const charge = chargeFor(prices, request.model, message.usage);
         const free = message.stop_reason === "refusal" && message.content.length === 0;
         return {

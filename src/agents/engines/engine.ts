@@ -1,8 +1,8 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import type { CustomerMatch } from "../../ticket/customer.ts";
-import type { Report } from "../../ticket/report.ts";
-import type { Search } from "../../ticket/searches.ts";
-import type { Charge, PlannedCall } from "../../ticket/usage.ts";
+import type { Charge, PlannedCall } from "../../ticket/budget/index.ts";
+import type { Report, Search } from "../../ticket/facts/index.ts";
+import type { CustomerMatch } from "../../ticket/intake/index.ts";
+import { REVIEWER, TRIAGE } from "../../ticket/plans/index.ts";
 import type { Observation, Request } from "../conversation.ts";
 import type { TaskOutput } from "../roles/plan-output.ts";
 import type { Specialist, Team } from "../team.ts";
@@ -40,6 +40,11 @@ export interface Reviewing {
 
 /** The same job as the request, as data, for an engine that cannot read a prompt. */
 export type Situation = Planning | Investigating | Reviewing;
+
+export function agentOf(situation: Situation): string {
+  if (situation.role === "specialist") return situation.answers ? "relay" : situation.specialist.name;
+  return situation.role === "planner" ? TRIAGE : REVIEWER;
+}
 
 export interface Reply {
   stopReason: string;

@@ -1,6 +1,6 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
-import type { Charge } from "../../ticket/usage.ts";
+import type { Charge } from "../../ticket/budget/index.ts";
 
 const rate = z.number().nonnegative();
 

@@ -1,22 +1,23 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
+import { clipped } from "../../common/words.ts";
 import type { MidRun } from "../../ticket/commands.ts";
-import { childFor, couldDelegate } from "../../ticket/delegation.ts";
-import { isCoordinated } from "../../ticket/progress.ts";
-import type { Fact, Report } from "../../ticket/report.ts";
+import { type Fact, type Report, reportsOf } from "../../ticket/facts/index.ts";
+import { findRun, isPending } from "../../ticket/lookups.ts";
 import {
   collaboratorsOf,
-  isOpen,
+  isUnanswered,
+  type PeerQuestion,
+  peerQuestionFor,
   peersOf,
   questionsFor,
   questionsLeft,
-  type Request,
-  requestFor,
   WAIT_SECONDS,
-} from "../../ticket/requests.ts";
-import { findRun, isPending, type Run } from "../../ticket/runs.ts";
-import { reportsOf, type Ticket } from "../../ticket/state.ts";
-import { clipped } from "../../ticket/words.ts";
+} from "../../ticket/peer-questions/index.ts";
+import { childFor, couldDelegate } from "../../ticket/plans/index.ts";
+import type { Run } from "../../ticket/runs/index.ts";
+import type { Ticket } from "../../ticket/state.ts";
+import { isCoordinated } from "../../ticket/views/index.ts";
 import { answerAgent, askAgent, delegate, getCollaborators } from "../../tools/coordination.ts";
 import type { ToolOffer } from "../../tools/tool.ts";
 import { factsCited } from "../checks/report.ts";
@@ -100,23 +101,24 @@ export const COORDINATION = new Map([
       ...words,
       waitSeconds,
     });
-    const request = requestFor(ticket, link.run.id, callId);
-    if (!request?.addressee)
-      return refused(delivered(conversation, request), `denied by policy: ${request?.undeliverable}`);
+    const question = peerQuestionFor(ticket, link.run.id, callId);
+    if (!question?.addressee)
+      return refused(delivered(conversation, question), `denied by policy: ${question?.undeliverable}`);
 
     const later = "Its answer will come between turns.";
-    if (waitSeconds === null) return { conversation, text: `Asked as ${request.id}. ${later}`, failed: false };
-    if (isOpen(request)) return request.timedOut ? refused(conversation, `${request.id} timed out. ${later}`) : PENDING;
-    await link.submit({ type: "ReceiveMessages", requestIds: [request.id] });
-    return answerTo(request, conversation, ticket);
+    if (waitSeconds === null) return { conversation, text: `Asked as ${question.id}. ${later}`, failed: false };
+    if (isUnanswered(question))
+      return question.timedOut ? refused(conversation, `${question.id} timed out. ${later}`) : PENDING;
+    await link.submit({ type: "ReceiveMessages", requestIds: [question.id] });
+    return answerTo(question, conversation, ticket);
   }),
 
   handler(answerAgent, async ({ citations, request_id: requestId }, _, conversation, { run, submit }) => {
     const facts = factsCited(citations, conversation.observations);
     if (typeof facts === "string") return refused(conversation, facts);
 
-    const { requests } = await submit({ type: "AnswerAgent", requestId, facts });
-    const taken = requests.find(({ id }) => id === requestId)?.reply?.runId === run.id;
+    const { peerQuestions } = await submit({ type: "AnswerAgent", requestId, facts });
+    const taken = peerQuestions.find(({ id }) => id === requestId)?.reply?.runId === run.id;
     return taken
       ? { conversation, text: "Sent.", failed: false }
       : refused(conversation, "denied by policy: no question with that id is waiting for you.");
@@ -140,15 +142,15 @@ function observeFrom(conversation: Conversation, from: string, facts: readonly F
   );
 }
 
-function delivered(conversation: Conversation, request: Request | undefined): Conversation {
-  return request ? { ...conversation, delivered: [...conversation.delivered, request.id] } : conversation;
+function delivered(conversation: Conversation, question: PeerQuestion | undefined): Conversation {
+  return question ? { ...conversation, delivered: [...conversation.delivered, question.id] } : conversation;
 }
 
-function answerTo(request: Request, start: Conversation, ticket: Ticket): Lookup {
-  const conversation = delivered(start, request);
-  const { id, reply, undeliverable } = request;
+function answerTo(question: PeerQuestion, start: Conversation, ticket: Ticket): Lookup {
+  const conversation = delivered(start, question);
+  const { id, reply, undeliverable } = question;
   if (!reply) return refused(conversation, `${id} has no answer. ${undeliverable}`);
-  const seen = observeFrom(conversation, findRun(ticket, reply.runId)?.agent ?? request.to, reply.facts);
+  const seen = observeFrom(conversation, findRun(ticket, reply.runId)?.agent ?? question.to, reply.facts);
   return { ...seen, text: `Answer to ${id}:\n${seen.text}` };
 }
 
@@ -158,22 +160,22 @@ function answerTo(request: Request, start: Conversation, ticket: Ticket): Lookup
  */
 export async function collectMessages(start: Conversation, link: Link): Promise<Conversation | undefined> {
   const ticket = await link.ticket();
-  const isNew = ({ id }: Request): boolean => !start.delivered.includes(id);
+  const isNew = ({ id }: PeerQuestion): boolean => !start.delivered.includes(id);
   const questions = questionsFor(ticket, link.run).filter(isNew);
-  const answers = ticket.requests.filter((one) => one.from === link.run.id && !isOpen(one) && isNew(one));
+  const answers = ticket.peerQuestions.filter((one) => one.from === link.run.id && !isUnanswered(one) && isNew(one));
   if (questions.length + answers.length === 0) return undefined;
 
   let conversation = start;
   const texts: string[] = [];
-  for (const request of questions) {
-    const { id, from, topic, payload } = request;
-    conversation = delivered(conversation, request);
+  for (const question of questions) {
+    const { id, from, topic, payload } = question;
+    conversation = delivered(conversation, question);
     texts.push(
       `Question ${id} from ${findRun(ticket, from)?.agent}, for answer_agent:\n${quoted("question", `${topic}: ${payload}`)}`,
     );
   }
-  for (const request of answers) {
-    const answer = answerTo(request, conversation, ticket);
+  for (const question of answers) {
+    const answer = answerTo(question, conversation, ticket);
     conversation = answer.conversation;
     texts.push(quoted("observations", answer.text));
   }

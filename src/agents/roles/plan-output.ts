@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { NON_REQUESTS } from "../../ticket/no-request.ts";
-import { type Task, taskFor } from "../../ticket/plan.ts";
+import { NON_REQUESTS } from "../../ticket/intake/index.ts";
+import { type Task, taskFor } from "../../ticket/plans/index.ts";
 
 const Ids = z.array(z.string()).optional();
 

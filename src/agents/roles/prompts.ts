@@ -1,6 +1,6 @@
-import type { Board } from "../../ticket/board.ts";
-import { accountChoice, type CustomerMatch, GUESS_WORDS } from "../../ticket/customer.ts";
-import { type Action, describeAction, sourceLabel } from "../../ticket/report.ts";
+import { type Action, describeAction } from "../../ticket/actions/index.ts";
+import { type Board, sourceLabel } from "../../ticket/facts/index.ts";
+import { accountChoice, type CustomerMatch, GUESS_WORDS } from "../../ticket/intake/index.ts";
 import type { Observation } from "../conversation.ts";
 
 const SETTING = "You are a support team's second line, and report to the agent who answers the customer.";

@@ -1,11 +1,12 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
-import type { RunResult } from "../../ticket/events.ts";
-import { describeAction, sourceLabel } from "../../ticket/report.ts";
-import { reportsUnderReview } from "../../ticket/review.ts";
-import { type Run, rootOf } from "../../ticket/runs.ts";
-import { type Ticket, wholeText } from "../../ticket/state.ts";
-import { oneLine } from "../../ticket/words.ts";
+import { oneLine } from "../../common/words.ts";
+import { describeAction } from "../../ticket/actions/index.ts";
+import { sourceLabel } from "../../ticket/facts/index.ts";
+import { wholeText } from "../../ticket/intake/index.ts";
+import { reportsUnderReview, rootOf } from "../../ticket/plans/index.ts";
+import type { Run, RunResult } from "../../ticket/runs/index.ts";
+import type { Ticket } from "../../ticket/state.ts";
 import { submitReview } from "../../tools/coordination.ts";
 import { append, refuseCalls, startConversation } from "../conversation.ts";
 import type { Submission } from "../engines/engine.ts";

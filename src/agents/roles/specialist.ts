@@ -1,10 +1,9 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
 import type { Log } from "../../common/log.ts";
-import type { CallRequest, Question } from "../../ticket/events.ts";
-import { GENERALIST } from "../../ticket/plan.ts";
-import type { Fact } from "../../ticket/report.ts";
-import type { Search } from "../../ticket/searches.ts";
+import type { Fact, Search } from "../../ticket/facts/index.ts";
+import { GENERALIST } from "../../ticket/plans/index.ts";
+import type { ActionRequest, Question } from "../../ticket/runs/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import { AskHumanInput, askHuman } from "../../tools/ask-human.ts";
 import { answerAgent } from "../../tools/coordination.ts";
@@ -57,7 +56,7 @@ export async function specialistRole(brief: SpecialistBrief, team: Team, log: Lo
     conversation: Conversation,
     call: Call,
     index: number,
-  ): Promise<Lookup | Question | CallRequest | typeof PENDING> {
+  ): Promise<Lookup | Question | ActionRequest | typeof PENDING> {
     if (index >= MAX_CALLS_PER_TURN)
       return refused(conversation, `denied by policy: at most ${MAX_CALLS_PER_TURN} calls a turn.`);
     const permitted = permittedTools(conversation).includes(call.name);
@@ -103,7 +102,7 @@ export async function specialistRole(brief: SpecialistBrief, team: Team, log: Lo
     async useTools(start, calls) {
       let conversation = start;
       const results: Anthropic.ToolResultBlockParam[] = [];
-      const questions: (Question | CallRequest)[] = [];
+      const questions: (Question | ActionRequest)[] = [];
       for (const [index, call] of calls.entries()) {
         const result = await resultOf(conversation, call, index);
         if (result === PENDING) continue;

@@ -1,6 +1,5 @@
-import type { Task } from "../../ticket/plan.ts";
-import type { Fact } from "../../ticket/report.ts";
-import { type Search, searchesMade } from "../../ticket/searches.ts";
+import { type Fact, type Search, searchesMade } from "../../ticket/facts/index.ts";
+import type { Task } from "../../ticket/plans/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import { readMessage } from "../../tools/reading/message.ts";
 import { find, kbOf, passageFact, reads, scopeOf, searcherFor } from "../retrieval.ts";

@@ -1,17 +1,16 @@
 import { z } from "zod";
 import type { Log } from "../../common/log.ts";
+import { languageName } from "../../common/words.ts";
 import { languageOf } from "../../knowledge/language.ts";
 import type { Library } from "../../knowledge/library.ts";
 import type { Searcher } from "../../knowledge/search/searcher.ts";
 import { shortened } from "../../knowledge/search/sentences.ts";
-import type { CustomerMatch } from "../../ticket/customer.ts";
-import type { RunOutcome } from "../../ticket/events.ts";
-import { mayBeNoRequest } from "../../ticket/no-request.ts";
-import { type Plan, planFault } from "../../ticket/plan.ts";
-import type { EngineName } from "../../ticket/report.ts";
-import { isDelegation, plannedRuns, plannedTasks } from "../../ticket/runs.ts";
-import { type Ticket, wholeText } from "../../ticket/state.ts";
-import { languageName } from "../../ticket/words.ts";
+import type { EngineName } from "../../ticket/facts/index.ts";
+import { type CustomerMatch, mayBeNoRequest, wholeText } from "../../ticket/intake/index.ts";
+import { isDelegation } from "../../ticket/lookups.ts";
+import { type Plan, planFault, plannedRuns, plannedTasks } from "../../ticket/plans/index.ts";
+import type { RunOutcome } from "../../ticket/runs/index.ts";
+import type { Ticket } from "../../ticket/state.ts";
 import { findCustomer, textsOf } from "../../tools/find-customer.ts";
 import { append, refuseCalls, startConversation } from "../conversation.ts";
 import type { Planning } from "../engines/engine.ts";
@@ -116,7 +115,7 @@ export async function triageRole(ticket: Ticket, team: Team, engine: EngineName,
       opening: "",
       finish: outcomeOf,
     }),
-    foregone: outcomeOf(result),
+    knownResult: outcomeOf(result),
   });
 
   const request = requestOf(ticket);

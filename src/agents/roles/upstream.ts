@@ -1,4 +1,4 @@
-import { PLACEHOLDER } from "../../ticket/plan.ts";
+import { PLACEHOLDER } from "../../ticket/plans/index.ts";
 import type { Conversation } from "../conversation.ts";
 import { type Findings, handOn } from "./colleagues.ts";
 

@@ -1,6 +1,7 @@
-import { blockedRuns } from "../../ticket/graph.ts";
-import { plannedRuns } from "../../ticket/runs.ts";
-import { reportsOf, type Ticket, wholeText } from "../../ticket/state.ts";
+import { reportsOf } from "../../ticket/facts/index.ts";
+import { wholeText } from "../../ticket/intake/index.ts";
+import { blockedRuns, plannedRuns } from "../../ticket/plans/index.ts";
+import type { Ticket } from "../../ticket/state.ts";
 import type { Role } from "../loop.ts";
 import type { Team } from "../team.ts";
 import { RestOutput, taskOutput } from "./plan-output.ts";

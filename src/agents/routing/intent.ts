@@ -3,7 +3,7 @@ import { similarity, type Vector } from "../../knowledge/embedding/model.ts";
 import type { Searcher } from "../../knowledge/search/searcher.ts";
 import { clausesOf, isQuestion, shortened } from "../../knowledge/search/sentences.ts";
 import { wordsIn } from "../../knowledge/search/terms.ts";
-import { NON_REQUESTS, type NonRequest } from "../../ticket/no-request.ts";
+import { NON_REQUESTS, type NonRequest } from "../../ticket/intake/index.ts";
 import learned from "./intent-weights.json" with { type: "json" };
 
 export const INTENTS = ["request", "threat", ...NON_REQUESTS] as const;

@@ -1,11 +1,13 @@
 // Triage with no language model: a task for each specialist whose articles come closest to a question.
+
+import { withoutEmails } from "../../common/emails.ts";
 import type { Searcher } from "../../knowledge/search/searcher.ts";
 import { clausesOf, isQuestion, shortened } from "../../knowledge/search/sentences.ts";
-import { GENERALIST, type Plan, type Task, taskFor } from "../../ticket/plan.ts";
-import { isDelegation, plannedRuns } from "../../ticket/runs.ts";
-import { type Search, searchesMade, standingSearches } from "../../ticket/searches.ts";
-import { type Ticket, wholeText } from "../../ticket/state.ts";
-import { withoutEmails } from "../../ticket/words.ts";
+import { type Search, searchesMade, standingSearches } from "../../ticket/facts/index.ts";
+import { wholeText } from "../../ticket/intake/index.ts";
+import { isDelegation } from "../../ticket/lookups.ts";
+import { GENERALIST, type Plan, plannedRuns, type Task, taskFor } from "../../ticket/plans/index.ts";
+import type { Ticket } from "../../ticket/state.ts";
 import { find, type SearchResult } from "../retrieval.ts";
 import type { Team } from "../team.ts";
 import { ownerOf } from "./owner.ts";

@@ -1,5 +1,6 @@
-import { snippetsOn, type Ticket, wholeText } from "../../ticket/state.ts";
-import { withoutEmails } from "../../ticket/words.ts";
+import { withoutEmails } from "../../common/emails.ts";
+import { snippetsOn, wholeText } from "../../ticket/intake/index.ts";
+import type { Ticket } from "../../ticket/state.ts";
 import { type Message, readMessage } from "../../tools/reading/message.ts";
 
 /** Mentions, and the lines that stand for attached files. */

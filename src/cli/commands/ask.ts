@@ -1,6 +1,6 @@
 import { pMapIterable } from "p-map";
 import { SetupError } from "../../common/errors.ts";
-import type { Mode } from "../../ticket/plan.ts";
+import type { Mode } from "../../ticket/plans/index.ts";
 import { type AskingOptions, TICKETS_AT_ONCE, withAsking } from "../asking.ts";
 import { checkPlan, readPlanFile } from "../files/plan-file.ts";
 import { readTicketFile, type TicketRow } from "../files/ticket-file.ts";

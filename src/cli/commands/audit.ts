@@ -1,6 +1,6 @@
 import { stringify } from "csv-stringify/sync";
 import type { AuditPage } from "../../store/audit.ts";
-import type { AuditRow } from "../../ticket/audit.ts";
+import type { AuditRow } from "../../ticket/views/index.ts";
 import { readEnvironment } from "../environment.ts";
 import { outputClosed, print } from "../print/terminal.ts";
 import { withRecords } from "../storage.ts";
@@ -20,6 +20,7 @@ const columns = [
   "currency",
   "receipt",
   "detail",
+  "type",
 ] satisfies (keyof AuditRow)[];
 
 export async function auditCommand({ desk }: { desk: string }): Promise<void> {

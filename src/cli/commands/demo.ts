@@ -2,9 +2,10 @@ import { renderMessage } from "../../local/slack/block-kit/render.ts";
 import type { Message } from "../../local/slack/local-slack.ts";
 import { loadTickets } from "../../store/journal.ts";
 import { ticketInThread } from "../../store/ticket-index.ts";
-import { type Decision, type Escalation, openEscalations } from "../../ticket/escalation.ts";
+import { deliveryProgress } from "../../ticket/delivery/index.ts";
+import { type Decision, type Escalation, rulesOf } from "../../ticket/escalations/index.ts";
+import { openEscalations } from "../../ticket/lookups.ts";
 import { owed } from "../../ticket/owed.ts";
-import { deliveryOf, hasOwnMessage } from "../../ticket/posts.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import { whenIndexed } from "../../work/ask.ts";
 import { withCleanup } from "../cleanup.ts";
@@ -48,7 +49,7 @@ async function tell(trial: Trial, text: string): Promise<void> {
 
   const [escalation] = openEscalations(ticket);
   const press = (actionId: Decision["type"], user: string, waiting: Escalation): ReturnType<typeof slack.click> => {
-    const message = deliveryOf(ticket, hasOwnMessage(waiting) ? waiting.id : "card");
+    const message = deliveryProgress(ticket, rulesOf(waiting).hasOwnMessage ? waiting.id : "card");
     return slack.click({ channel, ts: message.ts ?? "", actionId, user });
   };
 

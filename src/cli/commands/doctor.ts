@@ -1,4 +1,4 @@
-import { counted } from "../../ticket/words.ts";
+import { counted } from "../../common/words.ts";
 import { examine } from "../doctor/examine.ts";
 import { indented, print, printJson } from "../print/terminal.ts";
 

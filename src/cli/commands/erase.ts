@@ -5,7 +5,7 @@ import { createLog } from "../../common/log.ts";
 import { loadDesk } from "../../desk/desk.ts";
 import type { Erased } from "../../store/erasure.ts";
 import { statusOf } from "../../ticket/state.ts";
-import { refOf } from "../../ticket/view.ts";
+import { refOf } from "../../ticket/views/index.ts";
 import { redisPrefix } from "../../work/prefix.ts";
 import { withCleanup } from "../cleanup.ts";
 import { type Environment, readEnvironment, readingAccess } from "../environment.ts";
@@ -40,7 +40,7 @@ export async function eraseCommand(id: string | undefined, { desk, customer, dry
       print([`Erased ${refOf(ticketId)}.`, ...whatIsLeft(erased)].join(" "));
     }
     if (env.REDIS_URL) await clearBoards(tombstones, await records.installation(), env);
-    if (tombstones.some(({ ticket }) => ticket.slack))
+    if (tombstones.some(({ ticket }) => ticket.destinations.length > 0))
       note("The bot blanks its own posts now, or when it next runs. Delete what people wrote in Slack yourself.");
   });
 }

@@ -1,11 +1,11 @@
 import pMap from "p-map";
 import { SetupError } from "../../common/errors.ts";
-import { Purse } from "../../compare/eval-budget.ts";
+import { counted, listed } from "../../common/words.ts";
+import { EvalBudget } from "../../compare/eval-budget.ts";
 import { type ModeResult, type Rate, resultsOf, type Trial } from "../../compare/evaluation.ts";
 import { score } from "../../compare/score.ts";
-import { MODES, type Mode } from "../../ticket/plan.ts";
-import { dollars } from "../../ticket/usage.ts";
-import { counted, listed } from "../../ticket/words.ts";
+import { dollars } from "../../ticket/budget/index.ts";
+import { MODES, type Mode } from "../../ticket/plans/index.ts";
 import { type Asking, type AskingOptions, TICKETS_AT_ONCE, withAsking } from "../asking.ts";
 import { type GoldRow, readGoldFile } from "../files/gold-file.ts";
 import { note, print, printJson } from "../print/terminal.ts";
@@ -51,11 +51,11 @@ function warnOfUnknownLabels(rows: readonly GoldRow[], { desk: { team } }: Askin
 /** Only rows that every mode finished, so that running out of money cannot favour one of them. */
 async function runRows(rows: readonly GoldRow[], { ask, desk, engine }: Asking, maxUsd: number): Promise<Trial[][]> {
   const { limits } = desk.settings;
-  const purse = new Purse(engine === "claude" ? maxUsd : Infinity);
+  const budget = new EvalBudget(engine === "claude" ? maxUsd : Infinity);
   let spentOut = false;
 
   async function trial({ labels, ...row }: GoldRow, mode: Mode): Promise<Trial | undefined> {
-    const ticketUsd = await purse.draw(limits.ticketUsd);
+    const ticketUsd = await budget.draw(limits.ticketUsd);
     let unspent = ticketUsd;
     try {
       if (spentOut) return undefined;
@@ -66,7 +66,7 @@ async function runRows(rows: readonly GoldRow[], { ask, desk, engine }: Asking, 
       spentOut ||= starved;
       return starved ? undefined : { view, score: score(view, labels) };
     } finally {
-      purse.giveBack(unspent);
+      budget.giveBack(unspent);
     }
   }
 

@@ -2,7 +2,7 @@ import { passageFact, scopeOf, searcherFor } from "../../agents/retrieval.ts";
 import { SetupError } from "../../common/errors.ts";
 import { loadDesk } from "../../desk/desk.ts";
 import type { Hit } from "../../knowledge/search/word-index.ts";
-import { sourceLabel } from "../../ticket/report.ts";
+import { sourceLabel } from "../../ticket/facts/index.ts";
 import { withSaved } from "../../work/learning.ts";
 import { withCleanup } from "../cleanup.ts";
 import { readEnvironment } from "../environment.ts";

@@ -1,5 +1,6 @@
 import { SetupError } from "../../common/errors.ts";
 import type { TicketPage } from "../../store/views.ts";
+import { publishedEvents } from "../../ticket/views/index.ts";
 import { type Environment, readEnvironment } from "../environment.ts";
 import { note, outputClosed, print, printJson, TICKETS_HEADING, ticketReport, ticketRow } from "../print/terminal.ts";
 import { timeline } from "../print/timeline.ts";
@@ -37,7 +38,7 @@ export async function showCommand(id: string, { desk, json }: ReadOptions): Prom
       throw new SetupError(`There is no ticket "${id}" in ${placeOfTickets(env)}. \`backline tickets\` lists them.`);
 
     const { view, events } = record;
-    if (json) printJson({ ...view, events });
+    if (json) printJson({ ...view, events: publishedEvents(events) });
     else print(`${ticketReport(view)}\n\n${timeline(view, events)}`);
   });
 }

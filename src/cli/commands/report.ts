@@ -5,8 +5,8 @@ import { digestOf } from "../../compare/digest.ts";
 import { weekFor } from "../../compare/weeks.ts";
 import { loadSettings, reportsChannel } from "../../desk/settings.ts";
 import { connectSlack } from "../../slack/app.ts";
-import { deliverPost } from "../../slack/delivery.ts";
-import { reportMessage } from "../../slack/draw/weekly-report.ts";
+import { deliver } from "../../slack/delivery.ts";
+import { weeklyReportMessage } from "../../slack/draw/weekly-report.ts";
 import { type Environment, readEnvironment, slackAccess } from "../environment.ts";
 import { digestText, note, print, printJson } from "../print/terminal.ts";
 import { withRecords } from "../storage.ts";
@@ -36,9 +36,9 @@ async function post(digest: Digest, channel: string | null, env: Environment): P
   if (!channel) throw new SetupError("There is no channel to post in. Set slack.reports in backline.yaml.");
 
   const slack = await connectSlack(slackAccess(env), [], createLog(env.LOG_LEVEL ?? "warn"));
-  const delivered = await deliverPost(slack, {
-    post: { channel },
-    message: reportMessage(digest, "on-request"),
+  const delivered = await deliver(slack, {
+    delivery: { channel },
+    message: weeklyReportMessage(digest, "on-request"),
     state: { ts: null, started: false },
     since: new Date(),
     takeTurn: async () => {},

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { SetupError } from "../../common/errors.ts";
 import { createLog } from "../../common/log.ts";
-import type { EngineName } from "../../ticket/report.ts";
+import type { EngineName } from "../../ticket/facts/index.ts";
 import { ask, type Question } from "../../work/ask.ts";
 import type { Services } from "../../work/services.ts";
 import { assembleBot, openDesk } from "../assemble.ts";

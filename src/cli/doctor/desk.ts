@@ -1,8 +1,8 @@
+import { counted } from "../../common/words.ts";
 import type { Connector } from "../../connectors/records.ts";
 import type { Desk } from "../../desk/desk.ts";
 import type { Settings } from "../../desk/settings.ts";
 import { SHARED } from "../../knowledge/article.ts";
-import { counted } from "../../ticket/words.ts";
 import { noted, ok, type Verdict, warning } from "./finding.ts";
 
 export function checkArticles({ team, warnings }: Desk): Verdict[] {
@@ -37,7 +37,7 @@ export async function checkConnector(name: string, connector: Connector, { setti
   await connector.check();
   const source = new Map(Object.entries(settings.connectors)).get(name);
   if (source === "sample") return [noted(`These are made-up records. Point connectors.${name} at your own.`)];
-  if (source !== "stripe" || team.connectors.billing?.writer) return [ok("It can be read.")];
+  if (source !== "stripe" || team.connectors.billing?.handlers) return [ok("It can be read.")];
   return [
     ok("It can be read."),
     noted("A person must make each approved refund. Set STRIPE_WRITE_KEY to have Backline do it."),

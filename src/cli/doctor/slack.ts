@@ -1,10 +1,10 @@
 import { LogLevel, WebClient } from "@slack/web-api";
+import { counted } from "../../common/words.ts";
 import type { Settings } from "../../desk/settings.ts";
 import { slackErrorCode } from "../../slack/errors.ts";
 import { identify } from "../../slack/identity.ts";
 import { neededScopes } from "../../slack/manifest.ts";
 import { watchSharing } from "../../slack/sharing.ts";
-import { counted } from "../../ticket/words.ts";
 import type { Environment } from "../environment.ts";
 import { type Finding, failure, findings, noted, ok, PATIENCE_MS, type Verdict } from "./finding.ts";
 

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { SetupError } from "../../common/errors.ts";
 import { checked, fromJson } from "../../common/parse.ts";
 import type { Labels } from "../../compare/score.ts";
+import { BILLING_ACTION_TYPES } from "../../ticket/actions/index.ts";
 import { readRows, type TicketRow } from "./ticket-file.ts";
 
 export interface GoldRow extends TicketRow {
@@ -9,10 +10,7 @@ export interface GoldRow extends TicketRow {
 }
 
 const YES_OR_NO = z.union([z.boolean(), z.coerce.string().pipe(z.stringbool())], "expected yes or no");
-const ActionType = z
-  .string()
-  .toLowerCase()
-  .pipe(z.enum(["refund", "cancel_subscription"]));
+const ActionType = z.string().toLowerCase().pipe(z.enum(BILLING_ACTION_TYPES));
 
 const NEAR_MISSES = new Map(
   Object.entries({

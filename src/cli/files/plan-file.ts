@@ -4,9 +4,9 @@ import { SetupError } from "../../common/errors.ts";
 import { readText } from "../../common/files.ts";
 import { checked, fromYaml } from "../../common/parse.ts";
 import { DID_YOU_MEAN, nearest } from "../../common/spelling.ts";
+import { counted } from "../../common/words.ts";
 import type { Desk } from "../../desk/desk.ts";
-import { isReview, PLACEHOLDER, type Plan, Policy, planFault, REVIEWER } from "../../ticket/plan.ts";
-import { counted } from "../../ticket/words.ts";
+import { isReview, PLACEHOLDER, type Plan, Policy, planFault, REVIEWER } from "../../ticket/plans/index.ts";
 
 const Id = z.union([z.string().trim().min(1).max(100), z.int().transform(String)], "expected a task's id");
 const Ids = z.preprocess((value) => [value ?? []].flat(), z.array(Id));

@@ -1,9 +1,9 @@
 import { chartLines, type Digest } from "../../common/digest.ts";
 import { errorCode } from "../../common/errors.ts";
-import { NON_REQUEST_WORDS } from "../../ticket/no-request.ts";
-import { describeUsage } from "../../ticket/usage.ts";
-import type { TicketView } from "../../ticket/view.ts";
-import { capitalised, clipped, oneLine } from "../../ticket/words.ts";
+import { capitalised, clipped, oneLine } from "../../common/words.ts";
+import { describeUsage } from "../../ticket/budget/index.ts";
+import { NON_REQUEST_WORDS } from "../../ticket/intake/index.ts";
+import type { TicketView } from "../../ticket/views/index.ts";
 
 const reader = new AbortController();
 

@@ -1,10 +1,11 @@
-import type { Recorded, RunOutcome } from "../../ticket/events.ts";
+import { counted, listed, oneLine } from "../../common/words.ts";
+import type { Recorded } from "../../ticket/events.ts";
 import { evolve } from "../../ticket/evolve.ts";
-import { NON_REQUEST_WORDS } from "../../ticket/no-request.ts";
-import { findRun, type Run } from "../../ticket/runs.ts";
+import { NON_REQUEST_WORDS } from "../../ticket/intake/index.ts";
+import { findRun } from "../../ticket/lookups.ts";
+import type { Run, RunOutcome } from "../../ticket/runs/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
-import type { TicketView } from "../../ticket/view.ts";
-import { counted, listed, oneLine } from "../../ticket/words.ts";
+import type { TicketView } from "../../ticket/views/index.ts";
 
 const WORDS = 160;
 
@@ -134,23 +135,19 @@ function describeOutcome(outcome: RunOutcome): string {
 function describePeople(event: Recorded): string | undefined {
   switch (event.type) {
     case "EscalationOpened":
-      return `Put to a person as ${event.escalationId} (${event.kind}): ${oneLine(event.reason, WORDS)}`;
+      return `Asked a person, as ${event.escalationId} (${event.kind}): ${oneLine(event.reason, WORDS)}`;
     case "EscalationDecided":
       return `${event.by.name} decided ${event.escalationId}: ${event.decision.type.replace("_", " ")}`;
     case "DecisionRefused":
       return `${event.by.name} was refused on ${event.escalationId}. ${event.reason}`;
     case "EscalationNudged":
-      return `A ${event.step} call went out for ${event.escalationId}`;
+      return `A ${event.step} went out for ${event.escalationId}`;
     case "EscalationExpired":
       return `${event.escalationId} expired`;
     case "EscalationWithdrawn":
       return `${event.escalationId} was withdrawn. ${event.reason}`;
     case "ActionEnded":
       return `Action ${event.step + 1} of ${event.escalationId}: ${event.result.status}`;
-    case "ToolCallStarted":
-      return `The call of ${event.escalationId} was sent`;
-    case "ToolCallEnded":
-      return `The call of ${event.escalationId}: ${event.result.status}`;
     case "FeedbackGiven":
       return `${event.by.name} marked the answer ${event.helped ? "helpful" : "wrong"}`;
     case "PostWithheld":

@@ -1,6 +1,6 @@
 import type { Tool } from "@modelcontextprotocol/client";
 import { SetupError } from "../../common/errors.ts";
-import type { StepResult } from "../../ticket/events.ts";
+import type { StepResult } from "../../ticket/actions/index.ts";
 import type { Connector } from "../records.ts";
 
 /** What the operator says of a tool. What its server says of it counts for nothing. */

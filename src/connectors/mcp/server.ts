@@ -1,7 +1,7 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/client";
 import { SetupError } from "../../common/errors.ts";
-import type { StepResult } from "../../ticket/events.ts";
-import { clipped } from "../../ticket/words.ts";
+import { clipped } from "../../common/words.ts";
+import type { StepResult } from "../../ticket/actions/index.ts";
 import type { Bounds } from "../bounds.ts";
 import type { McpAnswer, McpServer, McpToolRules } from "./mcp.ts";
 import { type Endpoint, inSession, type Work, wasTurnedAway } from "./session.ts";

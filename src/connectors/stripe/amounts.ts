@@ -1,4 +1,4 @@
-import type { Money } from "../../ticket/money.ts";
+import type { Money } from "../../ticket/actions/index.ts";
 
 /** These have lost their decimals, and Stripe still counts them in hundredths. */
 const IN_HUNDREDTHS = new Set(["isk", "ugx"]);

@@ -3,9 +3,9 @@ import type { Bounds } from "../bounds.ts";
 import type { BillingConnector } from "../records.ts";
 import { type Account, explained, type KeyName, stripeClient } from "./client.ts";
 import { findCustomers } from "./customers.ts";
+import { stripeHandlers } from "./handlers.ts";
 import { readInvoices } from "./invoices.ts";
 import { readSubscriptions } from "./subscriptions.ts";
-import { stripeWriter } from "./writer.ts";
 
 const ONE = { limit: 1 };
 
@@ -27,7 +27,7 @@ export function stripeBilling({ readKey, writeKey, apiUrl }: StripeAccess, bound
     subscriptions: (id) => reading("subscriptions", readSubscriptions(account, id)),
     invoices: (id) => reading("invoices, charges and refunds", readInvoices(account, id)),
     accountUrl: (id) => `${dashboard}/customers/${id}`,
-    ...(writing && { writer: stripeWriter(account, writing) }),
+    ...(writing && { handlers: stripeHandlers(account, writing) }),
     async check() {
       if (writeKey !== undefined && isTestKey(writeKey) !== isTestKey(readKey)) {
         throw new SetupError("One of STRIPE_API_KEY and STRIPE_WRITE_KEY is a test key. Take both from the same mode.");

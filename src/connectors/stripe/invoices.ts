@@ -1,7 +1,8 @@
 import pMap from "p-map";
 import type Stripe from "stripe";
+import type { Invoice } from "../../ticket/actions/index.ts";
 import { newest } from "../bounds.ts";
-import type { Invoice, Listing } from "../records.ts";
+import type { Listing } from "../records.ts";
 import { fromStripe, isAmbiguous } from "./amounts.ts";
 import { type Account, AT_ONCE, dateOf, idOf, upTo } from "./client.ts";
 import { pendingAmount } from "./refunds.ts";

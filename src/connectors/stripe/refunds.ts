@@ -1,5 +1,5 @@
 import type Stripe from "stripe";
-import { ActionPending, ActionRefused } from "../records.ts";
+import { ActionPending, ActionRefused } from "../handlers.ts";
 import { verdictOn } from "./refusals.ts";
 
 /** Stripe forgets an idempotency key after a day, so the refund itself carries it too. */

@@ -1,6 +1,6 @@
 import Stripe from "stripe";
-import { oneLine } from "../../ticket/words.ts";
-import { ActionPending, ActionRefused } from "../records.ts";
+import { oneLine } from "../../common/words.ts";
+import { ActionPending, ActionRefused } from "../handlers.ts";
 
 const REASON_LENGTH = 200;
 

@@ -1,6 +1,6 @@
 import Stripe from "stripe";
-import type { Money } from "../../ticket/money.ts";
-import type { Listing, Subscription } from "../records.ts";
+import type { Money, Subscription } from "../../ticket/actions/index.ts";
+import type { Listing } from "../records.ts";
 import { fromStripe } from "./amounts.ts";
 import { type Account, dateOf, idOf, upTo } from "./client.ts";
 

@@ -4,7 +4,7 @@ import { setImmediate } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { errorCode, SetupError } from "../../common/errors.ts";
 import { readTextSync } from "../../common/files.ts";
-import { counted } from "../../ticket/words.ts";
+import { counted } from "../../common/words.ts";
 import type { Article } from "../article.ts";
 import type { ListedFile } from "../folder.ts";
 import { articleFrom } from "./articles.ts";

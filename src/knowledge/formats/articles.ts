@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { SetupError } from "../../common/errors.ts";
-import { oneLine } from "../../ticket/words.ts";
+import { oneLine } from "../../common/words.ts";
 import type { Article } from "../article.ts";
 import { type Block, passagesOf, textBlocks, withoutHeading } from "../passages.ts";
 import { withoutCode } from "./code-spans.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { SetupError } from "../../common/errors.ts";
-import { oneLine, wordsOf } from "../../ticket/words.ts";
+import { oneLine, wordsOf } from "../../common/words.ts";
 import { dayOf } from "./dates.ts";
 
 /** Front matter, a page's meta tags or a row of an export, by `fieldName`. */

@@ -1,4 +1,4 @@
-import { GAP } from "../../ticket/words.ts";
+import { GAP } from "../../common/words.ts";
 import type { Block } from "../passages.ts";
 
 // Whether an image stands alone, or bold words are a heading, depends on what is around them. So each reader writes

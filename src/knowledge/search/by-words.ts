@@ -1,4 +1,4 @@
-import type { Doubt } from "../../ticket/searches.ts";
+import type { Doubt } from "../../ticket/facts/index.ts";
 import type { Article } from "../article.ts";
 import { questionsIn } from "./questions.ts";
 import { firstOfEachArticle, MAX_HITS, type Searcher } from "./searcher.ts";
@@ -6,7 +6,7 @@ import { type Cut, isQuestion, shortened } from "./sentences.ts";
 import { termsOf } from "./terms.ts";
 import type { WordHit, WordIndex } from "./word-index.ts";
 
-/** The conviction below which an article is no match, that from which it may be quoted, and that which leaves no doubt. */
+/** The relevance below which an article is no match, that from which it may be quoted, and that which leaves no doubt. */
 const CONVICTION = { related: 3.5, sure: 4.75, plain: 6 };
 /** Another article that scores this share of the best is as likely to be meant. */
 const RIVAL = 0.75;
@@ -31,12 +31,12 @@ export function searchByWords(words: WordIndex): Searcher {
 
 export function isAboutByWords(article: Article, query: string, words: WordIndex): boolean {
   const [hit] = words.search(query, (other) => other === article);
-  return hit !== undefined && hit.conviction >= CONVICTION.plain;
+  return hit !== undefined && hit.relevance >= CONVICTION.plain;
 }
 
 function doubtAbout([best, next]: readonly WordHit[], coverageOf: (article: Article) => number[]): Doubt | null {
-  if (!best || best.conviction < CONVICTION.related) return "unrelated";
-  if (best.conviction < CONVICTION.sure || Math.max(...coverageOf(best.article)) < COVERED) return "unsure";
+  if (!best || best.relevance < CONVICTION.related) return "unrelated";
+  if (best.relevance < CONVICTION.sure || Math.max(...coverageOf(best.article)) < COVERED) return "unsure";
   return next && next.score >= RIVAL * best.score ? "rivals" : null;
 }
 
@@ -50,7 +50,7 @@ function strengthOf(cut: Cut, words: WordIndex): number {
     const alsoServes = other.hits.some(
       ({ article, score }) => article === best?.article && score >= SERVES * (other.hits[0]?.score ?? 0),
     );
-    return best && best.matched.length > 1 && !alsoServes ? best.conviction - CONVICTION.related : 0;
+    return best && best.matched.length > 1 && !alsoServes ? best.relevance - CONVICTION.related : 0;
   }
   const [first, second] = [strengthAlone(before, after), strengthAlone(after, before)];
   if (first > 0 && second > 0) return 1 + Math.min(first, second);

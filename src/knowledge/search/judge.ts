@@ -1,5 +1,6 @@
 // Whether the best passage answers a question. docs/search.md says how these weights were fitted.
-import type { Doubt } from "../../ticket/searches.ts";
+
+import type { Doubt } from "../../ticket/facts/index.ts";
 import { quotationOf } from "../article.ts";
 import { similarity, type Vector } from "../embedding/model.ts";
 import { type MeaningIndex, withoutLinks } from "./meaning-index.ts";

@@ -1,4 +1,4 @@
-import type { Doubt, SearchMethod } from "../../ticket/searches.ts";
+import type { Doubt, SearchMethod } from "../../ticket/facts/index.ts";
 import type { Article } from "../article.ts";
 import type { Vector } from "../embedding/model.ts";
 import type { Hit, Scope } from "./word-index.ts";

@@ -16,7 +16,7 @@ export interface WordHit extends Hit {
   /** The query's terms that the article holds. */
   matched: string[];
   /** How surely the article is about the query, comparable between libraries. */
-  conviction: number;
+  relevance: number;
 }
 
 /** Which articles a search may return. */
@@ -132,7 +132,7 @@ export function createWordIndex(articles: readonly Article[]): WordIndex {
       const shared = { title: title.filter((term) => asked.has(term)), text: text.filter((term) => asked.has(term)) };
       const held = new Set([...shared.title, ...shared.text]);
       const matched = terms.filter((term) => held.has(term));
-      return passage ? [{ article, passage, score, matched, conviction: convictionOf(terms, entry, shared) }] : [];
+      return passage ? [{ article, passage, score, matched, relevance: convictionOf(terms, entry, shared) }] : [];
     });
   }
 

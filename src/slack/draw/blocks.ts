@@ -7,7 +7,7 @@ import type {
   PlainTextElement,
   SectionBlock,
 } from "@slack/types";
-import { clipped } from "../../ticket/words.ts";
+import { clipped } from "../../common/words.ts";
 import { escaped, fitted } from "../mrkdwn.ts";
 
 const TEXT_LIMIT = 3_000;

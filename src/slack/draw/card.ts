@@ -1,20 +1,18 @@
 import type { KnownBlock } from "@slack/types";
-import { answerOf } from "../../ticket/answer.ts";
-import { boardOf } from "../../ticket/board.ts";
-import { isProposal, openEscalations } from "../../ticket/escalation.ts";
-import { isRevivable, NON_REQUEST_WORDS } from "../../ticket/no-request.ts";
-import { hasOwnMessage } from "../../ticket/posts.ts";
-import { isCoordinated, progressOf, type TaskProgress } from "../../ticket/progress.ts";
-import { currentRuns, isActive, isDelegation } from "../../ticket/runs.ts";
-import { isClosed, reportsOf, statusOf, type Ticket } from "../../ticket/state.ts";
-import { describeUsage } from "../../ticket/usage.ts";
-import { refOf } from "../../ticket/view.ts";
-import { listed } from "../../ticket/words.ts";
+import { listed } from "../../common/words.ts";
+import { isProposal } from "../../ticket/actions/index.ts";
+import { describeUsage } from "../../ticket/budget/index.ts";
+import { rulesOf } from "../../ticket/escalations/index.ts";
+import { boardOf, reportsOf } from "../../ticket/facts/index.ts";
+import { isRevivable, NON_REQUEST_WORDS } from "../../ticket/intake/index.ts";
+import { currentRuns, isActive, isDelegation, openEscalations } from "../../ticket/lookups.ts";
+import { isClosed, statusOf, type Ticket } from "../../ticket/state.ts";
+import { answerOf, isCoordinated, progressOf, refOf, type TaskProgress } from "../../ticket/views/index.ts";
 import { escaped } from "../mrkdwn.ts";
 import { blockquote, button, buttonRow, context, section, sections } from "./blocks.ts";
 import { ASKING, askBlocks, decisionButtons, outcomeOf } from "./escalation.ts";
 import { actionsBlocks, findingsBlocks } from "./findings.ts";
-import { customerSuffix, type Drawing, type Scene } from "./render-context.ts";
+import { customerSuffix, type Drawing, type RenderContext } from "./render-context.ts";
 
 export const CARD_BUTTONS = {
   helped: "helped",
@@ -26,11 +24,11 @@ export const CARD_BUTTONS = {
 const DRAFT_LENGTH = 6_000;
 const HISTORY_LENGTH = 700;
 
-export function drawCard(scene: Scene): Drawing {
-  const { ticketId, ticket } = scene;
+export function drawCard(rendering: RenderContext): Drawing {
+  const { ticketId, ticket } = rendering;
   const ref = refOf(ticketId);
-  const { icon, words } = headline(scene);
-  const body = bodyOf(scene);
+  const { icon, words } = headline(rendering);
+  const body = bodyOf(rendering);
   const cut = body.some((block) => block.type === "section" && block.text?.text.endsWith("…"));
   const shortened = cut ? [`Shortened: \`backline show ${ref}\` has it all`] : [];
   return {
@@ -39,13 +37,16 @@ export function drawCard(scene: Scene): Drawing {
     blocks: [
       ...body,
       ...planOf(ticket),
-      ...historyOf(scene),
-      context([ref, ...notesOn(scene), ...shortened].join(" · ")),
+      ...historyOf(rendering),
+      context([ref, ...notesOn(rendering), ...shortened].join(" · ")),
     ],
   };
 }
 
-export function headline({ ticket, paused }: Pick<Scene, "ticket" | "paused">): { icon: string; words: string } {
+export function headline({ ticket, paused }: Pick<RenderContext, "ticket" | "paused">): {
+  icon: string;
+  words: string;
+} {
   switch (statusOf(ticket)) {
     case "working": {
       if (paused) return { icon: ":double_vertical_bar:", words: "Waiting until Backline is resumed" };
@@ -63,7 +64,7 @@ export function headline({ ticket, paused }: Pick<Scene, "ticket" | "paused">): 
       return { icon: ":white_check_mark:", words: isByRules(ticket) ? "Likely answer" : "Answered" };
     case "escalated": {
       const open = openEscalations(ticket);
-      const onCard = open.find((escalation) => !hasOwnMessage(escalation));
+      const onCard = open.find((escalation) => !rulesOf(escalation).hasOwnMessage);
       if (onCard) return ASKING[onCard.kind];
       const approval = open.some(({ kind }) => kind === "approval");
       return { icon: ":hourglass:", words: approval ? "Waiting for approval" : "Waiting for an answer" };
@@ -81,24 +82,24 @@ function isByRules(ticket: Ticket): boolean {
   return reportsOf(ticket).some(({ report }) => report.engine === "rules");
 }
 
-function bodyOf(scene: Scene): KnownBlock[] {
-  const { ticket } = scene;
+function bodyOf(rendering: RenderContext): KnownBlock[] {
+  const { ticket } = rendering;
   const status = statusOf(ticket);
   const answer = answerOf(ticket);
   const asks = openEscalations(ticket)
-    .filter((escalation) => !hasOwnMessage(escalation))
-    .flatMap((escalation) => [...askBlocks(scene, escalation), ...decisionButtons(scene, escalation)]);
+    .filter((escalation) => !rulesOf(escalation).hasOwnMessage)
+    .flatMap((escalation) => [...askBlocks(rendering, escalation), ...decisionButtons(rendering, escalation)]);
 
   if (status === "working") return asks;
   if (isRevivable(ticket))
-    return buttonRow([button(CARD_BUTTONS.treatAsTicket, "Treat as a ticket", String(scene.ticketId))]);
+    return buttonRow([button(CARD_BUTTONS.treatAsTicket, "Treat as a ticket", String(rendering.ticketId))]);
   if (ticket.cancellation !== null)
     return [section(escaped(ticket.cancellation)), ...asks, ...actionsBlocks(answer.actions)];
   if (status === "resolved")
-    return [...resolutionOf(ticket), ...actionsBlocks(answer.actions), ...buttonsOf(scene, false)];
+    return [...resolutionOf(ticket), ...actionsBlocks(answer.actions), ...buttonsOf(rendering, false)];
 
   // The sides of a conflict are its findings.
-  if (openEscalations(ticket).some(({ kind }) => kind === "conflict")) return [...asks, ...buttonsOf(scene, false)];
+  if (openEscalations(ticket).some(({ kind }) => kind === "conflict")) return [...asks, ...buttonsOf(rendering, false)];
 
   const draftTitle = status === "answered" ? "*Draft reply*" : "*Draft reply*, to send once approved";
   return [
@@ -106,7 +107,7 @@ function bodyOf(scene: Scene): KnownBlock[] {
     ...actionsBlocks(answer.actions),
     ...findingsBlocks(answer),
     ...(answer.draft ? sections(`${draftTitle}\n${blockquote(answer.draft)}`, DRAFT_LENGTH) : []),
-    ...buttonsOf(scene, answer.findings.length > 0 && asks.length === 0),
+    ...buttonsOf(rendering, answer.findings.length > 0 && asks.length === 0),
   ];
 }
 
@@ -116,7 +117,7 @@ function resolutionOf({ resolution }: Ticket): KnownBlock[] {
   return [section(text ? `<@${by}> wrote:\n${blockquote(text)}` : `<@${by}> has this. Backline will stay out of it.`)];
 }
 
-function buttonsOf({ ticketId, ticket }: Scene, isAnswer: boolean): KnownBlock[] {
+function buttonsOf({ ticketId, ticket }: RenderContext, isAnswer: boolean): KnownBlock[] {
   const value = String(ticketId);
   return buttonRow([
     ...(isAnswer ? [button(CARD_BUTTONS.helped, "Helped", value), button(CARD_BUTTONS.wrong, "Wrong…", value)] : []),
@@ -148,20 +149,20 @@ function planOf(ticket: Ticket): KnownBlock[] {
 }
 
 /** The latest decisions and feedback. A resolution has its own place above. */
-function historyOf(scene: Scene): KnownBlock[] {
-  const { confirmedBy, escalations, feedback } = scene.ticket;
+function historyOf(rendering: RenderContext): KnownBlock[] {
+  const { confirmedBy, escalations, feedback } = rendering.ticket;
   const lines = [
     ...(confirmedBy ? [`<@${confirmedBy}> made this a ticket.`] : []),
     ...escalations.flatMap((escalation) => {
       const type = escalation.decided?.decision.type;
-      return type && type !== "resolve" && type !== "take_over" ? [outcomeOf(scene, escalation)] : [];
+      return type && type !== "resolve" && type !== "take_over" ? [outcomeOf(rendering, escalation)] : [];
     }),
     ...feedback.map(({ by, helped }) => `<@${by.id}> ${helped ? "found this helpful" : "says that this is wrong"}.`),
   ];
   return lines.length > 0 ? [context(lines.slice(-4).join("\n"), HISTORY_LENGTH)] : [];
 }
 
-function notesOn({ ticket, usage }: Scene): string[] {
+function notesOn({ ticket, usage }: RenderContext): string[] {
   const status = statusOf(ticket);
   if (status === "working") return [];
 

@@ -1,17 +1,22 @@
 import type { Button, KnownBlock } from "@slack/types";
-import { answerOf } from "../../ticket/answer.ts";
-import { actionsUnder, remedyOf } from "../../ticket/approval.ts";
-import { isConfirmation } from "../../ticket/confirmation.ts";
-import { DECISIONS, mayRedirect } from "../../ticket/decisions.ts";
-import { type Decision, type Escalation, type EscalationOf, escalationsOfKind } from "../../ticket/escalation.ts";
-import { describeAction } from "../../ticket/report.ts";
-import { describeUsage } from "../../ticket/usage.ts";
-import { capitalised, clipped, listed, oneLine } from "../../ticket/words.ts";
+import { capitalised, clipped, listed, oneLine } from "../../common/words.ts";
+import { actionsUnder, describeAction, isProposal, remedyOf } from "../../ticket/actions/index.ts";
+import { describeUsage } from "../../ticket/budget/index.ts";
+import {
+  type Decision,
+  type Escalation,
+  type EscalationOf,
+  mayRedirect,
+  rulesOf,
+} from "../../ticket/escalations/index.ts";
+import { isConfirmation } from "../../ticket/intake/index.ts";
+import { escalationsOfKind } from "../../ticket/lookups.ts";
+import { answerOf } from "../../ticket/views/index.ts";
 import { escaped } from "../mrkdwn.ts";
 import { blockquote, bullets, button, buttonRow, context, inline, LABEL_LIMIT, section } from "./blocks.ts";
 import { actionsBlocks, factsBlocks, findingsBlocks } from "./findings.ts";
-import type { Scene } from "./render-context.ts";
-import { callBlocks, callProgress } from "./tool-call.ts";
+import type { RenderContext } from "./render-context.ts";
+import { callBlocks, callIn, callProgress } from "./tool-call.ts";
 
 const LENGTH = { reason: 1_000, side: 600, facts: 2_500, words: 300 };
 
@@ -35,17 +40,20 @@ const BUTTONS: Record<Decision["type"], [text: string, style?: Button["style"]]>
   redirect: ["Send to a specialist"],
 };
 
-export function decisionButtons({ ticketId, ticket }: Scene, { id, kind, status }: Escalation): KnownBlock[] {
-  const offered = status === "open" ? DECISIONS[kind].filter((type) => type !== "redirect" || mayRedirect(ticket)) : [];
+export function decisionButtons({ ticketId, ticket }: RenderContext, escalation: Escalation): KnownBlock[] {
+  const { id, status } = escalation;
+  const offered =
+    status === "open" ? rulesOf(escalation).decisions.filter((type) => type !== "redirect" || mayRedirect(ticket)) : [];
   return buttonRow(offered.map((type) => button(type, BUTTONS[type][0], `${ticketId}:${id}`, BUTTONS[type][1])));
 }
 
 /** What is being asked of the person. */
-export function askBlocks({ ticket, usage }: Scene, escalation: Escalation): KnownBlock[] {
+export function askBlocks({ ticket, usage }: RenderContext, escalation: Escalation): KnownBlock[] {
   const reason = escaped(escalation.reason);
   switch (escalation.kind) {
     case "approval": {
-      if (escalation.call) return callBlocks(escalation.reason, escalation.call);
+      const call = callIn(escalation);
+      if (call) return callBlocks(escalation.reason, call);
       const decided = escalation.status === "decided";
       return decided
         ? actionsBlocks(actionsUnder(ticket, escalation))
@@ -76,17 +84,21 @@ export function askBlocks({ ticket, usage }: Scene, escalation: Escalation): Kno
 }
 
 /** What is known, so that nobody starts again from nothing. A message names the articles, and a form quotes them. */
-export function evidenceBlocks(scene: Scene, escalation: Escalation, where: "message" | "form"): KnownBlock[] {
+export function evidenceBlocks(
+  rendering: RenderContext,
+  escalation: Escalation,
+  where: "message" | "form",
+): KnownBlock[] {
   const passages = where === "form";
   if (escalation.kind === "conflict" && !passages) return [];
-  if (escalation.kind !== "approval") return findingsBlocks({ ...answerOf(scene.ticket), draft: null }, passages);
-  if (escalation.call) return cautions(scene, escalation);
+  if (escalation.kind !== "approval") return findingsBlocks({ ...answerOf(rendering.ticket), draft: null }, passages);
+  if (!isProposal(escalation)) return cautions(rendering, escalation);
   const why = factsBlocks("*Why*", escalation.facts, { length: LENGTH.facts, quotes: () => passages });
-  return [...why, ...cautions(scene, escalation)];
+  return [...why, ...cautions(rendering, escalation)];
 }
 
 /** What an approver would be sorry to have missed. */
-function cautions({ ticket }: Scene, approval: EscalationOf<"approval">): KnownBlock[] {
+function cautions({ ticket }: RenderContext, approval: EscalationOf<"approval">): KnownBlock[] {
   const rejection = escalationsOfKind(ticket, "approval").findLast(({ decided, openedAt }) => {
     return decided?.decision.type === "reject" && openedAt < approval.openedAt;
   });
@@ -99,7 +111,7 @@ function cautions({ ticket }: Scene, approval: EscalationOf<"approval">): KnownB
 }
 
 /** How a closed escalation ended, and by whose hand. */
-export function outcomeOf({ ticket }: Pick<Scene, "ticket">, escalation: Escalation): string {
+export function outcomeOf({ ticket }: Pick<RenderContext, "ticket">, escalation: Escalation): string {
   const { status, decided, withdrawnBecause } = escalation;
   if (status === "expired") return "Expired: nobody answered in time.";
   if (!decided) return `Withdrawn. ${escaped(withdrawnBecause ?? "")}`;
@@ -111,9 +123,9 @@ export function outcomeOf({ ticket }: Pick<Scene, "ticket">, escalation: Escalat
     case "answer":
       return `${who} answered ${quoted(decision.text)}.`;
     case "approve": {
-      if (escalation.kind === "approval" && escalation.call)
-        return `Approved by ${who}. ${callProgress(ticket, escalation, escalation.call)}`;
-      const ending = remedyOf(ticket, escalation.id)?.ending;
+      const [call, remedy] = [callIn(escalation), remedyOf(ticket, escalation.id)];
+      if (call) return `Approved by ${who}. ${callProgress(call, remedy)}`;
+      const ending = remedy?.ending;
       const lapsed = ending && ending !== "finished" && ending !== "by_hand";
       return lapsed ? `Approved by ${who}, but things changed first, so the approval lapsed.` : `Approved by ${who}.`;
     }

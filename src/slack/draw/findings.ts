@@ -1,8 +1,8 @@
 import type { KnownBlock } from "@slack/types";
-import { type Answer, describeTracked, type Finding } from "../../ticket/answer.ts";
-import type { TrackedAction } from "../../ticket/approval.ts";
-import type { Fact } from "../../ticket/report.ts";
-import { capitalised } from "../../ticket/words.ts";
+import { capitalised } from "../../common/words.ts";
+import type { TrackedAction } from "../../ticket/actions/index.ts";
+import type { Fact } from "../../ticket/facts/index.ts";
+import { type Answer, describeTracked, type Finding } from "../../ticket/views/index.ts";
 import { escaped } from "../mrkdwn.ts";
 import { blockquote, bullets, context, inline, section } from "./blocks.ts";
 import { sourcesLine } from "./sources.ts";

@@ -1,22 +1,31 @@
 import type { InputBlock, ModalView } from "@slack/types";
-import type { Tier } from "../../ticket/authority.ts";
-import { amountFault, usualGrant } from "../../ticket/decisions.ts";
-import { type Decision, type Escalation, isProposal, openEscalations } from "../../ticket/escalation.ts";
-import { formatMoney, money, unitsOf } from "../../ticket/money.ts";
-import type { Action } from "../../ticket/report.ts";
+import { capitalised, listed } from "../../common/words.ts";
+import {
+  type Action,
+  amountFault,
+  formatMoney,
+  isProposal,
+  kindOf,
+  type Money,
+  money,
+  type Tier,
+  unitsOf,
+} from "../../ticket/actions/index.ts";
+import { usualGrant } from "../../ticket/budget/index.ts";
+import type { Decision, Escalation } from "../../ticket/escalations/index.ts";
+import { openEscalations } from "../../ticket/lookups.ts";
 import type { Ticket } from "../../ticket/state.ts";
-import { refOf } from "../../ticket/view.ts";
-import { capitalised, listed } from "../../ticket/words.ts";
+import { refOf } from "../../ticket/views/index.ts";
 import { blockquote, context, label, section } from "./blocks.ts";
 import { askBlocks, evidenceBlocks } from "./escalation.ts";
 import { lineInput, numberInput, paragraphInput, radioInput, selectInput } from "./inputs.ts";
-import { customerSuffix, type Scene } from "./render-context.ts";
+import { customerSuffix, type RenderContext } from "./render-context.ts";
 
 export const DECISION_FORM = "decision";
 
 const TICKET_LENGTH = 700;
 
-export interface Sitting {
+export interface OpenDecision {
   ticket: Ticket;
   escalation: Escalation;
   tiers: readonly Tier[];
@@ -28,10 +37,10 @@ type Reading = Decision | { errors: Record<string, string> };
 
 interface Form {
   verb: string;
-  inputs(sitting: Sitting): InputBlock[];
+  inputs(open: OpenDecision): InputBlock[];
   /** Something to know before submitting. */
-  note?(sitting: Sitting): string | undefined;
-  read(values: Values, sitting: Sitting): Reading;
+  note?(open: OpenDecision): string | undefined;
+  read(values: Values, open: OpenDecision): Reading;
 }
 
 const GRANTS = {
@@ -42,16 +51,20 @@ const GRANTS = {
   delegations: "More specialist tasks",
 };
 
-function refundsIn({ escalation }: Sitting): { name: string; refund: Action & { type: "refund" } }[] {
-  const refunds = escalation.kind === "approval" ? escalation.actions.filter((action) => action.type === "refund") : [];
-  return refunds.map((refund, index) => ({ name: `amount_${index + 1}`, refund }));
+/** The actions that pay something out. Each gets an input, so that the approver can lower it. */
+function paymentsIn({ escalation }: OpenDecision): { name: string; action: Action; noun: string; amount: Money }[] {
+  const payments = (escalation.kind === "approval" ? escalation.actions : []).flatMap((action) => {
+    const { amount } = kindOf(action);
+    return amount ? [{ action, noun: amount.noun, amount: amount.of(action) }] : [];
+  });
+  return payments.map((payment, index) => ({ ...payment, name: `amount_${index + 1}` }));
 }
 
-function choicesIn({ escalation }: Sitting): string[] {
+function choicesIn({ escalation }: OpenDecision): string[] {
   return escalation.kind === "question" ? escalation.choices : [];
 }
 
-function approvalAtStake({ ticket }: Sitting): string | undefined {
+function approvalAtStake({ ticket }: OpenDecision): string | undefined {
   const waiting = openEscalations(ticket).some(({ kind }) => kind === "approval");
   return waiting ? "This also withdraws the approval that is waiting, so decide on that first." : undefined;
 }
@@ -59,42 +72,44 @@ function approvalAtStake({ ticket }: Sitting): string | undefined {
 export const FORMS: Record<Decision["type"], Form> = {
   answer: {
     verb: "Answer",
-    inputs(sitting) {
-      const [field, choices] = [{ name: "answer", label: "Your answer" }, choicesIn(sitting)];
+    inputs(open) {
+      const [field, choices] = [{ name: "answer", label: "Your answer" }, choicesIn(open)];
       return [choices.length > 0 ? radioInput(field, choices) : paragraphInput(field)];
     },
-    read({ answer = "" }, sitting) {
-      const choices = choicesIn(sitting);
+    read({ answer = "" }, open) {
+      const choices = choicesIn(open);
       return { type: "answer", text: choices.length > 0 ? (choices[Number(answer)] ?? "") : answer };
     },
   },
 
   approve: {
     verb: "Approve",
-    inputs: (sitting) =>
-      refundsIn(sitting).map(({ name, refund: { target, amount } }) => {
+    inputs: (open) =>
+      paymentsIn(open).map(({ name, noun, amount, action: { target } }) => {
         const hint = `You can lower it, but not go above ${formatMoney(amount)}.`;
         return numberInput(
-          { name, label: `Refund on ${target}, in ${amount.currency.toUpperCase()}`, hint },
+          { name, label: `${capitalised(noun)} on ${target}, in ${amount.currency.toUpperCase()}`, hint },
           String(unitsOf(amount)),
           true,
         );
       }),
     note({ ticket, escalation }) {
       if (!isProposal(escalation)) return "Backline makes this call once, and cannot undo it.";
-      return ticket.canAct
+      if (ticket.performs.length === 0)
+        return "Backline can only read your billing, so a person must then do this there.";
+      return escalation.actions.every(({ type }) => ticket.performs.includes(type))
         ? "Backline reads the account again, then carries this out at once."
-        : "Backline can only read your billing, so a person must then do this there.";
+        : "Backline cannot do this in your billing, so a person must then do it there.";
     },
-    read(values, sitting) {
+    read(values, open) {
       const amounts: Record<string, number> = {};
-      for (const { name, refund } of refundsIn(sitting)) {
+      for (const { name, action, amount: proposed } of paymentsIn(open)) {
         const typed = Number(values[name]);
-        const amount = money(typed, refund.amount.currency);
+        const amount = money(typed, proposed.currency);
         const fault =
-          amountFault(refund, amount.minor) ?? (unitsOf(amount) === typed ? undefined : "That has too many decimals.");
+          amountFault(action, amount.minor) ?? (unitsOf(amount) === typed ? undefined : "That has too many decimals.");
         if (fault) return { errors: { [name]: fault } };
-        amounts[refund.target] = amount.minor;
+        amounts[action.target] = amount.minor;
       }
       return { type: "approve", amounts };
     },
@@ -124,7 +139,7 @@ export const FORMS: Record<Decision["type"], Form> = {
       return [
         numberInput(
           { name: "amount", label: GRANTS[escalation.cause] },
-          String(usualGrant(ticket, escalation)),
+          String(usualGrant(ticket, escalation.cause)),
           decimals,
         ),
       ];
@@ -136,7 +151,7 @@ export const FORMS: Record<Decision["type"], Form> = {
   take_over: {
     verb: "Take over",
     inputs: () => [],
-    note: (sitting) => approvalAtStake(sitting) ?? "The ticket becomes yours, and Backline stays out of it.",
+    note: (open) => approvalAtStake(open) ?? "The ticket becomes yours, and Backline stays out of it.",
     read: () => ({ type: "take_over" }),
   },
 
@@ -185,11 +200,11 @@ export const FORMS: Record<Decision["type"], Form> = {
 };
 
 /** The decision comes first, and the ticket and the evidence after it. */
-export function decisionForm(scene: Scene, type: Decision["type"], sitting: Sitting): ModalView {
-  const { ticketId, ticket } = scene;
-  const { escalation } = sitting;
+export function decisionForm(rendering: RenderContext, type: Decision["type"], open: OpenDecision): ModalView {
+  const { ticketId, ticket } = rendering;
+  const { escalation } = open;
   const form = FORMS[type];
-  const note = form.note?.(sitting);
+  const note = form.note?.(open);
   return {
     type: "modal",
     callback_id: DECISION_FORM,
@@ -198,12 +213,12 @@ export function decisionForm(scene: Scene, type: Decision["type"], sitting: Sitt
     submit: label(form.verb),
     close: label("Cancel"),
     blocks: [
-      ...askBlocks(scene, escalation),
-      ...form.inputs(sitting),
+      ...askBlocks(rendering, escalation),
+      ...form.inputs(open),
       ...(note ? [context(note)] : []),
       { type: "divider" },
       section(`*The ticket*${customerSuffix(ticket)}\n${blockquote(ticket.text)}`, TICKET_LENGTH),
-      ...evidenceBlocks(scene, escalation, "form"),
+      ...evidenceBlocks(rendering, escalation, "form"),
     ],
   };
 }

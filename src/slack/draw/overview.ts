@@ -1,10 +1,11 @@
 import type { HomeView, KnownBlock } from "@slack/types";
-import { authorityGap, type Tier } from "../../ticket/authority.ts";
-import { type Escalation, openEscalations } from "../../ticket/escalation.ts";
+import { counted, oneLine } from "../../common/words.ts";
+import { authorityGap, type Tier } from "../../ticket/actions/index.ts";
+import { describeUsage } from "../../ticket/budget/index.ts";
+import type { Escalation } from "../../ticket/escalations/index.ts";
+import { openEscalations } from "../../ticket/lookups.ts";
 import { statusOf, type Ticket } from "../../ticket/state.ts";
-import { describeUsage } from "../../ticket/usage.ts";
-import { refOf } from "../../ticket/view.ts";
-import { counted, oneLine } from "../../ticket/words.ts";
+import { refOf } from "../../ticket/views/index.ts";
 import type { Identity } from "../identity.ts";
 import type { Overview } from "../inbox.ts";
 import { escaped } from "../mrkdwn.ts";

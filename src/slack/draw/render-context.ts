@@ -1,15 +1,15 @@
 import type { KnownBlock } from "@slack/types";
-import { GUESS_WORDS } from "../../ticket/customer.ts";
+import { clipped } from "../../common/words.ts";
+import type { Usage } from "../../ticket/budget/index.ts";
+import { GUESS_WORDS, threadOf } from "../../ticket/intake/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
-import type { Usage } from "../../ticket/usage.ts";
-import { clipped } from "../../ticket/words.ts";
 import type { Approvers } from "../approvers.ts";
 import type { Identity } from "../identity.ts";
 import { forwardedAuthor } from "../message-text.ts";
 import { escaped } from "../mrkdwn.ts";
 
 /** All that a message or a form is drawn from. */
-export interface Scene {
+export interface RenderContext {
   ticketId: number;
   ticket: Ticket;
   usage: Usage;
@@ -37,6 +37,7 @@ function accountSuffix({ customer }: Ticket): string {
   return ` · ${escaped(clipped(customer.customer.name, 100))}${how}`;
 }
 
-export function threadLink({ slack }: Ticket, { url }: Identity, text: string): string {
-  return slack ? `<${url}archives/${slack.channel}/p${slack.ts.replace(".", "")}|${text}>` : text;
+export function threadLink(ticket: Ticket, { url }: Identity, text: string): string {
+  const thread = threadOf(ticket);
+  return thread ? `<${url}archives/${thread.channel}/p${thread.ts.replace(".", "")}|${text}>` : text;
 }

@@ -1,4 +1,4 @@
-import { type Fact, sourceLabel } from "../../ticket/report.ts";
+import { type Fact, sourceLabel } from "../../ticket/facts/index.ts";
 import { escaped } from "../mrkdwn.ts";
 
 const MAX_URL_LENGTH = 500;

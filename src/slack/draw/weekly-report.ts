@@ -7,7 +7,7 @@ import type { Message } from "./messages.ts";
 const SECTION_LENGTH = 2_000;
 
 /** The plain form has the chart as lines of text, for a Slack that refuses the chart block. */
-export function reportMessage({ title, verdict, sections, chart, footnote }: Digest, name: string): Message {
+export function weeklyReportMessage({ title, verdict, sections, chart, footnote }: Digest, name: string): Message {
   const key = `report-${name}`;
   const listing = (heading: string, lines: readonly string[]): KnownBlock =>
     section([`*${heading}*`, ...bullets(lines)].join("\n"), SECTION_LENGTH);

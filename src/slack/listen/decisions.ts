@@ -1,24 +1,23 @@
 import type { App, BlockButtonAction, ViewResponseAction } from "@slack/bolt";
-import { authorityGap } from "../../ticket/authority.ts";
-import { DECISIONS } from "../../ticket/decisions.ts";
-import { type Decision, findEscalation } from "../../ticket/escalation.ts";
+import { authorityGap } from "../../ticket/actions/index.ts";
+import { DECISION_TYPES, type Decision } from "../../ticket/escalations/index.ts";
+import { findEscalation } from "../../ticket/lookups.ts";
 import type { Slack } from "../delivery.ts";
 import { notice, section } from "../draw/blocks.ts";
 import { outcomeOf } from "../draw/escalation.ts";
-import { DECISION_FORM, decisionForm, FORMS, type Sitting } from "../draw/forms.ts";
+import { DECISION_FORM, decisionForm, FORMS, type OpenDecision } from "../draw/forms.ts";
 import type { Inbox } from "../inbox.ts";
 import { mayWorkOn, personOf, type SlackUser, valuesOf } from "./people.ts";
 
-const TYPES: readonly Decision["type"][] = Object.values(DECISIONS).flat();
 const OUTSIDER = "Only people in this organisation can do this.";
 
 export function listenForDecisions(app: App, slack: Slack, inbox: Inbox): void {
   /** Nothing that a click or a form says is trusted beyond these ids: state and permission are read afresh. */
-  async function sit(
+  async function decisionAt(
     address: string,
     type: Decision["type"],
     user: SlackUser,
-  ): Promise<(Sitting & { ticketId: number }) | undefined> {
+  ): Promise<(OpenDecision & { ticketId: number }) | undefined> {
     const [number, escalationId = ""] = address.split(":");
     const ticketId = Number(number);
     const ticket = Number.isSafeInteger(ticketId) ? await inbox.load(ticketId) : undefined;
@@ -38,10 +37,10 @@ export function listenForDecisions(app: App, slack: Slack, inbox: Inbox): void {
   }
 
   async function openForm(type: Decision["type"], body: BlockButtonAction, address: string): Promise<void> {
-    const sitting = await sit(address, type, body.user);
-    if (!sitting) return;
+    const open = await decisionAt(address, type, body.user);
+    if (!open) return;
 
-    const { ticketId, ticket, escalation, tiers } = sitting;
+    const { ticketId, ticket, escalation, tiers } = open;
     const refusal =
       escalation.status === "open" &&
       escalation.kind === "approval" &&
@@ -58,8 +57,8 @@ export function listenForDecisions(app: App, slack: Slack, inbox: Inbox): void {
       return tellPrivately(body, refusal);
     }
 
-    const scene = { ticketId, ticket, usage: await inbox.usage(ticketId), slack };
-    const view = escalation.status === "open" ? decisionForm(scene, type, sitting) : tooLate(sitting);
+    const rendering = { ticketId, ticket, usage: await inbox.usage(ticketId), slack };
+    const view = escalation.status === "open" ? decisionForm(rendering, type, open) : tooLate(open);
     await slack.client.views.open({ trigger_id: body.trigger_id, view });
   }
 
@@ -68,7 +67,7 @@ export function listenForDecisions(app: App, slack: Slack, inbox: Inbox): void {
     await slack.client.chat.postEphemeral({ channel: channel.id, thread_ts: message?.thread_ts, user: user.id, text });
   }
 
-  for (const type of TYPES) {
+  for (const type of DECISION_TYPES) {
     app.action<BlockButtonAction>(type, async ({ ack, body, action }) => {
       await ack();
       await openForm(type, body, action.value ?? "");
@@ -83,18 +82,18 @@ export function listenForDecisions(app: App, slack: Slack, inbox: Inbox): void {
       return { response_action: "update", view: notice("Not done", [section(reason)]) };
     };
 
-    const type = TYPES.find((known) => view.private_metadata.endsWith(`:${known}`));
-    const sitting = type && (await sit(view.private_metadata, type, body.user));
-    if (!type || !sitting) return ack(refuse(OUTSIDER));
+    const type = DECISION_TYPES.find((known) => view.private_metadata.endsWith(`:${known}`));
+    const open = type && (await decisionAt(view.private_metadata, type, body.user));
+    if (!type || !open) return ack(refuse(OUTSIDER));
 
-    const decision = FORMS[type].read(valuesOf(view), sitting);
+    const decision = FORMS[type].read(valuesOf(view), open);
     if ("errors" in decision) return ack({ response_action: "errors", errors: decision.errors });
 
     const {
       ticketId,
       tiers,
       escalation: { id: escalationId },
-    } = sitting;
+    } = open;
     const change = await inbox.submit(ticketId, {
       type: "Decide",
       escalationId,
@@ -106,14 +105,14 @@ export function listenForDecisions(app: App, slack: Slack, inbox: Inbox): void {
       if (event.type === "EscalationDecided") return ack();
       if (event.type === "DecisionRefused") return ack(refuse(event.reason));
     }
-    const { ticket } = change ?? sitting;
+    const { ticket } = change ?? open;
     return ack({
       response_action: "update",
-      view: tooLate({ ticket, escalation: findEscalation(ticket, escalationId) ?? sitting.escalation }),
+      view: tooLate({ ticket, escalation: findEscalation(ticket, escalationId) ?? open.escalation }),
     });
   });
 }
 
-function tooLate({ ticket, escalation }: Pick<Sitting, "ticket" | "escalation">): ReturnType<typeof notice> {
+function tooLate({ ticket, escalation }: Pick<OpenDecision, "ticket" | "escalation">): ReturnType<typeof notice> {
   return notice("No longer waiting", [section(`${outcomeOf({ ticket }, escalation)}\nNothing more has been done.`)]);
 }

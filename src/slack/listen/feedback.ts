@@ -1,7 +1,8 @@
 import type { App, BlockButtonAction } from "@slack/bolt";
 import type { ModalView } from "@slack/types";
+import { threadOf } from "../../ticket/intake/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
-import { refOf } from "../../ticket/view.ts";
+import { refOf } from "../../ticket/views/index.ts";
 import type { Slack } from "../delivery.ts";
 import { label } from "../draw/blocks.ts";
 import { CARD_BUTTONS } from "../draw/card.ts";
@@ -40,7 +41,8 @@ export function listenToCards(app: App, slack: Slack, inbox: Inbox): void {
     await inbox.submit(ticketId, { type: "GiveFeedback", by: personOf(user), helped: true, reason: null });
     return undefined;
   });
-  onPress(CARD_BUTTONS.treatAsTicket, async (_, { slack: thread }, user) => {
+  onPress(CARD_BUTTONS.treatAsTicket, async (_, ticket, user) => {
+    const thread = threadOf(ticket);
     if (thread) await inbox.treatAsTicket(thread, user.id);
     return undefined;
   });

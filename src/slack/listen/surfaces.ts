@@ -1,9 +1,9 @@
 import type { App, MessageShortcut } from "@slack/bolt";
-import type { Person } from "../../ticket/escalation.ts";
+import type { Person } from "../../ticket/escalations/index.ts";
 import type { Slack } from "../delivery.ts";
 import { notice, section } from "../draw/blocks.ts";
 import { homeView, statusText } from "../draw/overview.ts";
-import { reportMessage } from "../draw/weekly-report.ts";
+import { weeklyReportMessage } from "../draw/weekly-report.ts";
 import type { Inbox } from "../inbox.ts";
 import { messageFiles } from "../message-files.ts";
 import { messageText } from "../message-text.ts";
@@ -60,7 +60,7 @@ export function listenToSurfaces(app: App, slack: Slack, inbox: Inbox): void {
     if (word === "report" && internal) {
       // A busy week can take longer to add up than Slack waits for an acknowledgement.
       await ack();
-      const { full, plain } = reportMessage(
+      const { full, plain } = weeklyReportMessage(
         await inbox.report(rest.includes("last") ? "last_week" : "this_week"),
         "on-request",
       );

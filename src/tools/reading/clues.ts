@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { emailsIn, withoutEmails } from "../../ticket/words.ts";
+import { emailsIn, withoutEmails } from "../../common/emails.ts";
 import { domainOf, isAt, isServiceMailbox } from "./mailboxes.ts";
 import { type Addresses, type Message, readMessage } from "./message.ts";
 

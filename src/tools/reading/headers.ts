@@ -1,4 +1,4 @@
-import { emailsIn } from "../../ticket/words.ts";
+import { emailsIn } from "../../common/emails.ts";
 import { type Field, fieldOf, isForwardMark } from "./mail-clients.ts";
 
 export interface Headers {

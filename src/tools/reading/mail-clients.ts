@@ -1,7 +1,7 @@
 import EmailForwardParser from "email-forward-parser";
 import EmailReplyParser from "email-reply-parser";
 import { LRUCache } from "lru-cache";
-import { emailsIn } from "../../ticket/words.ts";
+import { emailsIn } from "../../common/emails.ts";
 
 // Two libraries know what mail clients write, in some twenty languages. They are asked about one short line at a time:
 // given a whole message, their patterns take minutes on a long one, and they drop whatever follows a sign-off.

@@ -115,7 +115,7 @@ function readBody(lines: readonly string[], headers: Headers | undefined, depth:
   }
 
   const inner = readBody(isQuoted ? below.map(unquoted) : below, earlier.headers, depth + 1);
-  const keepsNote = role === "exhibit" || inner.request === "";
+  const keepsNote = role === "pasted" || inner.request === "";
   const { addresses: outer } = note;
   const isForwarded = role === "forward" || outer.from.length === 0;
   return {
@@ -143,8 +143,8 @@ interface Surroundings {
   isQuoted: boolean;
 }
 
-/** History is context, and a forward is the request. An exhibit is part of the request, beside the words above it. */
-function roleOf(earlier: EarlierMessage, surroundings: Surroundings): "history" | "forward" | "exhibit" {
+/** History is context, and a forward is the request. A pasted message is part of the request, beside the words above it. */
+function roleOf(earlier: EarlierMessage, surroundings: Surroundings): "history" | "forward" | "pasted" {
   const { note, above, headers, isQuoted } = surroundings;
   const [sender = ""] = earlier.headers.from;
   const [writer] = note.addresses.from;
@@ -156,14 +156,14 @@ function roleOf(earlier: EarlierMessage, surroundings: Surroundings): "history" 
     if (deskDomains.includes(domainOf(sender))) return "history";
     if (note.request === "") return "forward";
     const isOutsider = deskDomains.some((domain) => !/(?:^|\.)slack\./.test(domain));
-    return isOutsider || isServiceMailbox(sender) ? "exhibit" : "forward";
+    return isOutsider || isServiceMailbox(sender) ? "pasted" : "forward";
   }
 
   if (note.request === "") return isQuoted && (headers || isServiceMailbox(sender)) ? "history" : "forward";
   if (headers?.mark === "reply") return "history";
-  if (/[:：]$/.test(note.request)) return "exhibit";
+  if (/[:：]$/.test(note.request)) return "pasted";
   const isEmail = headers !== undefined || readLetter(above, true).frame.length > 0;
-  return isEmail || isServiceMailbox(sender) ? "history" : "exhibit";
+  return isEmail || isServiceMailbox(sender) ? "history" : "pasted";
 }
 
 function readInlineAnswers(lines: readonly string[], isSignedAbove: boolean) {

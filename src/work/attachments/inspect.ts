@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { fileTypeFromBuffer } from "file-type";
 import { IMAGE_TOKENS, pdfTokens } from "../../agents/engines/prices.ts";
-import type { Content, MediaType } from "../../ticket/files.ts";
-import { storable } from "../../ticket/thread.ts";
+import type { Content, MediaType } from "../../ticket/intake/index.ts";
+import { storable } from "../../ticket/privacy/index.ts";
 import { measurePdf } from "./pdf.ts";
 
 const MAX_PDF_PAGES = 10;

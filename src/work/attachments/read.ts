@@ -1,6 +1,5 @@
 import { type FileHost, GONE } from "../../slack/file-host.ts";
-import { NEEDS_CLAUDE, readingsOf } from "../../ticket/attachments.ts";
-import type { Attachment, Content, Reading } from "../../ticket/files.ts";
+import { type Attachment, type Content, NEEDS_CLAUDE, type Reading, readingsOf } from "../../ticket/intake/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import { inspect, kindOf, sha256Of, skipped } from "./inspect.ts";
 

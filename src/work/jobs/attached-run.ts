@@ -1,11 +1,9 @@
 import type { Conversation } from "../../agents/conversation.ts";
-import { type Exhibit, exhibiting } from "../../agents/engines/attachments.ts";
+import { type ShownFile, withFilesShown } from "../../agents/engines/attachments.ts";
 import { type Role, type RunContext, runAgent } from "../../agents/loop.ts";
-import type { Ledger } from "../../agents/meter.ts";
-import { readingsOf } from "../../ticket/attachments.ts";
-import type { RunResult } from "../../ticket/events.ts";
-import type { Reading } from "../../ticket/files.ts";
-import type { Run } from "../../ticket/runs.ts";
+import type { Meter } from "../../agents/meter.ts";
+import { type Reading, readingsOf } from "../../ticket/intake/index.ts";
+import type { Run, RunResult } from "../../ticket/runs/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import { skipped } from "../attachments/inspect.ts";
 import { createReader } from "../attachments/read.ts";
@@ -35,7 +33,7 @@ export async function withAttachments(
   }
   const ticket = (run.kind === "triage" && (await record(await reader.readNew(claimed)))) || claimed;
 
-  async function exhibitOf(reading: Exhibit["reading"]): Promise<Exhibit[]> {
+  async function shownFileOf(reading: ShownFile["reading"]): Promise<ShownFile[]> {
     if (reading.kind === "text") return [{ reading }];
     const data = await reader.fetch(reading);
     if (typeof data !== "string") return [{ reading, data }];
@@ -45,41 +43,41 @@ export async function withAttachments(
 
   async function runShowing(role: Role, given: RunContext): Promise<RunResult> {
     const { claude } = given.engines;
-    if (!claude || role.foregone || given.engine !== "claude") return runAgent(role, given);
+    if (!claude || role.knownResult || given.engine !== "claude") return runAgent(role, given);
 
     const pinned = given.checkpoint && (given.checkpoint.shown ?? []);
     const wanted = readingsFor(run, ticket).filter(({ file }) => !pinned || pinned.includes(file.id));
-    let shown = (await Promise.all(wanted.map(exhibitOf))).flat();
+    let shown = (await Promise.all(wanted.map(shownFileOf))).flat();
     if (pinned) shown.sort((a, b) => pinned.indexOf(idOf(a)) - pinned.indexOf(idOf(b)));
 
-    const showing = exhibiting(claude, role.situation.team.prices, {
-      exhibits: () => shown,
+    const showing = withFilesShown(claude, role.situation.team.prices, {
+      files: () => shown,
       async withdraw(refused) {
-        shown = shown.filter((exhibit) => !refused.includes(exhibit));
+        shown = shown.filter((shownFile) => !refused.includes(shownFile));
         await record(refused.map(({ reading: { file } }) => ({ ...skipped("Claude could not take it"), file })));
       },
     });
     return runAgent(role, {
       ...resumable(given, shown.map(idOf)),
       engines: { ...given.engines, claude: showing },
-      ledger: pinning(given.ledger, () => shown.map(idOf)),
+      meter: pinning(given.meter, () => shown.map(idOf)),
     });
   }
 
   return { ticket, runAgent: runShowing };
 }
 
-function idOf({ reading }: Exhibit): string {
+function idOf({ reading }: ShownFile): string {
   return reading.file.id;
 }
 
 /** Each checkpoint says which files its conversation has been shown. */
-function pinning(ledger: Ledger, shown: () => string[]): Ledger {
+function pinning(meter: Meter, shown: () => string[]): Meter {
   const pinned = (conversation?: Conversation): Conversation | undefined =>
     conversation && { ...conversation, shown: shown() };
   return {
     async reserve(call, unsaved) {
-      const reservation = await ledger.reserve(call, pinned(unsaved));
+      const reservation = await meter.reserve(call, pinned(unsaved));
       if (reservation.kind !== "reserved") return reservation;
       return { ...reservation, settle: (charge, conversation) => reservation.settle(charge, pinned(conversation)) };
     },
@@ -93,7 +91,7 @@ function resumable(context: RunContext, available: readonly string[]): RunContex
 }
 
 /** Triage has the snippets in the ticket's text. A specialist has only its task, which may leave them out. */
-function readingsFor({ kind, task, betweenWaves }: Run, ticket: Ticket): Exhibit["reading"][] {
+function readingsFor({ kind, task, betweenWaves }: Run, ticket: Ticket): ShownFile["reading"][] {
   if (kind === "review" || kind === "relay" || betweenWaves) return [];
   return readingsOf(ticket)
     .filter((reading) => reading.kind !== "skipped")

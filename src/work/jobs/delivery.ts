@@ -1,13 +1,18 @@
-import type { PostsJob } from "../../../queues/jobs.ts";
+import type { JobData } from "../../../queues/jobs.ts";
 import { NotYet, RetryLater } from "../../common/errors.ts";
-import { deliverPost, type Slack } from "../../slack/delivery.ts";
+import { deliver, type Slack } from "../../slack/delivery.ts";
 import { messageFor } from "../../slack/draw/messages.ts";
 import { mayHaveLanded, rateLimitMs } from "../../slack/errors.ts";
 import { loadUsage } from "../../store/spend.ts";
-import type { PostEvent } from "../../ticket/events.ts";
-import { deliveryOf, POST_LEASE_MS, type Post, postsOwed } from "../../ticket/posts.ts";
+import {
+  DELIVERY_LEASE_MS,
+  type Delivery,
+  type DeliveryEvent,
+  deliveriesOwed,
+  deliveryProgress,
+} from "../../ticket/delivery/index.ts";
 import { statusOf, type Ticket } from "../../ticket/state.ts";
-import { refOf } from "../../ticket/view.ts";
+import { refOf } from "../../ticket/views/index.ts";
 import type { Services } from "../services.ts";
 
 export interface SlackRates {
@@ -18,11 +23,11 @@ export interface SlackRates {
 /** Slack allows short bursts. Progress may use only half of one, so that answers and forms go first. */
 const BURST = 10;
 /** The client gives up after ten seconds, so a post must start this early in its lease to end within it. */
-const SEND_WITHIN_MS = POST_LEASE_MS - 10_000;
+const SEND_WITHIN_MS = DELIVERY_LEASE_MS - 10_000;
 
 /** Draws the ticket as it is now, so any number of changes since the last delivery cost one update of each message. */
-export async function postsJob(
-  { ticketId }: PostsJob,
+export async function deliveryJob(
+  { ticketId }: JobData<"delivery">,
   rates: SlackRates,
   services: Services,
   slack: Slack,
@@ -32,27 +37,29 @@ export async function postsJob(
 
   // Trouble with one channel must not hold back the messages for another.
   const failures = new Map<string, unknown>();
-  for (const post of postsOwed(ticket)) {
-    if (failures.has(post.channel)) continue;
-    await paced(post, ticket, rates, services, () => send(post, ticketId, ticket, services, slack)).catch((error) => {
-      failures.set(post.channel, error);
-    });
+  for (const delivery of deliveriesOwed(ticket)) {
+    if (failures.has(delivery.channel)) continue;
+    await paced(delivery, ticket, rates, services, () => send(delivery, ticketId, ticket, services, slack)).catch(
+      (error) => {
+        failures.set(delivery.channel, error);
+      },
+    );
   }
   for (const error of failures.values()) throw error;
 }
 
 async function paced(
-  post: Post,
+  delivery: Delivery,
   ticket: Ticket,
   rates: SlackRates,
   { pacing }: Services,
   work: () => Promise<void>,
 ): Promise<void> {
-  const { ts, heldUntil } = deliveryOf(ticket, post.key);
+  const { ts, heldUntil } = deliveryProgress(ticket, delivery.key);
   const [key, perSecond] = ts
     ? ["slack-update", rates.updatesPerMinute / 60]
-    : [`slack-post-${post.channel}`, rates.postsPerSecond];
-  const isProgress = post.shows === "card" && statusOf(ticket) === "working";
+    : [`slack-post-${delivery.channel}`, rates.postsPerSecond];
+  const isProgress = delivery.shows === "card" && statusOf(ticket) === "working";
 
   const waitMs =
     Math.max(0, (heldUntil ?? 0) - Date.now()) ||
@@ -69,20 +76,26 @@ async function paced(
   });
 }
 
-async function send(post: Post, ticketId: number, ticket: Ticket, services: Services, slack: Slack): Promise<void> {
+async function send(
+  delivery: Delivery,
+  ticketId: number,
+  ticket: Ticket,
+  services: Services,
+  slack: Slack,
+): Promise<void> {
   const { db, tickets, log } = services;
-  const { key, edition, channel } = post;
-  const state = deliveryOf(ticket, key);
+  const { key, edition, channel } = delivery;
+  const state = deliveryProgress(ticket, key);
   const [usage, { paused }] = await Promise.all([loadUsage(db, ticketId), services.deskState()]);
-  const record = async (event: PostEvent): Promise<boolean> =>
-    Boolean((await tickets.submit(ticketId, { type: "RecordPost", event }))?.events.length);
+  const record = async (event: DeliveryEvent): Promise<boolean> =>
+    Boolean((await tickets.submit(ticketId, { type: "RecordDelivery", event }))?.events.length);
 
   let attempt = state.attempts;
-  const delivered = await deliverPost(slack, {
-    post,
-    message: messageFor(post, { ticketId, ticket, usage, paused, slack }),
+  const delivered = await deliver(slack, {
+    delivery,
+    message: messageFor(delivery, { ticketId, ticket, usage, paused, slack }),
     state,
-    since: new Date(post.shows === "card" ? ticket.openedAt : post.escalation.openedAt),
+    since: new Date(delivery.shows === "card" ? ticket.openedAt : delivery.escalation.openedAt),
     async takeTurn(sending) {
       const began = performance.now();
       const update = sending === "update";

@@ -6,11 +6,13 @@ import { triageRole } from "../../agents/roles/triage.ts";
 import type { Upstream } from "../../agents/roles/upstream.ts";
 import { wavePlannerRole } from "../../agents/roles/wave-planner.ts";
 import type { Team } from "../../agents/team.ts";
-import { actionsDone } from "../../ticket/approval.ts";
-import { answerFact, type Board, personsAnswers } from "../../ticket/board.ts";
-import { findEscalation } from "../../ticket/escalation.ts";
-import { engineOf, type Run, upstreamOf } from "../../ticket/runs.ts";
-import { type Ticket, wholeText } from "../../ticket/state.ts";
+import { answerFact, type Board, personsAnswers } from "../../ticket/facts/index.ts";
+import { wholeText } from "../../ticket/intake/index.ts";
+import { engineOf, findEscalation } from "../../ticket/lookups.ts";
+import { upstreamOf } from "../../ticket/plans/index.ts";
+import type { Run } from "../../ticket/runs/index.ts";
+import type { Ticket } from "../../ticket/state.ts";
+import { actionsDone } from "../../ticket/views/index.ts";
 import type { Services } from "../services.ts";
 
 /** Everything that a run is told. Nothing when its specialist has left the desk. */
@@ -54,8 +56,8 @@ export async function roleFor(
 }
 
 function findingsOf(run: Run, board: Board): Upstream {
-  const claims = [...board.values()].flat().filter(({ support }) => support.some(({ runId }) => runId === run.id));
-  const facts = claims.map(({ support: _, ...fact }) => fact).toSorted((a, b) => a.key.localeCompare(b.key));
+  const entries = [...board.values()].flat().filter(({ support }) => support.some(({ runId }) => runId === run.id));
+  const facts = entries.map(({ support: _, ...fact }) => fact).toSorted((a, b) => a.key.localeCompare(b.key));
   const report = run.outcome?.kind === "reported" ? run.outcome.report : undefined;
   return { taskId: run.task.id, agent: run.agent, findings: report && { ...report, facts } };
 }

@@ -1,16 +1,16 @@
-import type { RunJob } from "../../../queues/jobs.ts";
+import type { JobData } from "../../../queues/jobs.ts";
 import type { Conversation } from "../../agents/conversation.ts";
-import { type Ledger, ModelOutage } from "../../agents/meter.ts";
+import { type Meter, ModelOutage } from "../../agents/meter.ts";
 import type { Link } from "../../agents/roles/colleagues.ts";
 import { NotYet, RetryLater } from "../../common/errors.ts";
 import { type Attempt, takeOverCheckpoint } from "../../store/checkpoints.ts";
 import type { DeskState } from "../../store/desk-state.ts";
 import { reserveCall, settleCall } from "../../store/reservations.ts";
-import { workingMsLeft } from "../../ticket/budget.ts";
-import type { RunResult } from "../../ticket/events.ts";
-import { engineOf, heldRun, type Run } from "../../ticket/runs.ts";
+import { workingMsLeft } from "../../ticket/budget/index.ts";
+import { engineOf } from "../../ticket/lookups.ts";
+import { heldRun, type Run, type RunResult } from "../../ticket/runs/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
-import { refOf } from "../../ticket/view.ts";
+import { refOf } from "../../ticket/views/index.ts";
 import type { Services } from "../services.ts";
 import { withAttachments } from "./attached-run.ts";
 import { roleFor } from "./roles.ts";
@@ -31,7 +31,11 @@ class Withdrawn extends Error {}
 
 class OutOfTime extends Error {}
 
-export async function runJob({ ticketId, runId }: RunJob, services: Services, stopping: AbortSignal): Promise<void> {
+export async function runJob(
+  { ticketId, runId }: JobData<"run">,
+  services: Services,
+  stopping: AbortSignal,
+): Promise<void> {
   const { tickets, pacing, engines } = services;
   const [desk, heldMs] = await Promise.all([services.deskState(), engines.claude ? pacing.heldFor(CLAUDE) : 0]);
   if (desk.paused) return;
@@ -92,7 +96,7 @@ async function investigate(claim: Claim, services: Services, signal: AbortSignal
   const engine = engineOf(ticket, run);
   const saved = attempt.attempt > 1 ? ((await takeOverCheckpoint(db, attempt)) as Conversation | null) : null;
   const checkpoint = saved?.engine === engine ? saved : undefined;
-  return attached.runAgent(role, { engines, engine, ledger: ledgerFor(claim, services), checkpoint, signal, log });
+  return attached.runAgent(role, { engines, engine, meter: meterFor(claim, services), checkpoint, signal, log });
 }
 
 function linkFor({ attempt: { ticketId, ...owner }, run }: Claim, { tickets }: Services): Link {
@@ -107,7 +111,7 @@ function linkFor({ attempt: { ticketId, ...owner }, run }: Claim, { tickets }: S
   };
 }
 
-function ledgerFor({ attempt, ticket, run }: Claim, { db, pacing }: Services): Ledger {
+function meterFor({ attempt, ticket, run }: Claim, { db, pacing }: Services): Meter {
   return {
     async reserve(call, unsaved) {
       // Another worker may have been told to wait since the job began.

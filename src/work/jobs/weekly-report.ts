@@ -2,19 +2,19 @@ import { RetryLater } from "../../common/errors.ts";
 import { digestOf } from "../../compare/digest.ts";
 import type { WeeklyReport } from "../../compare/weekly.ts";
 import { lastWeek, type Schedule, type Week, weekBefore, weekKey } from "../../compare/weeks.ts";
-import { deliverPost, type Slack } from "../../slack/delivery.ts";
-import { reportMessage } from "../../slack/draw/weekly-report.ts";
+import { deliver, type Slack } from "../../slack/delivery.ts";
+import { weeklyReportMessage } from "../../slack/draw/weekly-report.ts";
 import type { Db } from "../../store/database.ts";
 import {
   busiestChannel,
-  claimReport,
+  claimWeeklyReport,
   lastReported,
-  type ReportClaim,
   type ReportWeek,
-  updateReport,
+  updateWeeklyReport,
+  type WeeklyReportClaim,
 } from "../../store/weekly-reports.ts";
 import type { Services } from "../services.ts";
-import { buildReport } from "../weekly-report.ts";
+import { buildWeeklyReport } from "../weekly-report.ts";
 
 export interface Reporting {
   schedule: Schedule;
@@ -23,7 +23,7 @@ export interface Reporting {
 }
 
 /** Posts whatever reports are due, oldest first. The schedule only says when to look: the database says what is owed. */
-export async function reportJob(reporting: Reporting, services: Services, slack: Slack): Promise<void> {
+export async function weeklyReportJob(reporting: Reporting, services: Services, slack: Slack): Promise<void> {
   const { db } = services;
   const latest = lastWeek(reporting.schedule, new Date());
   const reported = (await lastReported(db)) ?? reportWeek(latest);
@@ -32,16 +32,16 @@ export async function reportJob(reporting: Reporting, services: Services, slack:
 
   for (const [index, week] of due.entries()) {
     // Built first, so that a busy week cannot outlast the claim.
-    const report = await buildReport(db, index === 0 ? { ...week, from: reported.until.toISOString() } : week);
+    const report = await buildWeeklyReport(db, index === 0 ? { ...week, from: reported.until.toISOString() } : week);
     const channel = reporting.channel ?? (await busiestChannel(db));
-    const claim = await claimReport(db, reportWeek(week));
+    const claim = await claimWeeklyReport(db, reportWeek(week));
     if (!claim) return;
     try {
       // After a long stop, the weeks with no bot and so no tickets are not worth a post each.
       if (channel && (report.tickets > 0 || week === latest)) await post({ report, channel, claim }, db, slack);
-      await updateReport(db, claim, { done: true });
+      await updateWeeklyReport(db, claim, { done: true });
     } finally {
-      await updateReport(db, claim, { claimedAt: null });
+      await updateWeeklyReport(db, claim, { claimedAt: null });
     }
   }
 }
@@ -51,17 +51,18 @@ export function reportWeek(week: Week): ReportWeek {
 }
 
 async function post(
-  { report, channel, claim }: { report: WeeklyReport; channel: string; claim: ReportClaim },
+  { report, channel, claim }: { report: WeeklyReport; channel: string; claim: WeeklyReportClaim },
   db: Db,
   slack: Slack,
 ): Promise<void> {
-  const delivered = await deliverPost(slack, {
-    post: { channel },
-    message: reportMessage(digestOf(report), claim.week),
+  const delivered = await deliver(slack, {
+    delivery: { channel },
+    message: weeklyReportMessage(digestOf(report), claim.week),
     state: { ts: null, started: claim.started },
     since: new Date(report.week.to),
     async takeTurn() {
-      if (!(await updateReport(db, claim, { started: true }))) throw new RetryLater("Another worker has this report.");
+      if (!(await updateWeeklyReport(db, claim, { started: true })))
+        throw new RetryLater("Another worker has this report.");
     },
   });
   if ("withheld" in delivered) {

@@ -1,11 +1,11 @@
 import { boardsToClear, eraseTicket, markBoardsCleared, ticketsOpenedBefore } from "../../store/erasure.ts";
 import { loadTickets } from "../../store/journal.ts";
-import { refOf } from "../../ticket/view.ts";
+import { refOf } from "../../ticket/views/index.ts";
 import type { Services } from "../services.ts";
 
 const DAY_MS = 86_400_000;
 const LOOK_EVERY_MS = 600_000;
-/** For each turn of the chore, so that a backlog leaves the database to live tickets. */
+/** Erased at a time, so that a backlog leaves the database to live tickets. */
 const BATCH = 20;
 
 /** Whoever erased a ticket may have had no way to this Redis. An empty board, at a later position, shuts out late writes. */
@@ -16,7 +16,7 @@ export async function clearErasedBoards({ db, blackboard }: Services): Promise<v
   await markBoardsCleared(db, ids);
 }
 
-/** A chore to call often. It rests once nothing is older than `days`. */
+/** A periodic task. It does nothing for a while once nothing is older than `days`. */
 export function retention(days: number, { db, log }: Services): () => Promise<void> {
   let restsUntil = 0;
   return async () => {

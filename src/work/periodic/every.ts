@@ -1,11 +1,11 @@
 import type { Log } from "../../common/log.ts";
 
-/** Does a chore now and then regularly, never two at once. Gives a function that stops it and waits for the last. */
-export function every(ms: number, chore: () => Promise<void>, log: Log): () => Promise<void> {
+/** Runs a task now and then regularly, never two at once. Gives a function that stops it and waits for the last. */
+export function every(ms: number, task: () => Promise<void>, log: Log): () => Promise<void> {
   let running: Promise<void> | undefined;
   function start(): void {
-    running ??= chore()
-      .catch((error) => log.warn({ error }, "A regular chore failed, and will be tried again"))
+    running ??= task()
+      .catch((error) => log.warn({ error }, "A periodic task failed, and will be tried again"))
       .finally(() => {
         running = undefined;
       });

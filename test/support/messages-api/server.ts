@@ -32,6 +32,13 @@ export type MessagesApi = {
   close(): Promise<void>;
 };
 
+const headersByRequest = new WeakMap<object, IncomingMessage["headers"]>();
+
+/** The headers that a request came with. */
+export function headersOf(request: MessagesRequest) {
+  return headersByRequest.get(request) ?? {};
+}
+
 const API_KEY = "test-api-key";
 const API_VERSION = "2026-10-21";
 const MAX_BODY_BYTES = 32 * 1024 * 1024;
@@ -82,6 +89,7 @@ export async function startMessagesApi(
     checkEnvelope(incoming, received);
     const body = parseJson(received);
     const { request, model } = admit(body);
+    headersByRequest.set(body as object, incoming.headers);
     const cacheUse = promptCache.lookUp(request, model);
 
     response.on("close", () => response.writableEnded || log.abandoned.push(body as MessagesRequest));

@@ -1,4 +1,4 @@
-import { accountChoice } from "../../../ticket/customer.ts";
+import { accountChoice } from "../../../ticket/intake/index.ts";
 import { AskHumanInput, askHuman } from "../../../tools/ask-human.ts";
 import { answerAgent, submitReview } from "../../../tools/coordination.ts";
 import { callsTo } from "../../conversation.ts";

@@ -1,6 +1,6 @@
 import { termsOf } from "../../../knowledge/search/terms.ts";
-import { unitsOf } from "../../../ticket/money.ts";
-import type { Search } from "../../../ticket/searches.ts";
+import { amountColumns } from "../../../ticket/actions/index.ts";
+import type { Search } from "../../../ticket/facts/index.ts";
 import type { ReportOutput } from "../../checks/report.ts";
 import type { Observation } from "../../conversation.ts";
 import { maxArticles } from "../../team.ts";
@@ -55,7 +55,7 @@ export function investigateByRules(
     recommendation: isComplete ? whatTheRecordsSay(records, steps.size > 0) : whatIsKnown(answers, records),
     reply: isComplete ? answers.map(({ fact }) => fact.value).join("\n\n") : "",
     actions: [...steps.values()].map((step) => {
-      return { type: step.type, target: step.target, amount: step.type === "refund" ? unitsOf(step.amount) : null };
+      return { type: step.type, target: step.target, amount: amountColumns(step).amount ?? null };
     }),
     confidence: "medium",
   };

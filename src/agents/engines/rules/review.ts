@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { listed } from "../../../ticket/words.ts";
+import { listed } from "../../../common/words.ts";
 import type { submitReview } from "../../../tools/coordination.ts";
 import type { Reviewing, Submission } from "../engine.ts";
 

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { SetupError } from "../../../common/errors.ts";
-import { listed } from "../../../ticket/words.ts";
+import { listed } from "../../../common/words.ts";
 import { parsedInThread } from "../document-thread.ts";
 import { fieldsFrom } from "../fields.ts";
 import { fallbackFor, type Source } from "../sources.ts";

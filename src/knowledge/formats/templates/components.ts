@@ -1,4 +1,4 @@
-import { GAP } from "../../../ticket/words.ts";
+import { GAP } from "../../../common/words.ts";
 import { outsideCode } from "../code-spans.ts";
 
 const BRACES = String.raw`\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}`;

@@ -1,4 +1,4 @@
-import { GAP } from "../../../ticket/words.ts";
+import { GAP } from "../../../common/words.ts";
 import { outsideCode, withoutCode } from "../code-spans.ts";
 import { labelIn } from "./components.ts";
 

@@ -1,0 +1,98 @@
+import type { Changes } from "../changes.ts";
+import type { RemedyCommand } from "../commands.ts";
+import { isUnfinished } from "../lookups.ts";
+import { ERASED, type Ticket } from "../state.ts";
+import { type Action, kindOf, withAmount } from "./action.ts";
+import { type Approval, isAwaitedByRun, remedyOf } from "./approvals.ts";
+import type { RemedyEnding, StepResult } from "./events.ts";
+import type { Remedy } from "./fold.ts";
+import { troubleWith } from "./trouble.ts";
+
+/** A remedy whose job keeps stopping goes to a person after this many tries. */
+const MAX_ATTEMPTS = 6;
+
+/** `amounts` are in minor units, by target. An action that is left out is approved as proposed. */
+export function approve(changes: Changes, approval: Approval, amounts: Record<string, number>): void {
+  const { id: escalationId, customerId } = approval;
+  const actions = approval.actions.map((action) => withAmount(action, amounts[action.target]));
+  changes.add({ type: "RemedyApproved", escalationId, customerId, actions });
+}
+
+/** Records what the remedy's job has done. Only its latest attempt may write. */
+export function applyRemedyCommand(changes: Changes, command: RemedyCommand): void {
+  const { escalationId } = command;
+  const remedy = remedyOf(changes.ticket, escalationId);
+  if (!remedy || remedy.ending !== null) return;
+  if (command.type === "ClaimRemedy") {
+    claim(changes, remedy);
+    return;
+  }
+  if (command.attempt !== remedy.attempt) return;
+
+  switch (command.type) {
+    case "StartAction":
+      changes.add({ type: "ActionStarted", escalationId, step: command.step });
+      return;
+    case "EndAction":
+      endStep(changes, remedy, command.step, command.result);
+      return;
+    case "EndRemedy":
+      end(changes, remedy, command.ending, command.earlierTicket);
+      return;
+  }
+}
+
+function claim(changes: Changes, remedy: Remedy): void {
+  const { escalationId, attempt, steps } = remedy;
+  const next = steps.findIndex(({ result }) => result === null);
+  const step = steps[next];
+
+  if (step?.started && !kindOf(step.action).mayBeResent) {
+    endStep(changes, remedy, next, { status: "unknown", reason: "Its worker stopped before the result was recorded." });
+  } else if (isNoLongerWanted(changes.ticket, remedy)) {
+    end(changes, remedy, "withdrawn");
+  } else if (attempt < MAX_ATTEMPTS) {
+    changes.add({ type: "RemedyClaimed", escalationId, attempt: attempt + 1 });
+  } else if (step?.started) {
+    endStep(changes, remedy, next, { status: "unknown", reason: "the billing system never confirmed it" });
+  } else {
+    const reason = "the account was out of reach, or busy with another ticket's approval";
+    endStep(changes, remedy, next, { status: "failed", reason });
+  }
+}
+
+/** A run asked for it, and that run has since ended without it. */
+function isNoLongerWanted({ runs }: Ticket, { escalationId, steps }: Remedy): boolean {
+  const waits = runs.filter(isUnfinished).flatMap((run) => run.waits);
+  return isAwaitedByRun(steps.map(({ action }) => action)) && !waits.some((wait) => wait.escalationId === escalationId);
+}
+
+/** The first step that does not succeed ends the remedy. */
+function endStep(changes: Changes, remedy: Remedy, step: number, given: StepResult): void {
+  const action = remedy.steps[step]?.action;
+  const isPrivate = changes.ticket.erased && action && kindOf(action).hasPrivateResult;
+  const result = isPrivate ? erasedResult(action, given) : given;
+  changes.add({ type: "ActionEnded", escalationId: remedy.escalationId, step, result });
+  if (result.status !== "succeeded" || step === remedy.steps.length - 1) end(changes, remedy, "finished");
+}
+
+function end(changes: Changes, { escalationId }: Remedy, ending: RemedyEnding, earlierTicket?: string): void {
+  changes.add({ type: "RemedyEnded", escalationId, ending });
+  const ended = remedyOf(changes.ticket, escalationId);
+  const trouble = ended && troubleWith(ended, changes.ticket, earlierTicket);
+  if (trouble) changes.escalate({ kind: "handover", ...trouble });
+}
+
+/** An approval that has not started is withdrawn when the ticket changes. One that has started is finished. */
+export function withdrawUnstartedRemedies(changes: Changes): void {
+  for (const { escalationId, ending, steps } of changes.ticket.remedies) {
+    if (ending !== null || steps.some(({ started }) => started)) continue;
+    changes.add({ type: "RemedyEnded", escalationId, ending: "withdrawn" });
+  }
+}
+
+/** What stays of a result when its ticket is erased. */
+export function erasedResult(action: Action | undefined, result: StepResult): StepResult {
+  if (result.status !== "succeeded") return { status: result.status, reason: ERASED };
+  return { status: result.status, receipt: action && !kindOf(action).hasPrivateResult ? result.receipt : ERASED };
+}

@@ -1,0 +1,5 @@
+// One line for each kind of action, exported under its `type`. docs/recipes.md says how to add one.
+
+export { cancelSubscription as cancel_subscription } from "./cancel-subscription.ts";
+export { refund } from "./refund.ts";
+export { toolCall as tool_call } from "./tool-call.ts";

@@ -1,0 +1,40 @@
+import { z } from "zod";
+
+/** `minor` counts the currency's smallest unit: cents for usd, yen for jpy. */
+export const Money = z.object({ minor: z.number(), currency: z.string() });
+export type Money = z.infer<typeof Money>;
+
+// Intl's digits are not used. They differ from a payment system's, and change between Node releases.
+const NO_DECIMALS = new Set("bif clp djf gnf isk jpy kmf krw mga pyg rwf ugx vnd vuv xaf xof xpf".split(" "));
+const THREE_DECIMALS = new Set("bhd iqd jod kwd lyd omr tnd".split(" "));
+
+function decimalsOf(currency: string): number {
+  const code = currency.toLowerCase();
+  return NO_DECIMALS.has(code) ? 0 : THREE_DECIMALS.has(code) ? 3 : 2;
+}
+
+function formatOf(currency: string): Intl.NumberFormat {
+  const digits = decimalsOf(currency);
+  return new Intl.NumberFormat("en-US", {
+    style: "currency",
+    currency,
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits,
+  });
+}
+
+function minorPerUnit(currency: string): number {
+  return 10 ** decimalsOf(currency);
+}
+
+export function money(units: number, currency: string): Money {
+  return { minor: Math.round(units * minorPerUnit(currency)), currency };
+}
+
+export function unitsOf({ minor, currency }: Money): number {
+  return minor / minorPerUnit(currency);
+}
+
+export function formatMoney(amount: Money): string {
+  return formatOf(amount.currency).format(unitsOf(amount));
+}

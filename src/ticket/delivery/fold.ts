@@ -1,0 +1,67 @@
+import type { Folds } from "../event-shape.ts";
+import type { Ticket } from "../state.ts";
+import type { DeliveryEvent } from "./events.ts";
+
+/** How far one message has caught up with the ticket. */
+export interface DeliveryProgress {
+  /** The edition that it shows. */
+  shown: number;
+  ts: string | null;
+  /** It was sent and may have landed, so look for it before sending it again. */
+  started: boolean;
+  /** How many sends have been begun. Each must name the next number, so of two senders one is refused. */
+  attempts: number;
+  /** Until then the last send may still be on its way, and nobody else may look for it or send it. */
+  heldUntil: number | null;
+}
+
+export interface DeliveryState {
+  /** For the card and each escalation, by its id: how often it has changed. */
+  editions: Record<string, number>;
+  /** By the delivery's key. */
+  deliveries: Record<string, DeliveryProgress>;
+}
+
+export const NOTHING_DELIVERED: DeliveryState = { editions: { card: 1 }, deliveries: {} };
+
+const UNSENT: DeliveryProgress = { shown: 0, ts: null, started: false, attempts: 0, heldUntil: null };
+
+/** Longer than a request to Slack can last. */
+export const DELIVERY_LEASE_MS = 12_000;
+/** A request whose connection broke may still land, so it is given time to before anyone looks for it. */
+const SETTLE_MS = 3_000;
+
+export function deliveryProgress({ deliveries }: Ticket, key: string): DeliveryProgress {
+  return deliveries[key] ?? UNSENT;
+}
+
+export const deliveryFolds: Folds<DeliveryEvent> = {
+  PostStarted: (ticket, { post, attempt, update, at }) =>
+    change(ticket, post, ({ started }) => ({
+      started: started || !update,
+      attempts: attempt,
+      heldUntil: Date.parse(at) + DELIVERY_LEASE_MS,
+    })),
+  PostFailed: (ticket, { post, attempt, mayHaveLanded, at }) =>
+    change(ticket, post, ({ attempts }) => {
+      // A later sender has taken over, and this older send may have overwritten theirs.
+      if (attempt !== attempts) return mayHaveLanded ? { shown: 0 } : {};
+      return { heldUntil: mayHaveLanded ? Date.parse(at) + SETTLE_MS : null };
+    }),
+  PostShown: (ticket, { post, ts, edition }) =>
+    change(ticket, post, () => ({ shown: edition, ts, started: false, heldUntil: null })),
+  PostWithheld: (ticket, { post, edition }) => change(ticket, post, () => ({ shown: edition, heldUntil: null })),
+};
+
+export function editionsAfter({ editions }: Ticket, redraws: readonly string[]): Ticket["editions"] {
+  return { ...editions, ...Object.fromEntries(redraws.map((key) => [key, (editions[key] ?? 0) + 1])) };
+}
+
+function change(
+  ticket: Ticket,
+  key: string,
+  changed: (was: DeliveryProgress) => Partial<DeliveryProgress>,
+): Pick<Ticket, "deliveries"> {
+  const was = deliveryProgress(ticket, key);
+  return { deliveries: { ...ticket.deliveries, [key]: { ...was, ...changed(was) } } };
+}

@@ -1,0 +1,15 @@
+// Where a ticket is shown, and which of its messages are behind it.
+
+export { type Delivery, deliveriesOwed, recordDelivery } from "./deliveries.ts";
+export { Destination } from "./destination.ts";
+export { DeliveryEvent } from "./events.ts";
+export {
+  DELIVERY_LEASE_MS,
+  type DeliveryProgress,
+  type DeliveryState,
+  deliveryFolds,
+  deliveryProgress,
+  editionsAfter,
+  NOTHING_DELIVERED,
+} from "./fold.ts";
+export { redrawsFor } from "./redraws.ts";

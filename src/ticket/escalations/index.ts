@@ -1,0 +1,18 @@
+// Everything that asks a person: the kinds and causes, their deadlines, and checking what a person decides.
+
+export { type EscalationKind, holdsAccount, isUnsettled, rulesOf } from "./causes.ts";
+export { askedAt, Deadlines, deadlinesOf, meetDeadlines } from "./deadlines.ts";
+export { mayRedirect, recordDecision } from "./decisions.ts";
+export { DECISION_TYPES, Decision, EscalationEvent, type NewEscalation, Person } from "./events.ts";
+export { type Escalation, type EscalationOf, type EscalationsState, escalationFolds, NO_ESCALATIONS } from "./fold.ts";
+export {
+  delegationDenied,
+  disagreement,
+  type Handover,
+  handover,
+  isSameEscalation,
+  limitReached,
+  longThread,
+  overRate,
+  tooLong,
+} from "./reasons.ts";

@@ -1,0 +1,49 @@
+import { z } from "zod";
+import { Action } from "../actions/index.ts";
+import { currentRuns } from "../lookups.ts";
+import type { Run } from "../runs/index.ts";
+import type { Ticket } from "../state.ts";
+import { Fact } from "./fact.ts";
+
+export const EngineName = z.enum(["claude", "rules"]);
+export type EngineName = z.infer<typeof EngineName>;
+
+/** A specialist's report after code has checked it. */
+export const Report = z.object({
+  verdict: z.enum(["answered", "out_of_scope", "needs_person"]),
+  confidence: z.enum(["high", "medium", "low"]),
+  facts: z.array(Fact),
+  /** For the support agent. */
+  recommendation: z.string(),
+  /** This specialist's part of the draft for the customer. */
+  reply: z.string(),
+  actions: z.array(Action),
+  /** Lookups that failed. They say nothing about what would have been found. */
+  notChecked: z.array(z.string()),
+  engine: EngineName,
+});
+export type Report = z.infer<typeof Report>;
+
+export interface ReportedRun {
+  run: Run;
+  report: Report;
+}
+
+/** The reports of the current runs, without what a person has overruled. */
+export function reportsOf(ticket: Ticket): ReportedRun[] {
+  return currentRuns(ticket).flatMap((run) => {
+    return run.outcome?.kind === "reported"
+      ? [{ run, report: withoutOverruled(run.outcome.report, run.overruledOn) }]
+      : [];
+  });
+}
+
+function withoutOverruled(report: Report, overruledOn: readonly string[]): Report {
+  if (overruledOn.length === 0) return report;
+
+  const facts = report.facts.filter(({ key }) => !overruledOn.includes(key));
+  // Actions rest on the facts, so losing a fact loses them all.
+  const actions =
+    facts.length < report.facts.length ? [] : report.actions.filter((a) => !overruledOn.includes(a.target));
+  return { ...report, facts, actions, recommendation: "A person chose the other side.", reply: "" };
+}

@@ -1,0 +1,36 @@
+// What people tell Backline: the post and its thread, their files, who the customer is, and feedback.
+
+export { attach, attachmentGaps, NEEDS_CLAUDE, readingsOf, recordReadings, setFiles } from "./attachments.ts";
+export { cancelTicket, closeTicket } from "./closing.ts";
+export {
+  confirmationExpired,
+  confirmationFor,
+  confirmationNeeded,
+  customerChosenBy,
+  isConfirmation,
+} from "./confirmation.ts";
+export {
+  accountChoice,
+  accountGap,
+  type Customer,
+  CustomerMatch,
+  customerOf,
+  GUESS_WORDS,
+  type Guess,
+} from "./customer.ts";
+export { type Feedback, type FollowUp, IntakeEvent } from "./events.ts";
+export { giveFeedback } from "./feedback.ts";
+export { Attachment, type Content, type MediaType, Reading } from "./files.ts";
+export { type IntakeState, intakeFolds, NEW_THREAD } from "./fold.ts";
+export {
+  endAsNoRequest,
+  isRevivable,
+  mayBeNoRequest,
+  NON_REQUEST_WORDS,
+  NON_REQUESTS,
+  type NonRequest,
+  treatAsTicket,
+} from "./no-request.ts";
+export { type SlackSource, SlackThread, Source, shadowedId, slackSourceOf, threadOf } from "./source.ts";
+export { snippetsOn, wholeText } from "./text.ts";
+export { addFollowUp, changeFollowUp, DELETED, editPost } from "./thread.ts";

@@ -1,0 +1,127 @@
+import { capitalised, counted, listed } from "../../common/words.ts";
+import { type Action, isPastRefundDays } from "../actions/index.ts";
+import type { Limits } from "../budget/index.ts";
+import { type Handover, handover, type NewEscalation } from "../escalations/index.ts";
+import { caveatOn, standingSearches, unansweredSearches, whyUnanswered } from "../facts/index.ts";
+import { currentRuns, engineOf, isDelegation } from "../lookups.ts";
+import type { Run } from "../runs/index.ts";
+import type { Ticket } from "../state.ts";
+import { declined, declinedRuns, rootOf } from "./graph.ts";
+import { rejectionUnder, reworksThisRound } from "./review.ts";
+
+/** One handover with every reason why the finished work cannot stand as the whole answer. */
+export function doubts(ticket: Ticket, now: Date): NewEscalation | undefined {
+  const all = [
+    ...threats(ticket),
+    ...nobodyTookIt(ticket),
+    ...currentRuns(ticket).flatMap((run) => doubtsAbout(run, ticket, now)),
+  ];
+  const [main] = all;
+  const caveats = unansweredSearches(ticket).flatMap(({ search }) => caveatOn(search) ?? []);
+  if (!main) return undefined;
+
+  const reason = [...new Set([...all.map(({ reason }) => reason), ...caveats])].join(" ");
+  return handover(main.cause, reason, ...new Set(all.map(({ cause, about = "" }) => cause + about)));
+}
+
+/** Claude reads a threat for itself, so this holds only when the rules engine has a part in the ticket. */
+function threats(ticket: Ticket): Handover[] {
+  const runs = currentRuns(ticket);
+  const threatened =
+    runs.some(({ outcome }) => outcome?.kind === "planned" && outcome.plan.threat) &&
+    runs.some((run) => engineOf(ticket, run) === "rules");
+  const reason = "This reads as a threat of a chargeback or of legal action, so a person should answer it.";
+  return threatened ? [handover("threat", reason)] : [];
+}
+
+/** The questions that this run answers for, and that search could not settle. */
+function unansweredQuestionsOf(run: Run, ticket: Ticket): Handover[] {
+  const isOnlyQuestion = standingSearches(ticket).length === 1;
+  return unansweredSearches(ticket)
+    .filter((standing) => standing.run === run)
+    .map(({ search }) => {
+      const cause = search.doubt === "internal" ? "needs_person" : isOnlyQuestion ? "nobody" : "unowned";
+      return handover(
+        cause,
+        whyUnanswered(search, isOnlyQuestion),
+        search.doubt,
+        search.by,
+        isOnlyQuestion || search.question,
+      );
+    });
+}
+
+/** When nobody took the ticket on. A search that failed has a better reason to give. */
+function nobodyTookIt(ticket: Ticket): Handover[] {
+  if (unansweredSearches(ticket).length > 0) return [];
+  const runs = currentRuns(ticket);
+  // When everyone is asked, most will rightly say that it is not theirs.
+  const expected = ticket.mode === "fanout" && runs.some((run) => isDelegation(run) && !declined(run));
+  if (declinedRuns(ticket).length > 0 && !expected) {
+    const agents = [...new Set(runs.filter(declined).map(({ agent }) => agent))];
+    return [handover("nobody", `${capitalised(listed(agents))} looked and found nothing that covers this.`, agents)];
+  }
+
+  const planned = runs.some(({ outcome }) => outcome?.kind === "planned");
+  if (!planned || runs.some(isDelegation)) return [];
+  if (runs.some((run) => engineOf(ticket, run) === "rules"))
+    return [handover("nobody", "No article in the help centre matches this.", "rules")];
+  return [handover("nobody", `This is outside what ${listed(ticket.team)} can answer.`)];
+}
+
+export function doubtsAbout(run: Run, ticket: Ticket, now: Date): Handover[] {
+  const { agent, task, outcome } = run;
+  // An unanswered question is for its asker to weigh.
+  if (run.kind === "relay") return [];
+  const rejected = run.kind === "task" && rejectionUnder(ticket, run);
+  if (rejected) return [stillRejected(ticket, rootOf(ticket, rejected))];
+
+  const unsettled = unansweredQuestionsOf(run, ticket);
+  if (unsettled.length > 0) return unsettled;
+
+  const named = task.id.startsWith(agent) || run.automatic;
+  const name = named ? capitalised(agent) : `${capitalised(agent)} (task "${task.id}")`;
+  const who = named ? agent : task.id;
+  switch (outcome?.kind) {
+    case "failed":
+      return [handover("failed", `${name} could not finish: ${outcome.reason}`, who, outcome)];
+    case "skipped":
+      return [handover("failed", `${name} was skipped, because ${outcome.reason}`, who, outcome.kind)];
+    case "planned": {
+      const { unowned } = outcome.plan;
+      const partly = unowned !== null && currentRuns(ticket).some(isDelegation);
+      return partly ? [handover("unowned", `No specialist covers this part: ${unowned}`, unowned)] : [];
+    }
+    case "reported": {
+      const { verdict, confidence, actions } = outcome.report;
+      if (verdict === "needs_person") return [handover("needs_person", `${name} says that a person must decide.`, who)];
+      if (verdict === "answered" && confidence === "low") {
+        return [handover("low_confidence", `${name} found only weak evidence.`, who)];
+      }
+      const { limits } = ticket;
+      return actions
+        .filter((action) => isPastRefundDays(action, limits, now))
+        .map((action) => oldCharge(action, limits));
+    }
+    default:
+      return [];
+  }
+}
+
+function stillRejected(ticket: Ticket, { agent, task }: Run): Handover {
+  const standing = currentRuns(ticket).flatMap(({ outcome }) => (outcome?.kind === "reviewed" ? [outcome] : []));
+  const history = [...reworksThisRound(ticket), ...standing]
+    .flatMap(({ objections }) => objections.filter(({ taskId }) => taskId === task.id))
+    .map(({ feedback }, index) => `${index + 1}. ${feedback}`);
+  return handover(
+    "rework",
+    `The review turned down ${agent}'s answer ${counted(history.length, "time")}: ${history.join(" ")}`,
+    task.id,
+    history,
+  );
+}
+
+function oldCharge({ target }: Action, { refundDays }: Limits): Handover {
+  const reason = `The charge on ${target} is older than ${refundDays} days, so a person decides on it.`;
+  return handover("old_charge", reason, target);
+}

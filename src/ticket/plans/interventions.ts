@@ -1,0 +1,49 @@
+import type { Changes } from "../changes.ts";
+import type { EscalationOf } from "../escalations/index.ts";
+import type { Conflict } from "../facts/index.ts";
+import { wholeText } from "../intake/index.ts";
+import { currentRuns } from "../lookups.ts";
+import { doubtsAbout } from "./doubts.ts";
+import { declined, rootOf } from "./graph.ts";
+import { invalidate } from "./invalidate.ts";
+import { taskFor } from "./plan.ts";
+import { delegate, LOOKING_AGAIN } from "./schedule.ts";
+
+// What happens to the work when a person chooses a side, grants more, or sends the ticket to a specialist.
+
+/** Work that was handed a fact which a person has now overruled is done again, whether or not it cited that fact. */
+export function redoOverruledWork(changes: Changes, { about, sides }: Conflict, chosen: number): void {
+  const { ticket } = changes;
+  const losers = about === "fact" ? sides.flatMap(({ runIds }, side) => (side === chosen ? [] : runIds)) : [];
+  const misled = currentRuns(ticket)
+    .filter(
+      ({ id, kind, uses }) =>
+        kind === "task" && uses.some((used) => losers.includes(used)) && !sides[chosen]?.runIds.includes(id),
+    )
+    .map((run) => rootOf(ticket, run));
+  const others = invalidate(changes, (run) => misled.includes(run), "A person overruled a fact that it was given.");
+  delegate(changes, [], [...new Set(misled), ...others]);
+}
+
+/** Runs that the budget stopped go on from their checkpoints. */
+export function grantMore(changes: Changes, { cause: limit }: EscalationOf<"budget">, amount: number): void {
+  changes.add({ type: "LimitRaised", limit, to: changes.ticket.limits[limit] + amount });
+  for (const { id, outcome } of currentRuns(changes.ticket)) {
+    if (outcome?.kind === "over_budget") changes.add({ type: "RunResumed", runId: id });
+  }
+  delegate(changes, limit === "delegations" ? (changes.ticket.denied?.tasks ?? []) : []);
+}
+
+/** The person has seen the doubts, so the runs that raised them are withdrawn, and so is the plan. */
+export function redirectTo(changes: Changes, agent: string, hint: string): void {
+  const { ticket, now } = changes;
+  const doubtful = ticket.runs.filter(
+    (run) =>
+      run.outcome?.kind === "planned" || (declined(run) && !run.parent) || doubtsAbout(run, ticket, now).length > 0,
+  );
+  // What was skipped has yet to be tried, so it is done again and not set aside.
+  const skipped = currentRuns(ticket).filter(({ outcome }) => outcome?.kind === "skipped");
+  const undone = [...skipped, ...invalidate(changes, (run) => doubtful.includes(run), LOOKING_AGAIN)];
+  changes.add({ type: "RoundStarted" });
+  delegate(changes, [taskFor(agent, `${wholeText(ticket)}\n\nA colleague's hint: ${hint}`)], undone);
+}

@@ -1,0 +1,9 @@
+// A ticket as people and programs read it: the answer, JSON, the audit and progress. Nothing here changes a ticket.
+
+export { actionsDone, actionsOf, describeTracked } from "./actions.ts";
+export { type Answer, answerOf, type Finding, MAX_ARTICLES_PER_SPECIALIST } from "./answer.ts";
+export { type AuditRow, auditRows, personColumns } from "./audit.ts";
+export { firstPassOf } from "./first-pass.ts";
+export { refOf, type TicketView, viewOf } from "./json.ts";
+export { isCoordinated, progressOf, type TaskProgress } from "./progress.ts";
+export { publishedEvents } from "./published-events.ts";
