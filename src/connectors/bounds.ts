@@ -24,7 +24,7 @@ export function tooSlow(name: string, { timeoutSeconds }: Bounds): SetupError {
   );
 }
 
-/** A writer is left out, as a write that was given up on could still be sent. Each of its requests has the timeout. */
+/** The handlers are left out, as a write that was given up on could still be sent. Each of its requests has the timeout. */
 export function withTimeouts({ billing, logs, status }: Connectors, bounds: Bounds): Connectors {
   function timed<Args extends unknown[], Result>(
     kind: keyof Connectors,

@@ -8,7 +8,7 @@ const MONEY_VERBS = "refunded|reimbursed|credited|reversed|voided|waived|cancell
 const FIX_VERBS =
   "issued|processed|initiated|approved|reset|raised|increased|fixed|corrected|restored|restarted|re-?sent|re-?r[au]n|" +
   "escalated|unlocked|removed|deleted|returned|extended|closed";
-/** These statement something only when the writer did them: a filter can have been applied by anyone. */
+/** These state something only when the writer did them: a filter can have been applied by anyone. */
 const OWN_VERBS =
   "applied|updated|changed|sent|added|cleared|enabled|disabled|stopped|ended|submitted|requested|arranged";
 const WRITER = "\\b(?:i|we)(?:'ve| have| had)?";
