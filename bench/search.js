@@ -19,7 +19,7 @@ async function timed(work) {
 
 /** Loads the desk as a worker does, with all of a worker's code. */
 async function start(dir) {
-  await import("../dist/src/cli/assemble.js");
+  await import("../dist/src/cli/assemble-bot.js");
   const { readEnvironment } = await import("../dist/src/cli/environment.js");
   const { searchAccess } = await import("../dist/src/cli/search-access.js");
   const { keepHeapSmall } = await import("../dist/src/cli/memory.js");

@@ -1,15 +1,14 @@
 import { setMaxListeners } from "node:events";
 import { SetupError } from "../common/errors.ts";
-import { createLog } from "../common/log.ts";
 import type { Desk } from "../desk/desk.ts";
 import type { EngineName } from "../ticket/facts/index.ts";
 import type { TicketView } from "../ticket/views/index.ts";
 import { ask, type Question, whenIndexed } from "../work/ask.ts";
 import { assembleTeam, openDesk } from "./assemble.ts";
-import { interruption, withCleanup } from "./cleanup.ts";
+import { withCleanup } from "./cleanup.ts";
 import type { Control, Owner } from "./control.ts";
-import { chooseEngine, readEnvironment, readingAccess } from "./environment.ts";
-import { note, outputClosed } from "./print/terminal.ts";
+import { chooseEngine, logFor, readEnvironment, readingAccess } from "./environment.ts";
+import type { Host } from "./host.ts";
 import { searchAccess } from "./search-access.ts";
 import { openStorage } from "./storage.ts";
 
@@ -30,13 +29,14 @@ export interface Asking {
 /** Runs tickets without Slack, on queues of its own or through the running bot, and shows progress towards `total`. */
 export async function withAsking<Result>(
   options: AskingOptions,
+  host: Host,
   total: number,
   work: (asking: Asking) => Promise<Result>,
 ): Promise<Result> {
-  const env = await readEnvironment(options.desk);
+  const env = await readEnvironment(options.desk, host);
   const engine = chooseEngine(env, options.engine);
-  const log = createLog(env.LOG_LEVEL ?? "warn");
-  const signal = AbortSignal.any([interruption(), outputClosed]);
+  const log = logFor(env, "warn");
+  const signal = AbortSignal.any([host.interruption(), host.outputClosed]);
   setMaxListeners(0, signal);
 
   function canUse({ command, deskDir }: Owner): boolean {
@@ -46,6 +46,7 @@ export async function withAsking<Result>(
 
   return withCleanup(async (defer) => {
     const desk = await openDesk(env.deskDir, engine, readingAccess(env), searchAccess(env, defer));
+    for (const warning of desk.warnings) host.warn(warning);
     const storage = await openStorage({ env, command: "ask", canUse, log, defer, signal });
     let run: Control["ask"];
     if ("remote" in storage) {
@@ -58,7 +59,7 @@ export async function withAsking<Result>(
     }
 
     let done = 0;
-    const progress = setInterval(() => note(`${done} of ${total} done`), PROGRESS_EVERY_MS);
+    const progress = setInterval(() => host.note(`${done} of ${total} done`), PROGRESS_EVERY_MS);
     defer(() => clearInterval(progress));
     const asked: Promise<unknown>[] = [];
     // After Ctrl-C, each ticket still has its cancellation to write.

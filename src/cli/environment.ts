@@ -4,11 +4,13 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { z } from "zod";
 import { SetupError } from "../common/errors.ts";
+import { createLog, type Log } from "../common/log.ts";
 import { explainIssue, problemsIn } from "../common/problems.ts";
 import type { ConnectorAccess } from "../desk/connectors.ts";
 import type { SlackAccess, SlackConnection } from "../slack/app.ts";
 import type { EngineName } from "../ticket/facts/index.ts";
 import { readEnvFile, type VariableFault } from "./files/env-file.ts";
+import { type Host, THIS_PROCESS } from "./host.ts";
 
 const text = z.string().optional();
 const url = (protocol: RegExp, example: string) =>
@@ -67,6 +69,7 @@ const Variables = z.object({
 });
 
 export interface Environment extends z.infer<typeof Variables> {
+  host: Host;
   deskDir: string;
   dataDir: string;
   cacheDir: string;
@@ -74,18 +77,22 @@ export interface Environment extends z.infer<typeof Variables> {
   variable(name: string): string | undefined;
 }
 
-/** The process's variables over the desk's `.env`. An empty value is the same as none. */
-export function readEnvironment(desk: string): Promise<Environment> {
-  return readVariables(desk, () => true);
+/** The host's variables over the desk's `.env`. An empty value is the same as none. */
+export function readEnvironment(desk: string, host: Host = THIS_PROCESS): Promise<Environment> {
+  return readVariables(desk, host, () => true);
 }
 
 /** The demo brings its own Slack, storage and approvers, so whatever is set for those is neither used nor checked. */
-export function readDemoEnvironment(desk: string): Promise<Environment> {
-  return readVariables(desk, (name) => !/^(SLACK_.*|PORT|HOST|REDIS_URL|DATABASE_URL|STRIPE_WRITE_KEY)$/.test(name));
+export function readDemoEnvironment(desk: string, host: Host = THIS_PROCESS): Promise<Environment> {
+  return readVariables(
+    desk,
+    host,
+    (name) => !/^(SLACK_.*|PORT|HOST|REDIS_URL|DATABASE_URL|STRIPE_WRITE_KEY)$/.test(name),
+  );
 }
 
-async function readVariables(desk: string, isUsed: (name: string) => boolean): Promise<Environment> {
-  const { env, faults } = await inspectEnvironment(desk, isUsed);
+async function readVariables(desk: string, host: Host, isUsed: (name: string) => boolean): Promise<Environment> {
+  const { env, faults } = await inspectEnvironment(desk, host, isUsed);
   if (faults.length > 0) throw new SetupError(faults.map(({ message }) => message).join("\n"));
   return env;
 }
@@ -93,17 +100,18 @@ async function readVariables(desk: string, isUsed: (name: string) => boolean): P
 /** Leaves out the variables that are at fault. Do not use their service: its key would go to the default address. */
 export async function inspectEnvironment(
   desk: string,
+  host: Host,
   isUsed: (name: string) => boolean = () => true,
 ): Promise<{ env: Environment; faults: VariableFault[] }> {
-  const deskDir = resolve(desk);
+  const deskDir = resolve(host.locate(desk));
   if (!(await entryAt(deskDir))?.isDirectory()) throw new SetupError(`There is no folder ${deskDir}. Check --desk.`);
 
   const file = join(deskDir, ".env");
   // Python projects often have a folder of that name.
   const hasFile = (await entryAt(file))?.isDirectory() === false;
   const inFile = hasFile ? await readEnvFile(file, Object.keys(Variables.shape)) : { values: {}, faults: [] };
-  const faults = inFile.faults.filter(({ name }) => isUsed(name) && process.env[name] === undefined);
-  const all = Object.entries({ ...inFile.values, ...process.env });
+  const faults = inFile.faults.filter(({ name }) => isUsed(name) && host.variables[name] === undefined);
+  const all = Object.entries({ ...inFile.values, ...host.variables });
   const given = (): Record<string, string | undefined> =>
     Object.fromEntries(all.filter(([name, value]) => value && isUsed(name) && !faults.some((at) => at.name === name)));
 
@@ -113,9 +121,10 @@ export async function inspectEnvironment(
   const usable = given();
   const variables = Variables.parse(usable);
   // A relative folder means where the user is when they type it, and the desk when the desk's file says it.
-  const base = process.env.BACKLINE_DATA_DIR ? process.cwd() : deskDir;
+  const base = host.variables.BACKLINE_DATA_DIR ? host.locate(".") : deskDir;
   const env: Environment = {
     ...variables,
+    host,
     deskDir,
     dataDir: resolve(base, variables.BACKLINE_DATA_DIR ?? ".backline"),
     cacheDir: join(variables.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "backline"),
@@ -126,6 +135,11 @@ export async function inspectEnvironment(
 
 function entryAt(path: string): Promise<Stats | undefined> {
   return stat(path).catch(() => undefined);
+}
+
+/** The log, at LOG_LEVEL if that is set. */
+export function logFor({ LOG_LEVEL, host }: Environment, usualLevel: "info" | "warn"): Log {
+  return createLog(LOG_LEVEL ?? usualLevel, host.logOutput);
 }
 
 export function chooseEngine({ ANTHROPIC_API_KEY: key }: Environment, asked: EngineName | undefined): EngineName {

@@ -6,7 +6,6 @@ import { startPrivateRedis } from "../local/redis/private-redis.ts";
 import type { SharingNews } from "../slack/sharing.ts";
 import type { Defer } from "./cleanup.ts";
 import type { Environment } from "./environment.ts";
-import { note } from "./print/terminal.ts";
 
 const OPTIONS = {
   // BullMQ's workers wait out an outage rather than fail.
@@ -40,8 +39,8 @@ export async function openRedis(env: Environment, log: Log, defer: Defer): Promi
   return redis;
 }
 
-async function privateSocket({ cacheDir, PATH: searchPath }: Environment, defer: Defer): Promise<string> {
-  const server = await startPrivateRedis(await findRedis({ cacheDir, searchPath, onProgress: note }));
+async function privateSocket({ cacheDir, PATH: searchPath, host }: Environment, defer: Defer): Promise<string> {
+  const server = await startPrivateRedis(await findRedis({ cacheDir, searchPath, onProgress: host.note }));
   defer(server.stop);
   return server.socketPath;
 }

@@ -2,21 +2,17 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { errorCode, SetupError } from "../common/errors.ts";
-import { createLog, type Log } from "../common/log.ts";
-import { weeklyReport } from "../compare/weekly.ts";
+import type { Log } from "../common/log.ts";
 import { openFolderLock } from "../local/folder-lock.ts";
 import { listArticles, removeArticle } from "../store/articles.ts";
 import { auditPage } from "../store/audit.ts";
 import { type Db, installationId, openPostgres } from "../store/database.ts";
 import { eraseTicket, ticketsNamed, ticketsOfCustomer } from "../store/erasure.ts";
-import { openPglite } from "../store/pglite.ts";
 import { findTicket, listTickets } from "../store/views.ts";
 import { busiestChannel } from "../store/weekly-reports.ts";
-import { buildWeeklyReport } from "../work/weekly-report.ts";
 import { type Defer, withCleanup } from "./cleanup.ts";
 import { type Control, controlClient, controlServer, type Owner, type Records } from "./control.ts";
-import type { Environment } from "./environment.ts";
-import { note } from "./print/terminal.ts";
+import { type Environment, logFor } from "./environment.ts";
 
 export type Storage =
   /** `offered` is what this process answers for other commands. */
@@ -36,7 +32,7 @@ const NOTHING_STORED: Records = {
   list: async () => ({ views: [], next: null }),
   show: async () => null,
   audit: async () => ({ rows: [], next: null }),
-  report: async (week) => weeklyReport(week, [], new Date()),
+  report: async (week) => (await import("../compare/weekly.ts")).weeklyReport(week, [], new Date()),
   busiestChannel: async () => null,
   articles: async () => [],
   removeArticle: async () => false,
@@ -51,7 +47,8 @@ function recordsIn(db: Db): Records {
     list: (olderThan) => listTickets(db, olderThan),
     show: (id) => findTicket(db, id),
     audit: (after) => auditPage(db, after),
-    report: (week) => buildWeeklyReport(db, week),
+    // The report needs a calendar library, which is slow to load.
+    report: async (week) => (await import("../work/weekly-report.ts")).buildWeeklyReport(db, week),
     busiestChannel: () => busiestChannel(db),
     articles: () => listArticles(db),
     removeArticle: (id) => removeArticle(db, id),
@@ -73,7 +70,7 @@ export async function withRecords<Result>(
   return withCleanup(async (defer) => {
     // Another short command is about to exit, so it is surer to wait for the folder than to ask it.
     const canUse = (owner: Owner): boolean => owner.command === "start" || owner.command === "ask";
-    const storage = await openStorage({ env, command, canUse, log: createLog(env.LOG_LEVEL ?? "warn"), defer });
+    const storage = await openStorage({ env, command, canUse, log: logFor(env, "warn"), defer });
     return use("remote" in storage ? storage.remote : recordsIn(storage.db));
   });
 }
@@ -99,8 +96,8 @@ export async function openStorage(options: StorageOptions): Promise<Storage> {
   if (remote) return { remote };
 
   const dir = databaseDir(env.dataDir);
-  if (!existsSync(dir)) note(`Creating a database in ${env.dataDir}. This takes a few seconds, once.`);
-  const { db, close } = await openPglite(dir, log).catch((cause) => {
+  if (!existsSync(dir)) env.host.note(`Creating a database in ${env.dataDir}. This takes a few seconds, once.`);
+  const { db, close } = await env.host.openEmbedded(dir, log).catch((cause) => {
     if (cause instanceof SetupError) throw cause;
     const advice =
       "Check that you may write to it. If it is damaged, restore it from a copy, or move it away to start afresh.";
@@ -133,7 +130,7 @@ async function takeFolder(offered: Partial<Control>, options: StorageOptions): P
     });
     if (owner && canUse(owner)) return remote;
     if (owner) waiting = `Waiting for \`backline ${owner.command}\` (process ${owner.pid}) to finish.`;
-    if (waiting !== lastSaid) note(waiting);
+    if (waiting !== lastSaid) env.host.note(waiting);
     lastSaid = waiting;
     await setTimeout(100 + Math.random() * 200, undefined, { signal });
   }

@@ -1,16 +1,15 @@
 import { join } from "node:path";
-import { createLog } from "../common/log.ts";
 import { PACKAGE_DIR } from "../common/package.ts";
 import type { Desk } from "../desk/desk.ts";
 import { type LocalSlack, startLocalSlack } from "../local/slack/local-slack.ts";
-import { openPglite } from "../store/pglite.ts";
 import type { EngineName } from "../ticket/facts/index.ts";
 import type { Services } from "../work/services.ts";
-import { assembleBot, openDesk } from "./assemble.ts";
+import { openDesk } from "./assemble.ts";
+import { assembleBot } from "./assemble-bot.ts";
 import type { Defer } from "./cleanup.ts";
-import { chooseEngine, readDemoEnvironment, readingAccess } from "./environment.ts";
+import { chooseEngine, logFor, readDemoEnvironment, readingAccess } from "./environment.ts";
 import { readTicketFile } from "./files/ticket-file.ts";
-import { note } from "./print/terminal.ts";
+import type { Host } from "./host.ts";
 import { searchAccess } from "./search-access.ts";
 
 /** The people in the local Slack. */
@@ -33,16 +32,17 @@ export async function sampleTickets(): Promise<string[]> {
 }
 
 /** The real bot, with a local Slack, a private Redis and a database in memory. */
-export async function startTrial(options: TrialOptions, defer: Defer): Promise<Trial> {
-  const env = await readDemoEnvironment(options.desk ?? ".");
+export async function startTrial(options: TrialOptions, host: Host, defer: Defer): Promise<Trial> {
+  const env = await readDemoEnvironment(options.desk ?? ".", host);
   const engine = chooseEngine(env, options.engine ?? "rules");
   const desk = inLocalSlack(
     await openDesk(options.desk ? env.deskDir : PACKAGE_DIR, engine, readingAccess(env), searchAccess(env, defer)),
   );
-  const log = createLog(env.LOG_LEVEL ?? "warn");
+  for (const warning of desk.warnings) host.warn(warning);
+  const log = logFor(env, "warn");
 
-  note("Starting the bot with a local Slack, a private Redis and a throwaway database…");
-  const { db, close } = await openPglite("memory://", log);
+  host.note("Starting the bot with a local Slack, a private Redis and a throwaway database…");
+  const { db, close } = await host.openEmbedded("memory://", log);
   defer(close);
   const slack = await startLocalSlack();
   defer(slack.close);

@@ -1,7 +1,7 @@
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, onTestFinished, vi } from "vitest";
-import { assembleBot } from "../../src/cli/assemble.ts";
+import { assembleBot } from "../../src/cli/assemble-bot.ts";
 import { readEnvironment } from "../../src/cli/environment.ts";
 import { createLog } from "../../src/common/log.ts";
 import { PACKAGE_DIR } from "../../src/common/package.ts";

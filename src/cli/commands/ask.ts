@@ -4,13 +4,16 @@ import type { Mode } from "../../ticket/plans/index.ts";
 import { type AskingOptions, TICKETS_AT_ONCE, withAsking } from "../asking.ts";
 import { checkPlan, readPlanFile } from "../files/plan-file.ts";
 import { readTicketFile, type TicketRow } from "../files/ticket-file.ts";
-import { print, printJson, ticketReport } from "../print/terminal.ts";
+import type { Host } from "../host.ts";
+import { ticketReport } from "../print/text.ts";
 
 export async function askCommand(
   words: string[],
   options: AskingOptions & { file?: string; mode?: Mode; plan?: string; json?: boolean },
+  host: Host,
 ): Promise<void> {
-  const { file, plan: planFile, json } = options;
+  const file = options.file && host.locate(options.file);
+  const planFile = options.plan && host.locate(options.plan);
   if (planFile && options.mode && options.mode !== "team")
     throw new SetupError("A plan is for the team, so leave out --mode.");
   const plan = planFile ? await readPlanFile(planFile) : undefined;
@@ -18,7 +21,7 @@ export async function askCommand(
   const planned = file === undefined && plan && (plan.goal ?? plan.tasks.map(({ prompt }) => prompt).join("\n"));
   const rows = await rowsToAsk(words.join(" ").trim() || planned || "", file);
 
-  await withAsking(options, rows.length, async ({ ask, desk }) => {
+  await withAsking(options, host, rows.length, async ({ ask, desk }) => {
     if (plan && planFile) checkPlan(plan, planFile, desk);
     // Results come out in the file's order, and one slow ticket does not hold up the work on the rest.
     const pace = { concurrency: TICKETS_AT_ONCE, backpressure: Infinity };
@@ -27,8 +30,8 @@ export async function askCommand(
       (row) => ask({ ...row, ...(mode && { mode }), ...(plan && { plan }) }),
       pace,
     )) {
-      if (json) printJson(view);
-      else print(`${ticketReport(view)}\n`);
+      if (options.json) host.printJson(view);
+      else host.print(`${ticketReport(view)}\n`);
     }
   });
 }

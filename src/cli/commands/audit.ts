@@ -2,7 +2,7 @@ import { stringify } from "csv-stringify/sync";
 import type { AuditPage } from "../../store/audit.ts";
 import type { AuditRow } from "../../ticket/views/index.ts";
 import { readEnvironment } from "../environment.ts";
-import { outputClosed, print } from "../print/terminal.ts";
+import type { Host } from "../host.ts";
 import { withRecords } from "../storage.ts";
 
 const columns = [
@@ -23,8 +23,9 @@ const columns = [
   "type",
 ] satisfies (keyof AuditRow)[];
 
-export async function auditCommand({ desk }: { desk: string }): Promise<void> {
-  await withRecords(await readEnvironment(desk), "audit", async ({ audit }) => {
+export async function auditCommand({ desk }: { desk: string }, host: Host): Promise<void> {
+  const { print, outputClosed } = host;
+  await withRecords(await readEnvironment(desk, host), "audit", async ({ audit }) => {
     print(columns.join(","));
     for (let after: number | null = 0; after !== null && !outputClosed.aborted; ) {
       const { rows, next }: AuditPage = await audit(after);

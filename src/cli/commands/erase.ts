@@ -2,14 +2,13 @@ import pTimeout from "p-timeout";
 import { createBlackboard } from "../../blackboard/blackboard.ts";
 import { SetupError } from "../../common/errors.ts";
 import { createLog } from "../../common/log.ts";
-import { loadDesk } from "../../desk/desk.ts";
 import type { Erased } from "../../store/erasure.ts";
 import { statusOf } from "../../ticket/state.ts";
 import { refOf } from "../../ticket/views/index.ts";
 import { redisPrefix } from "../../work/prefix.ts";
 import { withCleanup } from "../cleanup.ts";
 import { type Environment, readEnvironment, readingAccess } from "../environment.ts";
-import { note, print } from "../print/terminal.ts";
+import type { Host } from "../host.ts";
 import { openRedis } from "../redis.ts";
 import { withRecords } from "../storage.ts";
 
@@ -21,10 +20,15 @@ interface EraseOptions {
   dryRun?: boolean;
 }
 
-export async function eraseCommand(id: string | undefined, { desk, customer, dryRun }: EraseOptions): Promise<void> {
+export async function eraseCommand(
+  id: string | undefined,
+  { desk, customer, dryRun }: EraseOptions,
+  host: Host,
+): Promise<void> {
+  const { note, print } = host;
   const name = customer?.trim();
   if (!id === !name) throw new SetupError("Give a ticket's id, or --customer with an id or an email, and not both.");
-  const env = await readEnvironment(desk);
+  const env = await readEnvironment(desk, host);
   const names = name ? [name, ...(await accountsOf(name, env))] : [];
 
   await withRecords(env, "erase", async (records) => {
@@ -48,6 +52,7 @@ export async function eraseCommand(id: string | undefined, { desk, customer, dry
 /** A ticket may name its customer by an invoice alone, so an email is also looked up in the billing records. */
 async function accountsOf(name: string, env: Environment): Promise<string[]> {
   if (!name.includes("@")) return [];
+  const { loadDesk } = await import("../../desk/desk.ts");
   const { billing } = (await loadDesk(env.deskDir, readingAccess(env))).team.connectors;
   const found = await billing?.findCustomers({ emails: [name.toLowerCase()], ids: [] }).catch((cause) => {
     const advice = "Nothing was erased. Try again, or give the customer's id.";

@@ -8,15 +8,17 @@ import { dollars } from "../../ticket/budget/index.ts";
 import { MODES, type Mode } from "../../ticket/plans/index.ts";
 import { type Asking, type AskingOptions, TICKETS_AT_ONCE, withAsking } from "../asking.ts";
 import { type GoldRow, readGoldFile } from "../files/gold-file.ts";
-import { note, print, printJson } from "../print/terminal.ts";
+import type { Host } from "../host.ts";
 
 export async function evalCommand(
   file: string,
   options: AskingOptions & { maxUsd: number; json?: boolean },
+  host: Host,
 ): Promise<void> {
-  const rows = await readGoldFile(file);
-  const { engine, ran } = await withAsking(options, rows.length * MODES.length, async (asking) => {
-    warnOfUnknownLabels(rows, asking);
+  const { note, print, printJson } = host;
+  const rows = await readGoldFile(host.locate(file));
+  const { engine, ran } = await withAsking(options, host, rows.length * MODES.length, async (asking) => {
+    warnOfUnknownLabels(rows, asking, host);
     return { engine: asking.engine, ran: await runRows(rows, asking, options.maxUsd) };
   });
 
@@ -37,15 +39,14 @@ export async function evalCommand(
 }
 
 /** A mistyped label would fail its rows in every mode, and look like the bot's fault. */
-function warnOfUnknownLabels(rows: readonly GoldRow[], { desk: { team } }: Asking): void {
+function warnOfUnknownLabels(rows: readonly GoldRow[], { desk: { team } }: Asking, { warn }: Host): void {
   const known = new Set([
     ...team.specialists.map(({ name }) => name),
     ...team.library.articles.map(({ id }) => id.toLowerCase()),
   ]);
   const named = rows.flatMap(({ labels: { specialists = [], articles = [] } }) => [...specialists, ...articles]);
   const unknown = [...new Set(named.filter((name) => !known.has(name.toLowerCase()) && !name.startsWith("learned-")))];
-  if (unknown.length > 0)
-    note(`Warning: this desk has no specialist or article called ${listed(unknown.slice(0, 5))}.`);
+  if (unknown.length > 0) warn(`this desk has no specialist or article called ${listed(unknown.slice(0, 5))}.`);
 }
 
 /** Only rows that every mode finished, so that running out of money cannot favour one of them. */

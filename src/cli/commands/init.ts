@@ -3,13 +3,13 @@ import { readText } from "../../common/files.ts";
 import { PACKAGE_DIR } from "../../common/package.ts";
 import { writeDesk } from "../../desk/new-desk.ts";
 import { createAppLink } from "../../slack/manifest.ts";
-import { note, print } from "../print/terminal.ts";
+import type { Host } from "../host.ts";
 
-export async function initCommand({ desk }: { desk: string }): Promise<void> {
-  const dir = resolve(desk);
+export async function initCommand({ desk }: { desk: string }, { locate, note, print }: Host): Promise<void> {
+  const dir = resolve(locate(desk));
   const files = await writeDesk(dir);
   const listed = files.map(({ name, written }) => `  ${written ? "wrote" : "kept "}  ${name}`);
-  print(`The desk is ${dir}\n\n${listed.join("\n")}\n\n${await nextSteps(dir)}`);
+  print(`The desk is ${dir}\n\n${listed.join("\n")}\n\n${await nextSteps(dir, resolve(locate(".")))}`);
 
   const ignored = (await readText(join(dir, ".gitignore"))).split("\n").map((line) => line.trim());
   const exposed = [".env", ".backline"].filter(
@@ -19,8 +19,8 @@ export async function initCommand({ desk }: { desk: string }): Promise<void> {
     note(`\nWarning: add ${exposed.join(" and ")} to .gitignore, to keep secrets and tickets out of git.`);
 }
 
-async function nextSteps(dir: string): Promise<string> {
-  return `Next${dir === process.cwd() ? "" : ", in that folder"}:
+async function nextSteps(dir: string, workingDir: string): Promise<string> {
+  return `Next${dir === workingDir ? "" : ", in that folder"}:
 
   1. Put your help articles in kb/billing and kb/tech: Markdown, HTML, text, or a CSV or JSON export.
   2. Check the desk:   backline doctor

@@ -6,25 +6,31 @@ import { sourceLabel } from "../../ticket/facts/index.ts";
 import { withSaved } from "../../work/learning.ts";
 import { withCleanup } from "../cleanup.ts";
 import { readEnvironment } from "../environment.ts";
-import { indented, note, print, printJson } from "../print/terminal.ts";
+import type { Host } from "../host.ts";
+import { indented } from "../print/text.ts";
 import { searchAccess } from "../search-access.ts";
 import { savedArticles } from "./kb.ts";
 
 export async function searchCommand(
   words: string[],
   { desk, specialist, json }: { desk: string; specialist?: string; json?: boolean },
+  host: Host,
 ): Promise<void> {
   const query = words.join(" ");
   await withCleanup(async (defer) => {
-    const { team, warnings } = await loadDesk(desk, {}, searchAccess(await readEnvironment(desk), defer));
+    const { team, warnings } = await loadDesk(
+      host.locate(desk),
+      {},
+      searchAccess(await readEnvironment(desk, host), defer),
+    );
     const chosen = team.specialists.filter(({ name }) => name === (specialist?.toLowerCase() ?? name));
     if (chosen.length === 0) {
       const names = team.specialists.map(({ name }) => name).join(", ");
       throw new SetupError(`There is no specialist "${specialist}". Choose from: ${names}.`);
     }
-    for (const warning of warnings) note(`Warning: ${warning}`);
+    for (const warning of warnings) host.warn(warning);
 
-    const library = withSaved(team.library, team.specialists, await savedArticles(desk));
+    const library = withSaved(team.library, team.specialists, await savedArticles(desk, host));
     await team.meaning?.whenIndexed(library);
     const searcher = await searcherFor({ ...team, library });
     const found: { name: string; hit: Hit }[] = [];
@@ -37,12 +43,12 @@ export async function searchCommand(
     }
 
     if (found.length === 0)
-      note(`No article holds any of those words${searcher.by === "meaning" ? ", or is near in meaning" : ""}.`);
-    for (const { name, hit } of found.sort((a, b) => b.hit.score - a.hit.score)) show(name, hit, json);
+      host.note(`No article holds any of those words${searcher.by === "meaning" ? ", or is near in meaning" : ""}.`);
+    for (const { name, hit } of found.sort((a, b) => b.hit.score - a.hit.score)) show(host, name, hit, json);
   });
 }
 
-function show(specialist: string, hit: Hit, json = false): void {
+function show({ print, printJson }: Host, specialist: string, hit: Hit, json = false): void {
   const fact = passageFact(hit);
   const { id, title, url = null, updatedAt = null, internal = false } = hit.article;
   const score = Number(hit.score.toFixed(2));

@@ -3,43 +3,44 @@ import { join } from "node:path";
 import { stringify } from "yaml";
 import { errorCode, SetupError } from "../../common/errors.ts";
 import { counted, oneLine } from "../../common/words.ts";
-import { loadDesk } from "../../desk/desk.ts";
 import type { LearnedArticle } from "../../store/articles.ts";
 import { readEnvironment } from "../environment.ts";
-import { note, print, printJson } from "../print/terminal.ts";
+import type { Host } from "../host.ts";
 import { withRecords } from "../storage.ts";
 
-export async function savedArticles(desk: string): Promise<LearnedArticle[]> {
-  return withRecords(await readEnvironment(desk), "kb", ({ articles }) => articles());
+export async function savedArticles(desk: string, host: Host): Promise<LearnedArticle[]> {
+  return withRecords(await readEnvironment(desk, host), "kb", ({ articles }) => articles());
 }
 
-export async function listCommand({ desk, json }: { desk: string; json?: boolean }): Promise<void> {
-  const articles = await savedArticles(desk);
-  if (articles.length === 0) note("No articles have been saved. An approver can save one when resolving a ticket.");
+export async function listCommand({ desk, json }: { desk: string; json?: boolean }, host: Host): Promise<void> {
+  const articles = await savedArticles(desk, host);
+  if (articles.length === 0)
+    host.note("No articles have been saved. An approver can save one when resolving a ticket.");
   for (const article of articles) {
     const { id, specialist, title, by, at, ticket } = article;
-    if (json) printJson(article);
-    else print(`${id}  ${specialist}  ${oneLine(title, 70)}  (${by.name}, ${at.slice(0, 10)}, from ${ticket})`);
+    if (json) host.printJson(article);
+    else host.print(`${id}  ${specialist}  ${oneLine(title, 70)}  (${by.name}, ${at.slice(0, 10)}, from ${ticket})`);
   }
 }
 
-export async function exportCommand(dir: string, { desk }: { desk: string }): Promise<void> {
-  const { specialists } = (await loadDesk(desk)).team;
+export async function exportCommand(dir: string, { desk }: { desk: string }, host: Host): Promise<void> {
+  const { loadDesk } = await import("../../desk/desk.ts");
+  const { specialists } = (await loadDesk(host.locate(desk))).team;
   let written = 0;
-  for (const article of await savedArticles(desk)) {
+  for (const article of await savedArticles(desk, host)) {
     const kb = specialists.find(({ name }) => name === article.specialist)?.kbs[0] ?? article.specialist;
-    const path = join(dir, kb, `${article.id}.md`);
+    const path = join(host.locate(dir), kb, `${article.id}.md`);
     try {
-      await mkdir(join(dir, kb), { recursive: true });
+      await mkdir(join(host.locate(dir), kb), { recursive: true });
       // Someone may have edited an earlier export.
       await writeFile(path, markdownOf(article), { flag: "wx" });
       written++;
     } catch (cause) {
       if (errorCode(cause) !== "EEXIST") throw new SetupError(`Cannot write ${path} (${errorCode(cause)}).`, { cause });
-      note(`Left ${path} as it is. Delete it to export it again.`);
+      host.note(`Left ${path} as it is. Delete it to export it again.`);
     }
   }
-  note(`Wrote ${counted(written, "article")} to ${dir}.`);
+  host.note(`Wrote ${counted(written, "article")} to ${dir}.`);
 }
 
 /** The body was typed as plain text, so what Markdown would take for markup is escaped. */
@@ -48,8 +49,8 @@ function markdownOf({ id, title, question, body, by, at }: LearnedArticle): stri
   return `---\n${stringify({ id, title, question, savedBy: by.name, savedAt: at })}---\n\n${text}\n`;
 }
 
-export async function removeCommand(id: string, { desk }: { desk: string }): Promise<void> {
-  const removed = await withRecords(await readEnvironment(desk), "kb", ({ removeArticle }) => removeArticle(id));
+export async function removeCommand(id: string, { desk }: { desk: string }, host: Host): Promise<void> {
+  const removed = await withRecords(await readEnvironment(desk, host), "kb", ({ removeArticle }) => removeArticle(id));
   if (!removed) throw new SetupError(`There is no saved article "${id}". \`backline kb list\` lists them.`);
-  note(`Removed ${id}.`);
+  host.note(`Removed ${id}.`);
 }

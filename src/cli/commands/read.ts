@@ -2,7 +2,8 @@ import { SetupError } from "../../common/errors.ts";
 import type { TicketPage } from "../../store/views.ts";
 import { publishedEvents } from "../../ticket/views/index.ts";
 import { type Environment, readEnvironment } from "../environment.ts";
-import { note, outputClosed, print, printJson, TICKETS_HEADING, ticketReport, ticketRow } from "../print/terminal.ts";
+import type { Host } from "../host.ts";
+import { TICKETS_HEADING, ticketReport, ticketRow } from "../print/text.ts";
 import { timeline } from "../print/timeline.ts";
 import { withRecords } from "../storage.ts";
 
@@ -15,30 +16,30 @@ function placeOfTickets({ DATABASE_URL, dataDir }: Environment): string {
   return DATABASE_URL ? "the database at DATABASE_URL" : dataDir;
 }
 
-export async function ticketsCommand({ desk, json }: ReadOptions): Promise<void> {
-  const env = await readEnvironment(desk);
+export async function ticketsCommand({ desk, json }: ReadOptions, host: Host): Promise<void> {
+  const env = await readEnvironment(desk, host);
   await withRecords(env, "tickets", async ({ list }) => {
     let page: TicketPage = await list(null);
-    if (page.views.length === 0) return note(`No tickets yet in ${placeOfTickets(env)}.`);
+    if (page.views.length === 0) return host.note(`No tickets yet in ${placeOfTickets(env)}.`);
 
-    if (!json) print(TICKETS_HEADING);
+    if (!json) host.print(TICKETS_HEADING);
     for (;;) {
-      for (const view of page.views) json ? printJson(view) : print(ticketRow(view));
-      if (page.next === null || outputClosed.aborted) return;
+      for (const view of page.views) json ? host.printJson(view) : host.print(ticketRow(view));
+      if (page.next === null || host.outputClosed.aborted) return;
       page = await list(page.next);
     }
   });
 }
 
-export async function showCommand(id: string, { desk, json }: ReadOptions): Promise<void> {
-  const env = await readEnvironment(desk);
+export async function showCommand(id: string, { desk, json }: ReadOptions, host: Host): Promise<void> {
+  const env = await readEnvironment(desk, host);
   await withRecords(env, "show", async ({ show }) => {
     const record = await show(id);
     if (!record)
       throw new SetupError(`There is no ticket "${id}" in ${placeOfTickets(env)}. \`backline tickets\` lists them.`);
 
     const { view, events } = record;
-    if (json) printJson({ ...view, events: publishedEvents(events) });
-    else print(`${ticketReport(view)}\n\n${timeline(view, events)}`);
+    if (json) host.printJson({ ...view, events: publishedEvents(events) });
+    else host.print(`${ticketReport(view)}\n\n${timeline(view, events)}`);
   });
 }

@@ -1,14 +1,14 @@
 import { once } from "node:events";
 import { SetupError } from "../../common/errors.ts";
-import { createLog } from "../../common/log.ts";
 import type { EngineName } from "../../ticket/facts/index.ts";
 import { ask, type Question } from "../../work/ask.ts";
 import type { Services } from "../../work/services.ts";
-import { assembleBot, openDesk } from "../assemble.ts";
-import { interruption, withCleanup } from "../cleanup.ts";
+import { openDesk } from "../assemble.ts";
+import { assembleBot } from "../assemble-bot.ts";
+import { withCleanup } from "../cleanup.ts";
 import type { Owner } from "../control.ts";
-import { actingAccess, chooseEngine, readEnvironment, slackAccess, slackConnection } from "../environment.ts";
-import { keepHeapSmall } from "../memory.ts";
+import { actingAccess, chooseEngine, logFor, readEnvironment, slackAccess, slackConnection } from "../environment.ts";
+import type { Host } from "../host.ts";
 import { serveOperations } from "../operations.ts";
 import { searchAccess } from "../search-access.ts";
 import { openStorage } from "../storage.ts";
@@ -16,22 +16,25 @@ import { openStorage } from "../storage.ts";
 /** Less than the 30 seconds that orchestrators usually allow between SIGTERM and SIGKILL. */
 const DRAIN_MS = 20_000;
 
-export async function startCommand(options: {
-  desk: string;
-  engine?: EngineName;
-  role: "all" | "slack" | "worker";
-}): Promise<void> {
+export async function startCommand(
+  options: {
+    desk: string;
+    engine?: EngineName;
+    role: "all" | "slack" | "worker";
+  },
+  host: Host,
+): Promise<void> {
   const { role } = options;
-  keepHeapSmall();
-  const env = await readEnvironment(options.desk);
+  host.keepHeapSmall();
+  const env = await readEnvironment(options.desk, host);
   if (role !== "all" && !(env.DATABASE_URL && env.REDIS_URL))
     throw new SetupError(
       `Processes share work through Postgres and Redis, so --role ${role} needs DATABASE_URL and REDIS_URL.`,
     );
   const access = role === "worker" ? slackAccess(env) : slackConnection(env);
   const engine = chooseEngine(env, options.engine);
-  const log = createLog(env.LOG_LEVEL ?? "info");
-  const signal = interruption();
+  const log = logFor(env, "info");
+  const signal = host.interruption();
 
   function canUse({ command, pid }: Owner): boolean {
     if (command !== "start") return false;
@@ -45,6 +48,7 @@ export async function startCommand(options: {
       actingAccess(env),
       role === "slack" ? { cacheDir: env.cacheDir } : searchAccess(env, defer),
     );
+    for (const warning of desk.warnings) host.warn(warning);
     // Undone late, so that /readyz says "stopping" for as long as the drain takes.
     let closeOperations = (): void => {};
     defer(() => closeOperations());

@@ -4,6 +4,7 @@ import type { ConnectorAccess } from "../../desk/connectors.ts";
 import { type Desk, loadDesk } from "../../desk/desk.ts";
 import { loadSettings } from "../../desk/settings.ts";
 import { actingAccess, inspectEnvironment } from "../environment.ts";
+import type { Host } from "../host.ts";
 import { checkDatabase } from "./database.ts";
 import { checkApprovers, checkArticles, checkConnector } from "./desk.ts";
 import { type Finding, failure, failureFrom, findings, noted, ok, type Verdict } from "./finding.ts";
@@ -19,10 +20,11 @@ function waitingFor(what: string): Verdict[] {
 }
 
 /** One at a time, because reading articles or opening the embedded database would use up another check's timeout. */
-export async function* examine(dir: string): AsyncGenerator<Finding> {
-  const variables = await inspectEnvironment(dir).catch(failureFrom);
+export async function* examine(deskFolder: string, host: Host): AsyncGenerator<Finding> {
+  const variables = await inspectEnvironment(deskFolder, host).catch(failureFrom);
   if ("status" in variables) {
     yield { check: "variables", ...variables };
+    const dir = host.locate(deskFolder);
     if (!existsSync(dir)) return;
     yield* examineFiles(dir, {});
     return yield* await findings("services", () => waitingFor(".env"));

@@ -4,7 +4,6 @@ import { HOW_TO_SUPPLY } from "../../knowledge/embedding/model-files.ts";
 import { createLibrary } from "../../knowledge/library.ts";
 import { withCleanup } from "../cleanup.ts";
 import type { Environment } from "../environment.ts";
-import { note } from "../print/terminal.ts";
 import { searchAccess } from "../search-access.ts";
 import { noted, ok, type Verdict, warning } from "./finding.ts";
 
@@ -14,7 +13,7 @@ export async function checkSearch(env: Environment, { dir, settings: { search } 
 
   const failure = await withCleanup((defer) => {
     // The finding below gives the warning.
-    const { startMeaning } = searchAccess(env, defer, (news) => news.startsWith("Warning") || note(news));
+    const { startMeaning } = searchAccess(env, defer, (news) => news.startsWith("Warning") || env.host.note(news));
     return startMeaning(search.model && resolve(dir, search.model)).whenIndexed(createLibrary([]));
   });
   if (!failure) return [ok("By meaning and by words. The model loads.")];

@@ -1,93 +1,26 @@
-import { chartLines, type Digest } from "../../common/digest.ts";
-import { errorCode } from "../../common/errors.ts";
-import { capitalised, clipped, oneLine } from "../../common/words.ts";
-import { describeUsage } from "../../ticket/budget/index.ts";
-import { NON_REQUEST_WORDS } from "../../ticket/intake/index.ts";
-import type { TicketView } from "../../ticket/views/index.ts";
-
-const reader = new AbortController();
-
-/** Fires at the first write that nobody reads, as after `| head`. Long commands stop on it. */
-export const outputClosed: AbortSignal = reader.signal;
-
-/** A reader that closes its pipe early is no fault. */
-export function watchForClosedPipes(): void {
-  for (const stream of [process.stdout, process.stderr]) {
-    stream.on("error", (error) => {
-      if (errorCode(error) !== "EPIPE") throw error;
-      if (stream === process.stdout) reader.abort();
-    });
-  }
+export interface Output {
+  write(text: string): void;
+  isTTY?: boolean;
 }
 
-/** A ticket's words must not be able to move the cursor or retitle the window. */
-export function print(text: string): void {
-  process.stdout.write(`${text.replace(/[^\P{Cc}\n\t]/gu, "")}\n`);
+export interface Terminal {
+  stdout: Output;
+  stderr: Output;
+  /** Drops control characters: a ticket's words must not be able to move the cursor or retitle the window. */
+  print(text: string): void;
+  printJson(value: object): void;
+  /** Progress and warnings go to standard error, so that standard output holds only results. */
+  note(text: string): void;
+  warn(warning: string): void;
 }
 
-export function printJson(value: object): void {
-  process.stdout.write(`${JSON.stringify(value)}\n`);
-}
-
-/** Progress and warnings go to standard error, so that standard output holds only results. */
-export function note(text: string): void {
-  process.stderr.write(`${text}\n`);
-}
-
-export function indented(text: string, prefix: string): string {
-  return text
-    .split("\n")
-    .map((line) => (prefix + line).trimEnd())
-    .join("\n");
-}
-
-function formatTime(iso: string): string {
-  return iso.slice(0, 19).replace("T", " ");
-}
-
-export const TICKETS_HEADING: string = row("ID", "OPENED (UTC)", "STATUS", "SPECIALISTS", "TICKET");
-
-function row(id: string, opened: string, status: string, specialists: string, text: string): string {
-  return [id.padEnd(12), opened.padEnd(19), status.padEnd(9), specialists.padEnd(13), text].join("  ");
-}
-
-export function ticketRow({ id, openedAt, status, noRequest, specialists, text }: TicketView): string {
-  const about = noRequest ? `(taken for ${NON_REQUEST_WORDS[noRequest]}) ${text}` : text;
-  return row(id, formatTime(openedAt), status, specialists.join(", ") || "-", oneLine(about, 58));
-}
-
-export function ticketReport(view: TicketView): string {
-  const { id, status, text, escalation, resolution, answer, draft, usage } = view;
-  const notes = [
-    `Cost: ${describeUsage(usage)}.`,
-    view.engine === "rules" && "No model wrote this.",
-    view.outage && `Claude could not be used: ${view.outage}`,
-    view.sampleRecords && "Sample records, not real accounts.",
-  ];
-  return [
-    `${id}: ${capitalised(status)}\n${indented(clipped(text, 2_000), "> ")}`,
-    view.noRequest && `Taken for ${NON_REQUEST_WORDS[view.noRequest]}, so it was not looked into.`,
-    escalation && `Why it stopped (${escalation.kind}): ${escalation.reason}`,
-    resolution &&
-      (resolution.text ? `Resolved by ${resolution.by}: ${resolution.text}` : `Taken over by ${resolution.by}.`),
-    answer,
-    view.closest.length > 0 && ["Closest articles:", ...view.closestArticles.map(articleLine)].join("\n"),
-    draft && `Draft reply:\n${indented(draft, "  ")}`,
-    notes.filter(Boolean).join(" "),
-  ]
-    .filter(Boolean)
-    .join("\n\n");
-}
-
-function articleLine({ id, title, url, internal }: TicketView["closestArticles"][number]): string {
-  return `- ${title} (${id}${internal ? ", internal" : ""}) ${url ?? ""}`.trimEnd();
-}
-
-export function digestText({ title, verdict, sections, chart, footnote }: Digest): string {
-  const parts = [...sections, ...(chart ? [{ title: chart.title, lines: chartLines(chart) }] : [])];
-  return [
-    `${title}\n${verdict}`,
-    ...parts.map((part) => `${part.title}\n${indented(part.lines.join("\n"), "  ")}`),
-    footnote,
-  ].join("\n\n");
+export function terminalOn(stdout: Output, stderr: Output): Terminal {
+  return {
+    stdout,
+    stderr,
+    print: (text) => stdout.write(`${text.replace(/[^\P{Cc}\n\t]/gu, "")}\n`),
+    printJson: (value) => stdout.write(`${JSON.stringify(value)}\n`),
+    note: (text) => stderr.write(`${text}\n`),
+    warn: (warning) => stderr.write(`Warning: ${warning}\n`),
+  };
 }

@@ -59,7 +59,7 @@ export class Graph {
     const [whole, scales] = [new Int8Array(inputs * outputs), new Float32Array(outputs)];
     for (let output = 0; output < outputs; output++) {
       const row = weight.values.subarray(output * inputs, (output + 1) * inputs);
-      const scale = row.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0) / LARGEST_WEIGHT || 1;
+      const scale = largestMagnitude(row) / LARGEST_WEIGHT || 1;
       scales[output] = scale;
       for (let index = 0; index < inputs; index++)
         whole[index * outputs + output] = Math.round((row[index] ?? 0) / scale);
@@ -93,6 +93,13 @@ export class Graph {
     this.#constants.push({ name, type, shape, data: new Uint8Array(buffer, byteOffset, byteLength) });
     return name;
   }
+}
+
+/** A plain loop, because a callback for each of the model's 28 million weights slows every start. */
+function largestMagnitude(values: Float32Array): number {
+  let largest = 0;
+  for (let index = 0; index < values.length; index++) largest = Math.max(largest, Math.abs(values[index] ?? 0));
+  return largest;
 }
 
 function attribute([name, value]: [string, number | number[]]): object {

@@ -30,8 +30,10 @@ export function openWeights(path: string): Weights {
 
   /** A bfloat16 is the upper half of a float32. */
   function numbers(offset: number, count: number): Float32Array {
-    const halves = new Uint32Array(new Uint16Array(read(start + offset, 2 * count).buffer));
-    return new Float32Array(halves.map((half) => half << 16).buffer);
+    const halves = new Uint16Array(read(start + offset, 2 * count).buffer);
+    const wholes = new Uint32Array(count);
+    for (let index = 0; index < count; index++) wholes[index] = (halves[index] ?? 0) << 16;
+    return new Float32Array(wholes.buffer);
   }
 
   return {

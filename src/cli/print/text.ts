@@ -1,0 +1,63 @@
+import { chartLines, type Digest } from "../../common/digest.ts";
+import { capitalised, clipped, oneLine } from "../../common/words.ts";
+import { describeUsage } from "../../ticket/budget/index.ts";
+import { NON_REQUEST_WORDS } from "../../ticket/intake/index.ts";
+import type { TicketView } from "../../ticket/views/index.ts";
+
+export function indented(text: string, prefix: string): string {
+  return text
+    .split("\n")
+    .map((line) => (prefix + line).trimEnd())
+    .join("\n");
+}
+
+function formatTime(iso: string): string {
+  return iso.slice(0, 19).replace("T", " ");
+}
+
+export const TICKETS_HEADING: string = row("ID", "OPENED (UTC)", "STATUS", "SPECIALISTS", "TICKET");
+
+function row(id: string, opened: string, status: string, specialists: string, text: string): string {
+  return [id.padEnd(12), opened.padEnd(19), status.padEnd(9), specialists.padEnd(13), text].join("  ");
+}
+
+export function ticketRow({ id, openedAt, status, noRequest, specialists, text }: TicketView): string {
+  const about = noRequest ? `(taken for ${NON_REQUEST_WORDS[noRequest]}) ${text}` : text;
+  return row(id, formatTime(openedAt), status, specialists.join(", ") || "-", oneLine(about, 58));
+}
+
+export function ticketReport(view: TicketView): string {
+  const { id, status, text, escalation, resolution, answer, draft, usage } = view;
+  const notes = [
+    `Cost: ${describeUsage(usage)}.`,
+    view.engine === "rules" && "No model wrote this.",
+    view.outage && `Claude could not be used: ${view.outage}`,
+    view.sampleRecords && "Sample records, not real accounts.",
+  ];
+  return [
+    `${id}: ${capitalised(status)}\n${indented(clipped(text, 2_000), "> ")}`,
+    view.noRequest && `Taken for ${NON_REQUEST_WORDS[view.noRequest]}, so it was not looked into.`,
+    escalation && `Why it stopped (${escalation.kind}): ${escalation.reason}`,
+    resolution &&
+      (resolution.text ? `Resolved by ${resolution.by}: ${resolution.text}` : `Taken over by ${resolution.by}.`),
+    answer,
+    view.closest.length > 0 && ["Closest articles:", ...view.closestArticles.map(articleLine)].join("\n"),
+    draft && `Draft reply:\n${indented(draft, "  ")}`,
+    notes.filter(Boolean).join(" "),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function articleLine({ id, title, url, internal }: TicketView["closestArticles"][number]): string {
+  return `- ${title} (${id}${internal ? ", internal" : ""}) ${url ?? ""}`.trimEnd();
+}
+
+export function digestText({ title, verdict, sections, chart, footnote }: Digest): string {
+  const parts = [...sections, ...(chart ? [{ title: chart.title, lines: chartLines(chart) }] : [])];
+  return [
+    `${title}\n${verdict}`,
+    ...parts.map((part) => `${part.title}\n${indented(part.lines.join("\n"), "  ")}`),
+    footnote,
+  ].join("\n\n");
+}
