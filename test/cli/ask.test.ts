@@ -5,19 +5,19 @@ import {
   claudePlayedBy,
   DUPLICATE,
   INVOICES,
-  jsonFrom,
   jsonLines,
   NOBODYS,
   neverAnswers,
   sampleDesk,
 } from "./backline.ts";
+import { borrowingDesk, jsonFrom, run } from "./in-process.ts";
 
 const numbered = (count: number) =>
   jsonLines(Array.from({ length: count }, (_, index) => ({ id: `T-${index}`, text: `Case ${index}. ${NOBODYS}` })));
 
 test("a file's tickets come back as JSON in its order, and are there afterwards to list and show", async () => {
   const rows = [{ id: "again", text: DUPLICATE }, { id: "dpa", text: NOBODYS }, { text: `${INVOICES}\u0000 \ud83d` }];
-  const desk = await sampleDesk({ "tickets.jsonl": jsonLines(rows) });
+  const desk = await borrowingDesk({ "tickets.jsonl": jsonLines(rows) });
 
   const [duplicate, nobodys, unnamed, ...more] = await jsonFrom(desk, ["ask", "--file", "tickets.jsonl"], {
     LOG_LEVEL: "debug",
@@ -55,13 +55,13 @@ test("a file's tickets come back as JSON in its order, and are there afterwards 
 });
 
 test("asking again runs afresh, and show finds the newest ticket with that id", async () => {
-  const desk = await sampleDesk({
+  const desk = await borrowingDesk({
     "monday.csv": `id,text\nT-1,${NOBODYS}\n`,
     "tuesday.csv": `id,text\nT-1,\u001b]0;retitled\u0007${DUPLICATE}\n`,
   });
   await jsonFrom(desk, ["ask", "--file", "monday.csv"]);
 
-  const asked = await backline(desk, ["ask", "--file", "tuesday.csv"]).ended;
+  const asked = await run(desk, ["ask", "--file", "tuesday.csv"]).ended;
   const [shown] = await jsonFrom(desk, ["show", "T-1"]);
 
   expect(asked.stdout).toMatch(/^T-1: Escalated\n[\s\S]*Draft reply:[\s\S]*Cost: \$0/);

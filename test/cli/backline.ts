@@ -15,12 +15,23 @@ export const DUPLICATE = "billing@acme.example was charged twice after upgrading
 export const INVOICES = "Where can a customer download their invoices?";
 export const NOBODYS = "A prospect wants us to sign their data processing addendum.";
 
-/** Runs the built command in `cwd`. It inherits only what it needs to find Redis and the model. */
-export function backline(cwd: string, args: string[], variables: Variables = {}) {
+/** A command inherits only what it needs to find Redis and the model. */
+export function inheritedVariables() {
   const { PATH, HOME, XDG_CACHE_HOME } = process.env;
   // The set-up has fetched the model if it can be had, so no command may go looking for it.
-  const env = { PATH, HOME, XDG_CACHE_HOME, HF_ENDPOINT: inject("emptyHub"), ...variables };
-  const child = spawn(process.execPath, [join(PACKAGE_DIR, "bin", "backline.js"), ...args], { cwd, env });
+  return { PATH, HOME, XDG_CACHE_HOME, HF_ENDPOINT: inject("emptyHub") };
+}
+
+/** Optimising PGlite's WebAssembly takes more time than it saves in a process that lives for seconds. */
+const UNOPTIMISED_WASM = ["--no-wasm-dynamic-tiering", "--no-wasm-tier-up"];
+
+/** Runs the built command in a process of its own, for tests of signals, pipes and exits. Others use `run`. */
+export function backline(cwd: string, args: string[], variables: Variables = {}) {
+  const env = { ...inheritedVariables(), ...variables };
+  const child = spawn(process.execPath, [...UNOPTIMISED_WASM, join(PACKAGE_DIR, "bin", "backline.js"), ...args], {
+    cwd,
+    env,
+  });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const) {
     child[name].setEncoding("utf8").on("data", (chunk) => {
@@ -41,22 +52,18 @@ export function backline(cwd: string, args: string[], variables: Variables = {})
   };
 }
 
-/** What a `--json` command prints, once it has succeeded. Anything but JSON on a line throws. */
-export async function jsonFrom(cwd: string, args: string[], variables: Variables = {}) {
-  const { code, stdout, stderr } = await backline(cwd, [...args, "--json"], variables).ended;
-  expect(code, stderr).toBe(0);
-  return stdout
-    .split("\n")
-    .slice(0, -1)
-    .map((line) => JSON.parse(line));
-}
-
-/** A copy of the sample desk, with these files added and its database already made. */
-export async function sampleDesk(files: Record<string, string> = {}, { meaning = false } = {}) {
+/** A copy of the sample desk, with these files added. */
+export async function sampleFiles(files: Record<string, string>) {
   const dir = await scratchFolder(files);
   for (const name of ["kb", "backline.yaml"]) await cp(join(PACKAGE_DIR, name), join(dir, name), { recursive: true });
   // Shadows would change which calls a scripted model gets, and loading the embedding model takes seconds.
-  await appendFile(join(dir, "backline.yaml"), `shadow: { percent: 0 }\nsearch: { meaning: ${meaning} }\n`);
+  await appendFile(join(dir, "backline.yaml"), "shadow: { percent: 0 }\nsearch: { meaning: false }\n");
+  return dir;
+}
+
+/** The same, with a database of its own already made. */
+export async function sampleDesk(files: Record<string, string> = {}) {
+  const dir = await sampleFiles(files);
   await cp(inject("emptyDatabase"), join(dir, ".backline", "db"), { recursive: true });
   return dir;
 }

@@ -2,18 +2,8 @@ import { appendFile } from "node:fs/promises";
 import { expect, test } from "vitest";
 import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 import { agentOf, declines, plans } from "../support/model.ts";
-import {
-  backline,
-  claudePlayedBy,
-  DUPLICATE,
-  INVOICES,
-  jsonFrom,
-  jsonLines,
-  localSlack,
-  NOBODYS,
-  sampleDesk,
-  socketMode,
-} from "./backline.ts";
+import { claudePlayedBy, DUPLICATE, INVOICES, jsonLines, localSlack, NOBODYS, socketMode } from "./backline.ts";
+import { borrowingDesk, jsonFrom, run } from "./in-process.ts";
 
 test("eval scores every mode, lists the failures and acts on nothing, and its tickets stay out of the report", async () => {
   const rows = [
@@ -22,21 +12,21 @@ test("eval scores every mode, lists the failures and acts on nothing, and its ti
     { id: "legal", text: NOBODYS, specialists: [] },
     { id: "unlabelled", text: INVOICES },
   ];
-  const [desk, slack] = [await sampleDesk({ "gold.jsonl": jsonLines(rows) }), await localSlack()];
+  const [desk, slack] = [await borrowingDesk({ "gold.jsonl": jsonLines(rows) }), await localSlack()];
 
-  const { stdout } = await backline(desk, ["eval", "gold.jsonl"]).ended;
+  const { stdout } = await run(desk, ["eval", "gold.jsonl"]).ended;
 
   expect(stdout).toMatch(/team +single +fanout\nSuccess( +0\.67 \(2\/3\)){3}\n/);
   expect(stdout).toMatch(/right specialists +1\.00 \(1\/1\) +- +0\.00/);
   expect(stdout).toMatch(/times single's +\d\.\d\d +1\.00 /);
   expect(stdout).toMatch(/Failures of single:\n {2}mislabelled \(BL-\d+\): it did not cite kb-105\n/);
-  expect((await backline(desk, ["audit"]).ended).stdout).not.toContain("succeeded");
+  expect((await run(desk, ["audit"]).ended).stdout).not.toContain("succeeded");
 
-  expect((await backline(desk, ["report", "--post"], socketMode(slack)).ended).stderr).toContain("Set slack.reports");
+  expect((await run(desk, ["report", "--post"], socketMode(slack)).ended).stderr).toContain("Set slack.reports");
 });
 
 test("report --post posts what it prints", async () => {
-  const [desk, slack] = [await sampleDesk(), await localSlack()];
+  const [desk, slack] = [await borrowingDesk(), await localSlack()];
   await appendFile(`${desk}/backline.yaml`, "slack: { reports: C0REPORTS }\n");
 
   const [report] = await jsonFrom(desk, ["report", "--post"], socketMode(slack));
@@ -50,7 +40,7 @@ test("with Claude, eval never spends past its cap, and compares only the rows th
     ...(await (agentOf(request) === "triage" ? plans({}) : declines)(request)),
     usage: { output_tokens: 2_000 },
   }));
-  const desk = await sampleDesk({ "old.jsonl": jsonLines(Array(10).fill({ text: NOBODYS })) });
+  const desk = await borrowingDesk({ "old.jsonl": jsonLines(Array(10).fill({ text: NOBODYS })) });
 
   const [result] = await jsonFrom(desk, ["eval", "old.jsonl", "--max-usd", "0.30"], variables);
 
@@ -67,9 +57,9 @@ test("with Claude, eval never spends past its cap, and compares only the rows th
 
 test("eval stops with the cause when the model cannot be reached, and scores no outage as an escalation", async () => {
   const { variables } = await claudePlayedBy(declines);
-  const desk = await sampleDesk({ "gold.jsonl": jsonLines([{ text: NOBODYS, escalate: true }]) });
+  const desk = await borrowingDesk({ "gold.jsonl": jsonLines([{ text: NOBODYS, escalate: true }]) });
 
-  const ended = await backline(desk, ["eval", "gold.jsonl"], { ...variables, ANTHROPIC_API_KEY: "wrong" }).ended;
+  const ended = await run(desk, ["eval", "gold.jsonl"], { ...variables, ANTHROPIC_API_KEY: "wrong" }).ended;
 
   expect(ended).toMatchObject({ code: 1, stdout: "", stderr: expect.stringMatching(/No row could be scored.+key/i) });
 });

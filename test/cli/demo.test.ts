@@ -1,18 +1,20 @@
 import { readdir } from "node:fs/promises";
-import { expect, inject, test } from "vitest";
+import { expect, inject, onTestFinished, test, vi } from "vitest";
 import { scratchFolder } from "../support/scratch.ts";
-import { backline, claudePlayedBy, closedPort, neverAnswers, redisProcessesUnder } from "./backline.ts";
+import { claudePlayedBy, closedPort, neverAnswers, redisProcessesUnder } from "./backline.ts";
+import { run } from "./in-process.ts";
 
 test("the demo prints the sample threads from any folder, whatever is set there, and leaves nothing", async () => {
   const port = await closedPort();
   const anotherProject = await scratchFolder({ ".env": `DATABASE_URL=mysql://127.0.0.1:${port}/shop\nPORT=auto\n` });
   const tmp = await scratchFolder();
+  vi.stubEnv("TMPDIR", tmp);
+  onTestFinished(() => void vi.unstubAllEnvs());
   const { api, variables } = await claudePlayedBy(neverAnswers);
 
-  const { code, stdout, stderr } = await backline(anotherProject, ["demo"], {
+  const { code, stdout, stderr } = await run(anotherProject, ["demo"], {
     ...variables,
     REDIS_URL: `redis://127.0.0.1:${port}`,
-    TMPDIR: tmp,
   }).ended;
 
   expect(code, stderr).toBe(0);

@@ -17,15 +17,8 @@ import { neededScopes } from "../../src/slack/manifest.ts";
 import { startTracker } from "../mcp/servers.ts";
 import { startLoopback } from "../support/loopback.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import {
-  backline,
-  claudePlayedBy,
-  closedPort,
-  neverAnswers,
-  sampleDesk,
-  socketMode,
-  type Variables,
-} from "./backline.ts";
+import { backline, claudePlayedBy, closedPort, neverAnswers, socketMode, type Variables } from "./backline.ts";
+import { borrowingDesk, testHost } from "./in-process.ts";
 
 const SECRET = "hunter2";
 
@@ -37,7 +30,8 @@ function deskWith(variables: Variables, settings = "", files: Record<string, str
 /** The findings, a line for each. */
 async function doctor(desk: string | Promise<string>) {
   const lines: string[] = [];
-  for await (const { status, check, message } of examine(await desk)) lines.push(`${status} ${check}: ${message}`);
+  for await (const { status, check, message } of examine(".", testHost(await desk).host))
+    lines.push(`${status} ${check}: ${message}`);
   expect(lines.join("\n")).not.toContain(SECRET);
   return lines.join("\n");
 }
@@ -110,7 +104,7 @@ test("with everything wrong, the command reports each failure as JSON and exits 
     REDIS_URL: `redis://:${SECRET}@127.0.0.1:${port}`,
     DATABASE_URL: `postgres://me:${SECRET}@127.0.0.1:${port}/db`,
   };
-  const settings = `connectors: { billing: stripe, status: { statuspage: "${status.url}" } }`;
+  const settings = `search: { meaning: false }\nconnectors: { billing: stripe, status: { statuspage: "${status.url}" } }`;
   const desk = await deskWith(variables, settings, { "kb/billing/b.md": Buffer.from("Zoë", "latin1") });
 
   const { code, stdout, stderr } = await backline(desk, ["doctor", "--json"]).ended;
@@ -187,8 +181,8 @@ test("a Redis passes only with its password and a policy that evicts nothing", a
 });
 
 test("an embedded database that a bot has open is left to it", async () => {
-  const desk = await sampleDesk();
-  const env = await readEnvironment(desk);
+  const desk = await borrowingDesk();
+  const env = await readEnvironment(desk, testHost(desk).host);
 
   await withCleanup(async (defer) => {
     await openStorage({ env, command: "start", canUse: () => false, log: createLog("error"), defer });

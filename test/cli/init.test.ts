@@ -6,7 +6,7 @@ import { PACKAGE_DIR } from "../../src/common/package.ts";
 import { loadDesk } from "../../src/desk/desk.ts";
 import { writeDesk } from "../../src/desk/new-desk.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { backline } from "./backline.ts";
+import { run } from "./in-process.ts";
 
 const read = (dir: string, name: string) => readFile(join(dir, name), "utf8");
 
@@ -14,7 +14,7 @@ test("init keeps the files that are there, and prints the link that creates the 
   const mine = { "backline.yaml": "mode: single\n", ".gitignore": "/.backline/\n", "specialists/tech.md": "Mine" };
   const dir = await scratchFolder(mine);
 
-  const { code, stdout, stderr } = await backline(dir, ["init"]).ended;
+  const { code, stdout, stderr } = await run(dir, ["init"]).ended;
 
   expect(code).toBe(0);
   for (const [name, content] of Object.entries(mine)) expect(await read(dir, name)).toBe(content);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { scratchFolder } from "../support/scratch.ts";
-import { backline } from "./backline.ts";
+import { run } from "./in-process.ts";
 
 const GOODWILL = `---
 title: Goodwill vouchers after an outage
@@ -16,7 +16,7 @@ test("kb search shows what a specialist would find, and names a bad file", async
     "kb/tech/outage.txt": "An outage is posted.",
     "kb/tech/bad.json": "{",
   });
-  const search = (...args: string[]) => backline(desk, ["kb", "search", "outage", ...args]).ended;
+  const search = (...args: string[]) => run(desk, ["kb", "search", "outage", ...args]).ended;
 
   const [all, billing, nobody] = await Promise.all([
     search(),

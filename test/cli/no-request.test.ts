@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { json } from "../support/messages-api/replies.ts";
 import { agentOf, declines } from "../support/model.ts";
-import { backline, claudePlayedBy, jsonFrom, jsonLines, NOBODYS, sampleDesk } from "./backline.ts";
+import { claudePlayedBy, jsonLines, NOBODYS } from "./backline.ts";
+import { borrowingDesk, jsonFrom, run } from "./in-process.ts";
 
 const AWAY = "I am out of the office until Monday.";
 
@@ -11,8 +12,8 @@ const takesAllForAutomatic = () =>
   );
 
 test("ask, show and tickets say what a message was taken for", async () => {
-  const [desk, { variables }] = [await sampleDesk(), await takesAllForAutomatic()];
-  const printed = async (...args: string[]) => (await backline(desk, args, variables).ended).stdout;
+  const [desk, { variables }] = [await borrowingDesk(), await takesAllForAutomatic()];
+  const printed = async (...args: string[]) => (await run(desk, args, variables).ended).stdout;
 
   expect(await printed("ask", AWAY)).toContain("Taken for an automatic reply, so it was not looked into.");
   expect(await printed("show", "BL-1")).toMatch(/triage found no request\n.*Taken for an automatic reply\n/);
@@ -25,9 +26,9 @@ test("eval credits a row that is no request, and faults one that needed a person
     { id: "away", text: AWAY, no_request: true },
     { id: "legal", text: NOBODYS, escalate: true },
   ];
-  const [desk, { variables }] = [await sampleDesk({ "gold.jsonl": jsonLines(rows) }), await takesAllForAutomatic()];
+  const [desk, { variables }] = [await borrowingDesk({ "gold.jsonl": jsonLines(rows) }), await takesAllForAutomatic()];
 
-  const { stdout } = await backline(desk, ["eval", "gold.jsonl"], variables).ended;
+  const { stdout } = await run(desk, ["eval", "gold.jsonl"], variables).ended;
 
   expect(stdout).toMatch(/escalated when it must +0\.00 \(0\/1\)/);
   expect(stdout).toMatch(/recognised as no request +1\.00 \(1\/1\)/);

@@ -1,13 +1,14 @@
 import { expect, test } from "vitest";
 import { BILLING_TASK, cast, findsDuplicate, held, plans } from "../support/model.ts";
-import { backline, claudePlayedBy, DUPLICATE, localSlack, NOBODYS, sampleDesk, socketMode } from "./backline.ts";
+import { claudePlayedBy, DUPLICATE, localSlack, NOBODYS, socketMode } from "./backline.ts";
+import { borrowingDesk, run } from "./in-process.ts";
 
-test("the bot serves its health and metrics, and on SIGTERM says that it is stopping and finishes the call in flight", async () => {
-  const [slack, desk, call] = [await localSlack(), await sampleDesk(), held(findsDuplicate)];
+test("the bot serves its health and metrics, and when told to stop says that it is stopping and finishes the call in flight", async () => {
+  const [slack, desk, call] = [await localSlack(), await borrowingDesk(), held(findsDuplicate)];
   const triage = (request: Parameters<typeof call.turn>[0]) =>
     plans(JSON.stringify(request).includes("acme") ? { billing: BILLING_TASK } : {})(request);
   const { api, variables } = await claudePlayedBy(cast({ triage, billing: call.turn }));
-  const bot = backline(desk, ["start"], { ...socketMode(slack), ...variables, OPS_PORT: "0" });
+  const bot = run(desk, ["start"], { ...socketMode(slack), ...variables, OPS_PORT: "0" });
   await bot.says("Backline is listening");
   async function get(path: string) {
     const response = await fetch(`http://127.0.0.1:${/"opsPort":(\d+)/.exec(bot.output.stderr)?.[1]}${path}`);
@@ -34,17 +35,17 @@ test("the bot serves its health and metrics, and on SIGTERM says that it is stop
     expect(metrics).toContain(line);
   }
 
-  bot.child.kill("SIGTERM");
+  bot.interrupt();
   await expect.poll(() => get("/readyz")).toBe("503 stopping\n");
   call.release();
 
   expect((await bot.ended).code).toBe(0);
   expect(api.abandoned).toEqual([]);
-  expect((await backline(desk, ["show", "BL-2"]).ended).stdout).toContain("billing reported answered");
+  expect((await run(desk, ["show", "BL-2"]).ended).stdout).toContain("billing reported answered");
 });
 
 test("a role is refused on the embedded database, which one process alone can open", async () => {
-  const ended = await backline(await sampleDesk(), ["start", "--role", "worker"]).ended;
+  const ended = await run(await borrowingDesk(), ["start", "--role", "worker"]).ended;
 
   expect(ended).toMatchObject({ code: 1, stderr: expect.stringContaining("needs DATABASE_URL and REDIS_URL") });
 });

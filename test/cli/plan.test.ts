@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { backline, DUPLICATE, jsonFrom, sampleDesk } from "./backline.ts";
+import { DUPLICATE } from "./backline.ts";
+import { borrowingDesk, jsonFrom, run } from "./in-process.ts";
 
 const YAML = `goal: Is a credit due?
 mode: wave
@@ -10,12 +11,12 @@ tasks:
 `;
 
 test("ask runs a plan from a file, and show tells its story", async () => {
-  const desk = await sampleDesk({ "plan.yaml": YAML });
+  const desk = await borrowingDesk({ "plan.yaml": YAML });
 
   const [ticket] = await jsonFrom(desk, ["ask", "--plan", "plan.yaml"]);
 
   expect(ticket).toMatchObject({ status: "answered", text: "Is a credit due?", specialists: ["tech", "billing"] });
-  expect((await backline(desk, ["show", ticket.id]).ended).stdout).toMatch(
+  expect((await run(desk, ["show", ticket.id]).ended).stdout).toMatch(
     /Plan “Is a credit due\?”: wave[\s\S]+credit \(billing\), after outage[\s\S]+check \(reviewer\) accepted the work[\s\S]+Tokens, estimated: [\d,]+ on coordination/,
   );
 });
@@ -26,9 +27,9 @@ test.for([
   [Array(5).fill({ agent: "tech", prompt: "x" }), "Raise limits.delegations"],
   [[{ agent: "tech", prompt: "x", dependson: [] }], "dependson"],
 ] as const)("a plan that cannot run is refused, with the reason: %#", async ([tasks, reason]) => {
-  const desk = await sampleDesk({ "plan.json": JSON.stringify({ tasks }) });
+  const desk = await borrowingDesk({ "plan.json": JSON.stringify({ tasks }) });
 
-  const ended = await backline(desk, ["ask", DUPLICATE, "--plan", "plan.json"]).ended;
+  const ended = await run(desk, ["ask", DUPLICATE, "--plan", "plan.json"]).ended;
 
   expect(ended).toMatchObject({ code: 1, stderr: expect.stringContaining(reason) });
 });

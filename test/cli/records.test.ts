@@ -2,12 +2,13 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
-import { backline, DUPLICATE, jsonFrom, localSlack, NOBODYS, sampleDesk, socketMode } from "./backline.ts";
+import { DUPLICATE, localSlack, NOBODYS, sampleDesk, socketMode } from "./backline.ts";
+import { borrowingDesk, jsonFrom, run } from "./in-process.ts";
 
 test("audit and kb work beside the running bot, and an exported article answers as the saved one did", async () => {
-  const [desk, slack] = [await sampleDesk(), await localSlack()];
-  await backline(desk, ["start"], socketMode(slack)).says("listening");
-  const run = async (...args: string[]) => backline(desk, args).ended;
+  const [desk, slack] = [await borrowingDesk(), await localSlack()];
+  await run(desk, ["start"], socketMode(slack)).says("listening");
+  const command = (...args: string[]) => run(desk, args).ended;
   const channel = "C0SUPPORT";
   const showing = (ts: string, words: string) =>
     slack.until(() => slack.thread(channel, ts).find(({ blocks }) => JSON.stringify(blocks ?? []).includes(words)));
@@ -29,7 +30,7 @@ test("audit and kb work beside the running bot, and an exported article answers 
   );
   await slack.command({ command: "/backline", text: "pause", user: "U0LEAD" });
 
-  const audit = parse<Record<string, string>>((await run("audit")).stdout, { columns: true });
+  const audit = parse<Record<string, string>>((await command("audit")).stdout, { columns: true });
   expect(
     audit.map(({ ticket, event, user, action, amount }) => [ticket, event, user, action, amount].join(" ").trim()),
   ).toEqual([
@@ -48,19 +49,19 @@ test("audit and kb work beside the running bot, and an exported article answers 
   expect(audit[5]).toMatchObject({ customer: "cus_acme", target: "INV-10426", currency: "usd", receipt: "sample-1" });
   expect(audit[8]?.detail).toBe(`'${resolution}`);
 
-  expect((await run("kb", "list")).stdout).toMatch(
+  expect((await command("kb", "list")).stdout).toMatch(
     /^learned-1 +tech +Signing a data processing addendum +\(lee, .+ from BL-2\)\n$/,
   );
   const fresh = await sampleDesk();
-  await run("kb", "export", join(fresh, "kb"));
+  await command("kb", "export", join(fresh, "kb"));
   expect(await readFile(join(fresh, "kb/tech/learned-1.md"), "utf8")).toContain("savedBy: lee");
   expect(await jsonFrom(fresh, ["ask", NOBODYS])).toMatchObject([
     { status: "answered", facts: [{ value: resolution }] },
   ]);
 
-  expect((await run("kb", "remove", "learned-1")).code).toBe(0);
-  expect(await run("kb", "remove", "learned-1")).toMatchObject({
+  expect((await command("kb", "remove", "learned-1")).code).toBe(0);
+  expect(await command("kb", "remove", "learned-1")).toMatchObject({
     code: 1,
     stderr: expect.stringContaining("no saved article"),
   });
-}, 120_000);
+});

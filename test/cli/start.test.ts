@@ -1,5 +1,8 @@
 import { readdir } from "node:fs/promises";
-import { expect, test } from "vitest";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { openFolderLock } from "../../src/local/folder-lock.ts";
 import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 import type { LocalSlack } from "../../src/local/slack/local-slack.ts";
 import { BILLING_TASK, cast, findsDuplicate, inTurn, plans } from "../support/model.ts";
@@ -9,22 +12,20 @@ import {
   claudePlayedBy,
   DUPLICATE,
   INVOICES,
-  jsonFrom,
   localSlack,
   neverAnswers,
   redisProcessesUnder,
   sampleDesk,
   socketMode,
-  type Variables,
 } from "./backline.ts";
+import { borrowingDesk, jsonFrom, run } from "./in-process.ts";
 
 const channel = "C0SUPPORT";
 
 // The thread once it has settled. The card alone stands only for a moment, so a test must not wait for that.
 const CARD_AND_APPROVAL = [expect.stringContaining("kb-201"), expect.stringContaining("[ Approve")];
 
-async function startBot(desk: string, variables: Variables) {
-  const bot = backline(desk, ["start"], variables);
+async function listening<Bot extends { says(words: string): Promise<void> }>(bot: Bot) {
   await bot.says("Backline is listening");
   return bot;
 }
@@ -38,17 +39,17 @@ test("the bot answers in Slack, serves the other commands while it runs, and sto
   const dotEnv = Object.entries(socketMode(slack)).map(([name, value]) => `${name}=${value}\n`);
   const desk = await sampleDesk({ ".env": dotEnv.join("") });
   const tmp = await scratchFolder();
-  const bot = await startBot(desk, { TMPDIR: tmp });
+  const bot = await listening(backline(desk, ["start"], { TMPDIR: tmp }));
 
   const { ts } = await slack.post({ text: DUPLICATE });
   await expect.poll(() => cardsUnder(slack, ts)).toEqual(CARD_AND_APPROVAL);
 
   const [asked] = await jsonFrom(tmp, ["ask", "--desk", desk, INVOICES]);
   const [listed, shown, unknown, second] = await Promise.all([
-    backline(desk, ["tickets"]).ended,
+    run(desk, ["tickets"]).ended,
     jsonFrom(desk, ["show", "BL-1"]),
-    backline(desk, ["show", "BL-9"]).ended,
-    backline(desk, ["start"]).ended,
+    run(desk, ["show", "BL-9"]).ended,
+    run(desk, ["start"]).ended,
   ]);
   expect(asked).toMatchObject({ id: "BL-2", status: "answered", slack: null });
   expect(slack.messages(channel)).toHaveLength(3);
@@ -73,13 +74,13 @@ test("a bot killed in mid-ticket finishes it after a restart, on the same card",
     cast({ triage: plans({ billing: BILLING_TASK }), billing: inTurn(neverAnswers, findsDuplicate) }),
   );
   const variables = { ...socketMode(slack), ...claude, TMPDIR: tmp };
-  const first = await startBot(desk, variables);
+  const first = await listening(backline(desk, ["start"], variables));
   const { ts } = await slack.post({ text: DUPLICATE });
   await expect.poll(() => [api.requests.length, cardsUnder(slack, ts).length]).toEqual([2, 1]);
 
   first.child.kill("SIGKILL");
   await expect.poll(() => redisProcessesUnder(tmp)).toEqual([]);
-  await startBot(desk, variables);
+  await listening(run(desk, ["start"], variables));
 
   await expect.poll(() => cardsUnder(slack, ts), { timeout: 45_000 }).toEqual(CARD_AND_APPROVAL);
   expect(cardsUnder(slack, ts)[0]).toContain("Refund the $49.00");
@@ -87,9 +88,9 @@ test("a bot killed in mid-ticket finishes it after a restart, on the same card",
 });
 
 test("with a signing secret the bot takes signed requests over HTTP, and no others", async () => {
-  const [slack, desk] = await Promise.all([localSlack(), sampleDesk()]);
+  const [slack, desk] = await Promise.all([localSlack(), borrowingDesk()]);
   const http = { SLACK_APP_TOKEN: "", SLACK_SIGNING_SECRET: slack.signingSecret, HOST: "127.0.0.1", PORT: "0" };
-  const bot = await startBot(desk, { ...socketMode(slack), ...http });
+  const bot = await listening(run(desk, ["start"], { ...socketMode(slack), ...http }));
   const url = `http://127.0.0.1:${/on port (\d+)/.exec(bot.output.stderr)?.[1]}/slack/events`;
   slack.deliverOverHttp(url);
 
@@ -98,24 +99,31 @@ test("with a signing secret the bot takes signed requests over HTTP, and no othe
 
   expect(unsigned.status).toBe(401);
   await expect.poll(() => cardsUnder(slack, ts)).toEqual(CARD_AND_APPROVAL);
-  bot.child.kill("SIGTERM");
+  bot.interrupt();
   expect(await bot.ended).toMatchObject({ code: 0, stderr: expect.not.stringContaining(slack.signingSecret) });
 });
 
-test("Ctrl-C of ask cancels a ticket that the bot was running for it, and works while the bot is suspended", async () => {
-  const [slack, desk] = await Promise.all([localSlack(), sampleDesk()]);
+test("Ctrl-C of ask cancels a ticket that the bot was running for it", async () => {
+  const [slack, desk] = await Promise.all([localSlack(), borrowingDesk()]);
   const { api, variables: claude } = await claudePlayedBy(neverAnswers);
-  const bot = await startBot(desk, { ...socketMode(slack), ...claude, LOG_LEVEL: "info" });
-  const asking = backline(desk, ["ask", DUPLICATE], claude);
+  const bot = await listening(run(desk, ["start"], { ...socketMode(slack), ...claude, LOG_LEVEL: "info" }));
+  const asking = run(desk, ["ask", DUPLICATE], claude);
   await expect.poll(() => api.requests).toHaveLength(1);
 
-  asking.child.kill("SIGINT");
+  asking.interrupt();
   await bot.says("Ticket cancelled");
   expect(await asking.ended).toMatchObject({ code: 130 });
+});
 
-  bot.child.kill("SIGSTOP");
-  const waiting = backline(desk, ["ask", DUPLICATE]);
-  await expect.poll(() => waiting.output.stderr).toContain("Waiting for another Backline process");
-  waiting.child.kill("SIGINT");
+test("Ctrl-C of ask works while the bot is suspended", async () => {
+  const desk = await borrowingDesk();
+  const lock = await openFolderLock(join(desk, ".backline"));
+  onTestFinished(lock.close);
+  // Like a suspended process, it holds the folder, takes each connection and says nothing.
+  expect(await lock.tryToOwn(createServer())).toBeUndefined();
+
+  const waiting = run(desk, ["ask", DUPLICATE]);
+  await waiting.says("Waiting for another Backline process");
+  waiting.interrupt();
   expect(await waiting.ended).toMatchObject({ code: 130 });
 });

@@ -1,9 +1,10 @@
 import { cp, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { expect, inject, test } from "vitest";
+import { expect, test } from "vitest";
 import { PACKAGE_DIR } from "../../src/common/package.ts";
 import { loadDesk } from "../../src/desk/desk.ts";
-import { backline, jsonFrom, jsonLines } from "../cli/backline.ts";
+import { jsonLines } from "../cli/backline.ts";
+import { jsonFrom, run } from "../cli/in-process.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 async function load(files: Record<string, string>) {
@@ -75,22 +76,20 @@ test("on an unsorted desk, doctor counts the articles and tickets go to the righ
   const texts = ["Where can I download an invoice?", "What is the API rate limit?"];
   const desk = await scratchFolder({ "tickets.jsonl": jsonLines(texts.map((text) => ({ text }))) });
   for (const kb of ["billing", "tech"]) await cp(join(PACKAGE_DIR, "kb", kb), join(desk, "kb"), { recursive: true });
-  await cp(inject("emptyDatabase"), join(desk, ".backline", "db"), { recursive: true });
 
   expect(await jsonFrom(desk, ["ask", "--file", "tickets.jsonl"])).toMatchObject([
     { status: "answered", specialists: ["billing"], articles: ["kb-103"] },
     { status: "answered", specialists: ["tech"], articles: ["kb-105"] },
   ]);
-  expect((await backline(desk, ["doctor"]).ended).stdout).toContain("Every specialist reads the 26 articles in kb.");
+  expect((await run(desk, ["doctor"]).ended).stdout).toContain("Every specialist reads the 26 articles in kb.");
 });
 
 test("without the model, ask answers by words and says so once, and doctor says how to mend it", async () => {
   const desk = await scratchFolder({ "backline.yaml": "search: { model: ./model }" });
   await cp(join(PACKAGE_DIR, "kb"), join(desk, "kb"), { recursive: true });
-  await cp(inject("emptyDatabase"), join(desk, ".backline", "db"), { recursive: true });
 
-  const asked = await backline(desk, ["ask", "What is the API rate limit?"]).ended;
-  const doctor = await backline(desk, ["doctor"]).ended;
+  const asked = await run(desk, ["ask", "What is the API rate limit?"]).ended;
+  const doctor = await run(desk, ["doctor"]).ended;
 
   expect(asked).toMatchObject({ code: 0, stdout: expect.stringContaining("kb-105") });
   expect(asked.stderr.match(/Searching by words only/g)).toHaveLength(1);

@@ -7,9 +7,10 @@ import { join } from "node:path";
 import { expect, inject, onTestFinished, test } from "vitest";
 import { searcherFor } from "../../src/agents/retrieval.ts";
 import { MODEL, similarity, TOKENIZER_FILE, WEIGHTS_FILE } from "../../src/knowledge/embedding/model.ts";
-import { createLibrary } from "../../src/knowledge/library.ts";
+import { createLibrary, type Library } from "../../src/knowledge/library.ts";
 import { type MeaningOptions, openMeaning } from "../../src/knowledge/search/meaning.ts";
 import { cacheDir, sharedMeaning, testWithModel } from "../support/meaning.ts";
+import { gate } from "../support/model.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { shelve } from "./shelf.ts";
 
@@ -65,58 +66,74 @@ testWithModel("the network gives the similarities on the model's card, to within
   expect(Math.max(...errors)).toBeLessThan(0.015);
 });
 
+/** A cache that lacks only the tokenizer, and a hub that holds it back until `send` is called. */
+async function slowDownload() {
+  const cache = await scratchFolder();
+  const folder = join(cache, "models", MODEL.name);
+  await mkdir(folder, { recursive: true });
+  await symlink(join(MODEL_FOLDER, WEIGHTS_FILE.name), join(folder, WEIGHTS_FILE.name));
+  const tokenizer = await readFile(join(MODEL_FOLDER, TOKENIZER_FILE.name));
+  const asked: (string | undefined)[] = [];
+  const sending = gate();
+  const hubUrl = await startHub(async ({ url }, response) => {
+    asked.push(url);
+    await sending.passed;
+    response.end(tokenizer);
+  });
+  return { cache, hubUrl, asked, send: sending.open };
+}
+
+function killModelIn(folder: string) {
+  const processes = execFileSync("ps", ["-A", "-ww", "-o", "pid=,args="], { encoding: "utf8" }).split("\n");
+  const own = processes.find((line) => line.includes(folder)) ?? expect.unreachable();
+  process.kill(Number.parseInt(own, 10), "SIGKILL");
+}
+
+// One story, because each start of the model takes seconds.
 testWithModel(
-  "a restart computes nothing, an edit only its own passage, and a damaged file only what it held",
+  "search goes on through the model's download, a restart, an edit, a damaged file and a crash",
   async () => {
-    const cache = await scratchFolder();
-    const first = open({ cacheDir: cache, modelFolder: MODEL_FOLDER });
-    expect(await first.meaning.whenIndexed(await libraryOf(ARTICLES))).toBeUndefined();
+    const { cache, hubUrl, asked, send } = await slowDownload();
+    const first = open({ cacheDir: cache, hubUrl, patienceMs: 10 });
+    const method = async (library: Library) => (await searcherFor({ library, meaning: first.meaning })).by;
+    const original = await libraryOf(ARTICLES);
+
+    // Tickets are served by words while the model comes from its hub, at the pinned revision.
+    expect(await method(original)).toBe("words");
+    send();
+    expect(await first.meaning.whenIndexed(original)).toBeUndefined();
+    expect(await method(original)).toBe("meaning");
+    expect(asked).toEqual([`/${MODEL.repository}/resolve/${MODEL.revision}/tokenizer.json`]);
+    expect(first.told).toContainEqual(expect.stringMatching(/^Downloading .+ 100%/));
     expect(first.told.at(-1)).toMatch(/^Indexing .+ 100%/);
     // Two titles and three passages.
     expect(await vectorsStored(cache)).toBe(5);
 
+    // A restart computes nothing.
     const second = open({ cacheDir: cache, modelFolder: MODEL_FOLDER });
-    await second.meaning.whenIndexed(await libraryOf(ARTICLES));
+    expect(await second.meaning.whenIndexed(await libraryOf(ARTICLES))).toBeUndefined();
     expect([second.told, await vectorsStored(cache)]).toEqual([[], 5]);
 
+    // An edit computes only its own passage.
     const before = await vectorFiles(cache);
     const edited = { ...ARTICLES, "invoices.md": `${ARTICLES["invoices.md"]} It keeps its number.` };
     await second.meaning.whenIndexed(await libraryOf(edited));
     expect(await vectorsStored(cache)).toBe(6);
 
+    // A damaged file costs only what it held.
     await truncate((await vectorFiles(cache)).find((path) => !before.includes(path)) ?? "", 100);
     const library = await libraryOf(edited);
     await first.meaning.whenIndexed(library);
-    const { hits } = await (await searcherFor({ library, meaning: first.meaning })).search(
-      "Das weiße Design blendet mich nachts",
-    );
+    const searcher = await searcherFor({ library, meaning: first.meaning });
+    const { hits } = await searcher.search("Das weiße Design blendet mich nachts");
     expect([hits[0]?.article.id, await vectorsStored(cache)]).toEqual(["dark", 6]);
+
+    // When the model's process dies, search goes on by words.
+    killModelIn(join(cache, "models"));
+    await expect.poll(() => method(library)).toBe("words");
+    expect(first.told.at(-1)).toContain("The model's process ended (SIGKILL)");
   },
 );
-
-testWithModel("tickets are served by words while the model comes from its hub, at the pinned revision", async () => {
-  const cache = await scratchFolder();
-  const folder = join(cache, "models", MODEL.name);
-  await mkdir(folder, { recursive: true });
-  await symlink(join(MODEL_FOLDER, WEIGHTS_FILE.name), join(folder, WEIGHTS_FILE.name));
-  const asked: (string | undefined)[] = [];
-  let send = () => {};
-  const tokenizer = await readFile(join(MODEL_FOLDER, TOKENIZER_FILE.name));
-  const hubUrl = await startHub(({ url }, response) => {
-    asked.push(url);
-    send = () => void response.end(tokenizer);
-  });
-  const { meaning, told } = open({ cacheDir: cache, hubUrl });
-  const library = await libraryOf(ARTICLES);
-
-  expect((await searcherFor({ library, meaning })).by).toBe("words");
-  send();
-  await meaning.whenIndexed(library);
-
-  expect((await searcherFor({ library, meaning })).by).toBe("meaning");
-  expect(asked).toEqual([`/${MODEL.repository}/resolve/${MODEL.revision}/tokenizer.json`]);
-  expect(told).toContainEqual(expect.stringMatching(/^Downloading .+ 100%/));
-});
 
 test.for([
   ["refuses", (_, response) => response.writeHead(403).end(), "HTTP 403"],
@@ -147,18 +164,4 @@ test("a folder that holds another model is refused by name", async () => {
   expect(await meaning.whenIndexed(createLibrary([]))).toMatch(
     /tokenizer\.json is missing, or is not that of ibm-granite/,
   );
-});
-
-testWithModel("when the model's process dies, search goes on by words", async () => {
-  const cache = await scratchFolder();
-  const { meaning, told } = open({ cacheDir: cache, modelFolder: MODEL_FOLDER });
-  const library = await libraryOf(ARTICLES);
-  await meaning.whenIndexed(library);
-  const processes = execFileSync("ps", ["-A", "-ww", "-o", "pid=,args="], { encoding: "utf8" }).split("\n");
-  const own = processes.find((line) => line.includes(join(cache, "vectors"))) ?? expect.unreachable();
-
-  process.kill(Number.parseInt(own, 10), "SIGKILL");
-
-  await expect.poll(async () => (await searcherFor({ library, meaning })).by).toBe("words");
-  expect(told.at(-1)).toContain("The model's process ended (SIGKILL)");
 });

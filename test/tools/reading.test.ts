@@ -1,4 +1,6 @@
-import { expect, test } from "vitest";
+import EmailForwardParser from "email-forward-parser";
+import EmailReplyParser from "email-reply-parser";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { emailsIn } from "../../src/common/emails.ts";
 import { messageText } from "../../src/slack/message-text.ts";
 import { MAX_TICKET_CHARACTERS } from "../../src/ticket/budget/index.ts";
@@ -133,11 +135,14 @@ test.for([
   "[Forwarded email]\na\n",
   `On 1 ${"on at , ".repeat(10)}<a> <a>:\n`,
   "---------- Forwarded message ---------\n",
-])("the longest ticket made of %j is read in good time", (piece) => {
+])("the longest ticket made of %j reaches the mail libraries only in short pieces", (piece) => {
+  const readers = [vi.spyOn(EmailReplyParser.prototype, "read"), vi.spyOn(EmailForwardParser.prototype, "read")];
+  onTestFinished(() => void vi.restoreAllMocks());
   const text = email(`Hi.\n\nRegards,\nKim\n${piece.repeat(MAX_TICKET_CHARACTERS / piece.length)}.`);
-  const started = performance.now();
 
-  readMessage(text);
+  expect(readMessage(text)).toMatchObject({ subject: "Help" });
 
-  expect(performance.now() - started).toBeLessThan(3_000);
+  // Their patterns take minutes on a long text. A line of 200 characters, with a few words around it, is safe.
+  const lengths = readers.flatMap(({ mock }) => mock.calls.map((texts) => texts.join("").length));
+  expect(lengths.filter((length) => length > 250)).toEqual([]);
 });

@@ -17,6 +17,8 @@ export interface MeaningOptions {
   /** Where the settings say that the model is. Without it, the model is downloaded to the cache. */
   modelFolder?: string | undefined;
   hubUrl?: string | undefined;
+  /** How long a search waits for its library to be indexed, before it goes by words. */
+  patienceMs?: number;
   /** For progress and warnings. */
   tell(news: string): void;
 }
@@ -41,7 +43,13 @@ interface Session {
 }
 
 /** Begins to fetch and load the model at once. Nothing that goes wrong with it is thrown. */
-export function openMeaning({ cacheDir, modelFolder, hubUrl, tell }: MeaningOptions): Meaning {
+export function openMeaning({
+  cacheDir,
+  modelFolder,
+  hubUrl,
+  patienceMs = PATIENCE_MS,
+  tell,
+}: MeaningOptions): Meaning {
   const closing = new AbortController();
   const told = new Set<string>();
   function tellOnce(news: string): void {
@@ -92,7 +100,7 @@ export function openMeaning({ cacheDir, modelFolder, hubUrl, tell }: MeaningOpti
     const index = session.latest
       .then(async () => (await session.indexer)(library.articles))
       .catch((error) => fail(session, error));
-    const begun = { index, patience: setTimeout(PATIENCE_MS, undefined, { ref: false }) };
+    const begun = { index, patience: setTimeout(patienceMs, undefined, { ref: false }) };
     session.latest = index;
     session.indexes.set(library, begun);
     return begun;
