@@ -1,7 +1,7 @@
 import { Queue, Worker } from "bullmq";
 import type { Redis } from "ioredis";
 import { deduplicationOf, JOB_DATA, type Job, type JobData, queueOf, type Route } from "./jobs.ts";
-import { JOB_OPTIONS, type RetryHint, retryDelayMs, WORKER_OPTIONS } from "./topology.ts";
+import { type Backoff, JOB_OPTIONS, type RetryHint, retryDelayMs, WORKER_OPTIONS } from "./topology.ts";
 
 /** May be called twice for one job. To have it retried, throw. The signal fires when the job should be let go. */
 type Handler<Type extends Job["type"]> = (job: JobData<Type>, signal: AbortSignal) => Promise<void>;
@@ -20,6 +20,7 @@ export interface BusOptions {
   /** Needs `maxRetriesPerRequest: null`. */
   redis: Redis;
   prefix: string;
+  backoff: Backoff;
   onError(error: unknown, context: { queue: string; ticketId?: number }): void;
 }
 
@@ -32,7 +33,7 @@ function withoutWords(hint: RetryHint | undefined): Error {
   });
 }
 
-export function createBus({ redis, prefix, onError }: BusOptions): Bus {
+export function createBus({ redis, prefix, backoff, onError }: BusOptions): Bus {
   const queues = new Map<string, Queue>();
   const workers: Worker[] = [];
 
@@ -67,7 +68,8 @@ export function createBus({ redis, prefix, onError }: BusOptions): Bus {
         connection: redis,
         prefix,
         settings: {
-          backoffStrategy: (attemptsMade, _type, error) => retryDelayMs(attemptsMade, error as RetryHint | undefined),
+          backoffStrategy: (attemptsMade, _type, error) =>
+            retryDelayMs(backoff, attemptsMade, error as RetryHint | undefined),
         },
       },
     );

@@ -1,7 +1,8 @@
 import type { Redis } from "ioredis";
 
 interface Rate {
-  perSecond: number;
+  /** One turn comes free this often. */
+  everyMs: number;
   burst: number;
 }
 
@@ -37,8 +38,8 @@ const CLEAR_FOR_MS = 100;
 export function createPacing(redis: Redis, prefix: string): Pacing {
   const clearUntil = new Map<string, number>();
   return {
-    take: async (key, { perSecond, burst }, spare) =>
-      Number(await redis.eval(TAKE, 1, `${prefix}:rate:${key}`, 1_000 / perSecond, Math.max(1, burst - spare))),
+    take: async (key, { everyMs, burst }, spare) =>
+      Number(await redis.eval(TAKE, 1, `${prefix}:rate:${key}`, everyMs, Math.max(1, burst - spare))),
     async hold(key, ms) {
       await redis.eval(HOLD, 1, `${prefix}:hold:${key}`, Math.max(1, Math.ceil(ms)));
       clearUntil.delete(key);

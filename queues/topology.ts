@@ -22,10 +22,19 @@ export interface RetryHint {
   crowded?: boolean | undefined;
 }
 
-/** Doubles from one second to eight, so that work resumes soon after an outage, unless the error says how long to wait. */
-export function retryDelayMs(attemptsMade: number, { retryAfterMs, crowded }: RetryHint = {}): number {
-  const doubling = 1_000 * 2 ** (attemptsMade - 1);
-  if (retryAfterMs === undefined) return Math.min(doubling, 8_000);
+export interface Backoff {
+  firstMs: number;
+  longestMs: number;
+}
+
+/** Doubles from the first wait to the longest, unless the error says how long to wait. */
+export function retryDelayMs(
+  { firstMs, longestMs }: Backoff,
+  attemptsMade: number,
+  { retryAfterMs, crowded }: RetryHint = {},
+): number {
+  const doubling = firstMs * 2 ** (attemptsMade - 1);
+  if (retryAfterMs === undefined) return Math.min(doubling, longestMs);
   // Jobs that keep losing the race for a turn spread out, or a backlog would do nothing but ask.
   return retryAfterMs + (crowded ? Math.round(Math.random() * Math.min(doubling, 60_000)) : 0);
 }

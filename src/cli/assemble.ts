@@ -18,6 +18,7 @@ import type { EngineName } from "../ticket/facts/index.ts";
 import { slackInbox } from "../work/inbox.ts";
 import { keepCaughtUp } from "../work/periodic/catching-up.ts";
 import { openServices, type Services } from "../work/services.ts";
+import type { Timings } from "../work/timings.ts";
 import { startWorkers } from "../work/workers.ts";
 import type { Defer } from "./cleanup.ts";
 import type { Environment } from "./environment.ts";
@@ -33,6 +34,7 @@ export interface Parts {
   defer: Defer;
   /** How long jobs in flight may go on when the process stops. Absent: they are stopped at once. */
   drainMs?: number;
+  timings?: Timings;
 }
 
 /** Loads the desk, and tells the operator what is amiss in it. */
@@ -93,6 +95,7 @@ async function servicesFor(parts: Parts, redis: Redis, lane: string, slack?: Sla
     team,
     engines,
     log,
+    timings: parts.timings,
   });
   defer(() => services.bus.close(drainMs));
   return services;

@@ -25,6 +25,8 @@ export interface Dispatch {
   state: Pick<DeliveryProgress, "ts" | "started">;
   /** It cannot have been posted before this. */
   since: Date;
+  /** How long a request that got no answer is given to land, if the caller will try again. */
+  settleMs?: number;
   /** Must record, durably, what is about to be sent, and throw if it is another sender's turn. */
   takeTurn(sending: "post" | "update"): Promise<void>;
 }
@@ -43,7 +45,7 @@ export async function deliver(slack: Slack, dispatch: Dispatch): Promise<Deliver
     if (isFaultOf("destination", error) || isFaultOf("content", error)) {
       return { withheld: `Slack answered ${slackErrorCode(error)}.` };
     }
-    throw error instanceof SlackError ? retryLater(error) : error;
+    throw error instanceof SlackError ? retryLater(error, dispatch.settleMs) : error;
   }
 }
 

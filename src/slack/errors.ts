@@ -1,8 +1,6 @@
 import { WebAPIPlatformError, WebAPIRateLimitedError } from "@slack/web-api";
 import { RetryLater } from "../common/errors.ts";
 
-const SETTLE_MS = 3_000;
-
 /** Slack's name for a refusal. Absent when there was no answer, or only an HTTP error. */
 export function slackErrorCode(error: unknown): string | undefined {
   return error instanceof WebAPIPlatformError ? error.data.error : undefined;
@@ -23,13 +21,13 @@ export function isFaultOf(culprit: keyof typeof MEANINGS, error: unknown): boole
 }
 
 /** A bad token or scope is retried too: the message stays owed, and is posted once the operator has mended it. */
-export function retryLater(cause: unknown): RetryLater {
+export function retryLater(cause: unknown, settleMs?: number): RetryLater {
   if (cause instanceof WebAPIRateLimitedError) {
     return new RetryLater("Slack is rate limiting Backline.", { cause, retryAfterMs: cause.retryAfter * 1_000 });
   }
   const code = slackErrorCode(cause);
   // The request may still land, so give it time to before anyone looks for it.
-  if (!code) return new RetryLater("Slack did not answer.", { cause, retryAfterMs: SETTLE_MS });
+  if (!code) return new RetryLater("Slack did not answer.", { cause, retryAfterMs: settleMs });
 
   const advice = code === "missing_scope" ? " Add the scopes in slack-manifest.json and reinstall the app." : "";
   return new RetryLater(`Slack answered ${code}.${advice}`, { cause });

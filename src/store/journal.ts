@@ -36,9 +36,9 @@ interface Entry {
   dueAt: string | null;
 }
 
-function entryFor(ticket: Ticket, decided: readonly Decided[], now: Date): Entry {
+function entryFor(ticket: Ticket, decided: readonly Decided[], now: Date, resendAfterMs: number): Entry {
   const owes = owed(ticket).length > 0;
-  const due = Math.min(owes ? now.getTime() + RESEND_AFTER_MS : Infinity, nextDeadline(ticket) ?? Infinity);
+  const due = Math.min(owes ? now.getTime() + resendAfterMs : Infinity, nextDeadline(ticket) ?? Infinity);
   return {
     at: now.toISOString(),
     events: decided.map((event) => JSON.stringify(event)),
@@ -111,16 +111,18 @@ export async function openTicket(
   lane: string,
   opening: NewTicket,
   shadow?: Partial<Opening>,
+  resendAfterMs: number = RESEND_AFTER_MS,
 ): Promise<Change[]> {
-  const [live] = await openOne(db, lane, opening);
+  const [live] = await openOne(db, lane, opening, resendAfterMs);
   if (!live) return [];
   // No transaction, as Slack's acknowledgement waits on each round trip. A crash here loses only a comparison.
   if (!shadow) return [live];
   const source = { kind: "shadow", of: live.id } as const;
-  return [live, ...(await openOne(db, lane, { ...opening, ...shadow, source, destinations: [], mayAct: false }))];
+  const silent = { ...opening, ...shadow, source, destinations: [], mayAct: false };
+  return [live, ...(await openOne(db, lane, silent, resendAfterMs))];
 }
 
-async function openOne(db: Db, lane: string, opening: NewTicket): Promise<Change[]> {
+async function openOne(db: Db, lane: string, opening: NewTicket, resendAfterMs: number): Promise<Change[]> {
   const now = new Date();
   const decided = decide(undefined, { type: "OpenTicket", ...opening }, now);
   const recorded = recordedAt(decided, now);
@@ -129,7 +131,7 @@ async function openOne(db: Db, lane: string, opening: NewTicket): Promise<Change
 
   const { channel = null, ts = null } = threadOf(opening) ?? {};
   const place = { lane, name: opening.name, shadowOf: shadowedId(opening), channel, ts };
-  const rows = await insertTicket(db, { ...entryFor(ticket, decided, now), ...place });
+  const rows = await insertTicket(db, { ...entryFor(ticket, decided, now, resendAfterMs), ...place });
   return rows.map(({ id }) => ({ id, before: undefined, ticket, events: recorded }));
 }
 
@@ -137,7 +139,13 @@ async function openOne(db: Db, lane: string, opening: NewTicket): Promise<Change
  * Decides on the state that this process last knew, and appends only if the journal is still there. If another process
  * has written since, it catches up and decides again. Gives nothing when there is no such ticket.
  */
-export async function submitCommand(db: Db, id: number, command: Command, known?: Ticket): Promise<Change | undefined> {
+export async function submitCommand(
+  db: Db,
+  id: number,
+  command: Command,
+  known?: Ticket,
+  resendAfterMs: number = RESEND_AFTER_MS,
+): Promise<Change | undefined> {
   let before = known ?? (await loadTicket(db, id));
   for (let justRead = !known; before; justRead = true) {
     const now = new Date();
@@ -145,7 +153,9 @@ export async function submitCommand(db: Db, id: number, command: Command, known?
     const recorded = recordedAt(decided, now);
     const change = { id, before, ticket: replay(recorded, before) ?? before, events: recorded };
     // A refusal counts only if it was given on the latest state.
-    if (decided.length === 0 ? justRead : await commit(db, change, entryFor(change.ticket, decided, now)))
+    if (
+      decided.length === 0 ? justRead : await commit(db, change, entryFor(change.ticket, decided, now, resendAfterMs))
+    )
       return change;
 
     const latest = await loadTicket(db, id, before);

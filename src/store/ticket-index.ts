@@ -3,7 +3,7 @@ import type { SlackThread } from "../ticket/intake/index.ts";
 import type { Db } from "./database.ts";
 import { tickets } from "./schema.ts";
 
-/** How long owed work may sit before the sweeper sends it again. */
+/** How long owed work may sit before the sweeper sends it again, unless the writer says otherwise. */
 export const RESEND_AFTER_MS = 4_000;
 const SWEEP_BATCH = 200;
 
@@ -34,7 +34,7 @@ export async function ticketInThread(db: Db, { channel, ts }: SlackThread): Prom
 }
 
 /** Takes a batch of tickets with overdue work or a deadline that has passed, and puts off the next look at them. */
-export async function takeDueTickets(db: Db, lane: string): Promise<number[]> {
+export async function takeDueTickets(db: Db, lane: string, resendAfterMs: number): Promise<number[]> {
   const now = new Date();
   const due = db
     .select({ id: tickets.id })
@@ -45,7 +45,7 @@ export async function takeDueTickets(db: Db, lane: string): Promise<number[]> {
     .for("no key update", { skipLocked: true });
   const rows = await db
     .update(tickets)
-    .set({ dueAt: new Date(now.getTime() + RESEND_AFTER_MS) })
+    .set({ dueAt: new Date(now.getTime() + resendAfterMs) })
     .where(inArray(tickets.id, due))
     .returning({ id: tickets.id });
   return rows.map(({ id }) => id);

@@ -21,6 +21,7 @@ import { withLearnedArticles } from "./learning.ts";
 import { operatorLine } from "./operator.ts";
 import { redisPrefix } from "./prefix.ts";
 import { createTickets, type Terms, type Tickets } from "./tickets.ts";
+import { TIMINGS, type Timings } from "./timings.ts";
 
 export interface Services {
   db: Db;
@@ -28,6 +29,7 @@ export interface Services {
   installation: string;
   lane: string;
   terms: Terms;
+  timings: Timings;
   tickets: Tickets;
   blackboard: Blackboard;
   bus: Bus;
@@ -51,11 +53,12 @@ export interface ServicesOptions extends Pick<Services, "db" | "lane" | "terms" 
   /** Without it, nothing is posted and nothing can be paused. */
   slack: Slack | undefined;
   operatorChannel: string | undefined;
+  timings?: Timings | undefined;
 }
 
 /** All that a process needs to take tickets in and change them. It works on none until `startWorkers`. */
 export async function openServices(options: ServicesOptions): Promise<Services> {
-  const { db, redis, lane, terms, shadow, slack, team, engines, log } = options;
+  const { db, redis, lane, terms, shadow, slack, team, engines, log, timings = TIMINGS } = options;
   const installation = await installationId(db);
   const prefix = redisPrefix(installation);
   const isRedisUp = (): boolean => redis.status === "ready";
@@ -64,6 +67,7 @@ export async function openServices(options: ServicesOptions): Promise<Services> 
   const bus = createBus({
     redis,
     prefix: `${prefix}:${lane}`,
+    backoff: timings.backoff,
     onError(error, { queue, ticketId }) {
       // Each queue repeats a lost connection, which the client's owner reports once.
       if (error instanceof NotYet || !isRedisUp()) return;
@@ -78,6 +82,7 @@ export async function openServices(options: ServicesOptions): Promise<Services> 
     installation,
     lane,
     terms,
+    timings,
     bus,
     pacing,
     blackboard,
@@ -85,7 +90,7 @@ export async function openServices(options: ServicesOptions): Promise<Services> 
     files: slack?.files,
     log,
     isRedisUp,
-    tickets: createTickets({ db, bus, blackboard, lane, terms, shadow, log }),
+    tickets: createTickets({ db, bus, blackboard, lane, terms, shadow, timings, log }),
     team: async (desk) => teamWith((desk ?? (await readDeskState())).articles),
     deskState: slack ? readDeskState : async () => ({ ...(await readDeskState()), paused: false }),
     tellOperator: operatorLine(pacing, log, slack, options.operatorChannel),

@@ -17,9 +17,8 @@ import { type Effect, owed } from "../ticket/owed.ts";
 import { GENERALIST, REVIEWER, TRIAGE } from "../ticket/plans/index.ts";
 import { statusOf, type Ticket } from "../ticket/state.ts";
 import { refOf } from "../ticket/views/index.ts";
+import type { Timings } from "./timings.ts";
 
-/** How often a waiting process reads the journal for what other processes have done. */
-const LOOK_EVERY_MS = 1_000;
 /** Only tickets with work owed are kept, and a worker has few of those in hand. */
 const STATES_KEPT = { max: 500, ttl: 60_000, ttlAutopurge: false };
 
@@ -42,6 +41,7 @@ export interface TicketsOptions {
   lane: string;
   terms: Terms;
   shadow: ShadowSettings;
+  timings: Timings;
   log: Log;
 }
 
@@ -65,7 +65,8 @@ export interface Tickets {
   onChange(listener: (change: Change) => void): void;
 }
 
-export function createTickets({ db, bus, blackboard, lane, terms, shadow, log }: TicketsOptions): Tickets {
+export function createTickets({ db, bus, blackboard, lane, terms, shadow, timings, log }: TicketsOptions): Tickets {
+  const { lookEveryMs, resendAfterMs } = timings;
   const changed = new EventEmitter().setMaxListeners(0);
   const states = new LRUCache<number, Ticket>(STATES_KEPT);
   const lastSubmitted = new Map<number, Promise<unknown>>();
@@ -104,7 +105,7 @@ export function createTickets({ db, bus, blackboard, lane, terms, shadow, log }:
   /** One at a time for each ticket, so that this process never loses a race to itself. */
   function submit(ticketId: number, command: Command): Promise<Change | undefined> {
     const run = async (): Promise<Change | undefined> =>
-      publish(await submitCommand(db, ticketId, command, states.get(ticketId)));
+      publish(await submitCommand(db, ticketId, command, states.get(ticketId), resendAfterMs));
     const submitted = lastSubmitted.get(ticketId)?.then(run, run) ?? run();
     lastSubmitted.set(ticketId, submitted);
     return submitted.finally(() => lastSubmitted.get(ticketId) === submitted && lastSubmitted.delete(ticketId));
@@ -117,8 +118,8 @@ export function createTickets({ db, bus, blackboard, lane, terms, shadow, log }:
       latest = told;
       listener(told);
     }
-    // A database that is away is looked at again a second later.
-    const look = setInterval(() => loadTicket(db, id, latest).then(hear, () => {}), LOOK_EVERY_MS);
+    // A database that is away is tried again at the next look.
+    const look = setInterval(() => loadTicket(db, id, latest).then(hear, () => {}), lookEveryMs);
     changed.on(String(id), hear);
     return () => {
       clearInterval(look);
@@ -134,11 +135,11 @@ export function createTickets({ db, bus, blackboard, lane, terms, shadow, log }:
 
     async open(arrival) {
       const opening = { ...terms, ...arrival };
-      return (await openTicket(db, lane, opening, shadowFor(opening, shadow))).map(publish)[0];
+      return (await openTicket(db, lane, opening, shadowFor(opening, shadow), resendAfterMs)).map(publish)[0];
     },
 
     async sweep() {
-      const due = await takeDueTickets(db, lane);
+      const due = await takeDueTickets(db, lane, resendAfterMs);
       for (const { id, ticket } of due.length > 0 ? await loadTickets(db, due) : []) {
         if ((nextDeadline(ticket) ?? Infinity) <= Date.now()) await submit(id, { type: "Tick" });
         await Promise.all(owed(ticket).map((effect) => bus.send(jobFor(id, ticket, effect))));

@@ -10,7 +10,6 @@ import { every } from "./periodic/every.ts";
 import type { Services } from "./services.ts";
 import { agentsOf } from "./tickets.ts";
 
-const SWEEP_EVERY_MS = 1_000;
 const RESCHEDULE_EVERY_MS = 300_000;
 
 export interface WorkersOptions {
@@ -26,6 +25,7 @@ export async function startWorkers(
   { concurrency, posting, retentionDays }: WorkersOptions,
 ): Promise<() => Promise<void>> {
   const { db, bus, tickets, terms, log } = services;
+  const { sweepEveryMs } = services.timings;
   const atOnce = (queue: string, usual = concurrency.default): number => concurrency[queue] ?? usual;
 
   for (const agent of agentsOf(terms))
@@ -34,7 +34,7 @@ export async function startWorkers(
   // Indexing starts now, so that the first ticket need not wait for it.
   const { library, meaning } = await services.team();
   void meaning?.whenIndexed(library);
-  const periodic = [every(SWEEP_EVERY_MS, tickets.sweep, log)];
+  const periodic = [every(sweepEveryMs, tickets.sweep, log)];
   if (posting) {
     const { slack, rates, reporting } = posting;
     bus.handle({ type: "delivery" }, (job) => deliveryJob(job, rates, services, slack), atOnce("posts"));
@@ -45,8 +45,8 @@ export async function startWorkers(
     bus.handle({ type: "weekly_report" }, () => weeklyReportJob(reporting, services, slack), 1);
     const weekly = { name: "weekly", ...cronOf(reporting.schedule) };
     periodic.push(every(RESCHEDULE_EVERY_MS, () => bus.repeat({ type: "weekly_report" }, weekly), log));
-    periodic.push(every(SWEEP_EVERY_MS, () => clearErasedBoards(services), log));
-    if (retentionDays) periodic.push(every(SWEEP_EVERY_MS, retention(retentionDays, services), log));
+    periodic.push(every(sweepEveryMs, () => clearErasedBoards(services), log));
+    if (retentionDays) periodic.push(every(sweepEveryMs, retention(retentionDays, services), log));
   }
 
   return async () => {

@@ -11,8 +11,8 @@ export interface DeliveryProgress {
   started: boolean;
   /** How many sends have been begun. Each must name the next number, so of two senders one is refused. */
   attempts: number;
-  /** Until then the last send may still be on its way, and nobody else may look for it or send it. */
-  heldUntil: number | null;
+  /** The last send, while it may be on its way: when it began, or when it ended with no clear answer. */
+  inDoubt: { since: number; ended: boolean } | null;
 }
 
 export interface DeliveryState {
@@ -24,15 +24,18 @@ export interface DeliveryState {
 
 export const NOTHING_DELIVERED: DeliveryState = { editions: { card: 1 }, deliveries: {} };
 
-const UNSENT: DeliveryProgress = { shown: 0, ts: null, started: false, attempts: 0, heldUntil: null };
+const UNSENT: DeliveryProgress = { shown: 0, ts: null, started: false, attempts: 0, inDoubt: null };
 
 /** Longer than a request to Slack can last. */
 export const DELIVERY_LEASE_MS = 12_000;
-/** A request whose connection broke may still land, so it is given time to before anyone looks for it. */
-const SETTLE_MS = 3_000;
 
 export function deliveryProgress({ deliveries }: Ticket, key: string): DeliveryProgress {
   return deliveries[key] ?? UNSENT;
+}
+
+/** Until then the last send may still land, and nobody else may look for it or send it. */
+export function deliveryHeldUntil({ inDoubt }: DeliveryProgress, settleMs: number): number | null {
+  return inDoubt && inDoubt.since + (inDoubt.ended ? settleMs : DELIVERY_LEASE_MS);
 }
 
 export const deliveryFolds: Folds<DeliveryEvent> = {
@@ -40,17 +43,17 @@ export const deliveryFolds: Folds<DeliveryEvent> = {
     change(ticket, post, ({ started }) => ({
       started: started || !update,
       attempts: attempt,
-      heldUntil: Date.parse(at) + DELIVERY_LEASE_MS,
+      inDoubt: { since: Date.parse(at), ended: false },
     })),
   PostFailed: (ticket, { post, attempt, mayHaveLanded, at }) =>
     change(ticket, post, ({ attempts }) => {
       // A later sender has taken over, and this older send may have overwritten theirs.
       if (attempt !== attempts) return mayHaveLanded ? { shown: 0 } : {};
-      return { heldUntil: mayHaveLanded ? Date.parse(at) + SETTLE_MS : null };
+      return { inDoubt: mayHaveLanded ? { since: Date.parse(at), ended: true } : null };
     }),
   PostShown: (ticket, { post, ts, edition }) =>
-    change(ticket, post, () => ({ shown: edition, ts, started: false, heldUntil: null })),
-  PostWithheld: (ticket, { post, edition }) => change(ticket, post, () => ({ shown: edition, heldUntil: null })),
+    change(ticket, post, () => ({ shown: edition, ts, started: false, inDoubt: null })),
+  PostWithheld: (ticket, { post, edition }) => change(ticket, post, () => ({ shown: edition, inDoubt: null })),
 };
 
 export function editionsAfter({ editions }: Ticket, redraws: readonly string[]): Ticket["editions"] {

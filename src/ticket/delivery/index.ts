@@ -8,6 +8,7 @@ export {
   type DeliveryProgress,
   type DeliveryState,
   deliveryFolds,
+  deliveryHeldUntil,
   deliveryProgress,
   editionsAfter,
   NOTHING_DELIVERED,

@@ -9,6 +9,7 @@ import {
   type Delivery,
   type DeliveryEvent,
   deliveriesOwed,
+  deliveryHeldUntil,
   deliveryProgress,
 } from "../../ticket/delivery/index.ts";
 import { statusOf, type Ticket } from "../../ticket/state.ts";
@@ -52,11 +53,12 @@ async function paced(
   delivery: Delivery,
   ticket: Ticket,
   rates: SlackRates,
-  { pacing }: Services,
+  { pacing, timings }: Services,
   work: () => Promise<void>,
 ): Promise<void> {
-  const { ts, heldUntil } = deliveryProgress(ticket, delivery.key);
-  const [key, perSecond] = ts
+  const progress = deliveryProgress(ticket, delivery.key);
+  const heldUntil = deliveryHeldUntil(progress, timings.postSettlesMs);
+  const [key, perSecond] = progress.ts
     ? ["slack-update", rates.updatesPerMinute / 60]
     : [`slack-post-${delivery.channel}`, rates.postsPerSecond];
   const isProgress = delivery.shows === "card" && statusOf(ticket) === "working";
@@ -64,7 +66,7 @@ async function paced(
   const waitMs =
     Math.max(0, (heldUntil ?? 0) - Date.now()) ||
     (await pacing.heldFor(key)) ||
-    (await pacing.take(key, { perSecond, burst: BURST }, isProgress ? BURST / 2 : 0));
+    (await pacing.take(key, { everyMs: timings.rateSecondMs / perSecond, burst: BURST }, isProgress ? BURST / 2 : 0));
   // A job that waits stands in for the ticket's next, which could be its answer. The sweeper offers progress again.
   if (waitMs > 0 && isProgress) return;
   if (waitMs > 0) throw new NotYet(waitMs, { crowded: heldUntil === null });
@@ -83,7 +85,7 @@ async function send(
   services: Services,
   slack: Slack,
 ): Promise<void> {
-  const { db, tickets, log } = services;
+  const { db, tickets, timings, log } = services;
   const { key, edition, channel } = delivery;
   const state = deliveryProgress(ticket, key);
   const [usage, { paused }] = await Promise.all([loadUsage(db, ticketId), services.deskState()]);
@@ -96,11 +98,12 @@ async function send(
     message: messageFor(delivery, { ticketId, ticket, usage, paused, slack }),
     state,
     since: new Date(delivery.shows === "card" ? ticket.openedAt : delivery.escalation.openedAt),
+    settleMs: timings.postSettlesMs,
     async takeTurn(sending) {
       const began = performance.now();
       const update = sending === "update";
       if (!(await record({ type: "PostStarted", post: key, attempt: attempt + 1, replaces: state.ts, update })))
-        throw new NotYet(500);
+        throw new NotYet(timings.lostTurnMs);
       attempt++;
       if (performance.now() - began > SEND_WITHIN_MS) throw new RetryLater("The turn to post ran out.");
     },

@@ -4,7 +4,6 @@ import type { WeeklyReport } from "../../compare/weekly.ts";
 import { lastWeek, type Schedule, type Week, weekBefore, weekKey } from "../../compare/weeks.ts";
 import { deliver, type Slack } from "../../slack/delivery.ts";
 import { weeklyReportMessage } from "../../slack/draw/weekly-report.ts";
-import type { Db } from "../../store/database.ts";
 import {
   busiestChannel,
   claimWeeklyReport,
@@ -38,7 +37,7 @@ export async function weeklyReportJob(reporting: Reporting, services: Services, 
     if (!claim) return;
     try {
       // After a long stop, the weeks with no bot and so no tickets are not worth a post each.
-      if (channel && (report.tickets > 0 || week === latest)) await post({ report, channel, claim }, db, slack);
+      if (channel && (report.tickets > 0 || week === latest)) await post({ report, channel, claim }, services, slack);
       await updateWeeklyReport(db, claim, { done: true });
     } finally {
       await updateWeeklyReport(db, claim, { claimedAt: null });
@@ -52,7 +51,7 @@ export function reportWeek(week: Week): ReportWeek {
 
 async function post(
   { report, channel, claim }: { report: WeeklyReport; channel: string; claim: WeeklyReportClaim },
-  db: Db,
+  { db, timings }: Services,
   slack: Slack,
 ): Promise<void> {
   const delivered = await deliver(slack, {
@@ -60,6 +59,7 @@ async function post(
     message: weeklyReportMessage(digestOf(report), claim.week),
     state: { ts: null, started: claim.started },
     since: new Date(report.week.to),
+    settleMs: timings.postSettlesMs,
     async takeTurn() {
       if (!(await updateWeeklyReport(db, claim, { started: true })))
         throw new RetryLater("Another worker has this report.");

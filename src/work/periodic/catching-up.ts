@@ -4,7 +4,6 @@ import { openThreads } from "../../store/ticket-index.ts";
 import type { Services } from "../services.ts";
 import { every } from "./every.ts";
 
-const CHECK_EVERY_MS = 3_000;
 /** Slack gives up on an event after a few minutes, and a dropped socket says nothing. */
 const READ_EVERY_MS = 300_000;
 /** Each open ticket takes a call of its own. */
@@ -15,17 +14,18 @@ const OVERLAP_MS = 60_000;
 const FURTHEST_BACK_MS = 7 * 86_400_000;
 
 /** Reads channel history at start-up, soon after an event could not be stored, and every few minutes besides. */
-export async function keepCaughtUp(listener: Listener, { db, lane, log }: Services): Promise<() => void> {
+export async function keepCaughtUp(listener: Listener, { db, lane, timings, log }: Services): Promise<() => void> {
   const mark = (until: number): Promise<Date> => markCaughtUp(db, new Date(until), new Date());
   await mark(0);
   const last = { read: -Infinity, threadsRead: -Infinity, losses: 0, tried: -Infinity, failures: 0 };
 
   const stop = every(
-    CHECK_EVERY_MS,
+    timings.catchUpEveryMs,
     async () => {
       const [began, losses] = [Date.now(), listener.losses()];
       const lost = losses > last.losses;
-      const backingOff = last.failures > 0 && began - last.tried < Math.min(1_000 * 2 ** last.failures, READ_EVERY_MS);
+      const backoffMs = Math.min(timings.backoff.firstMs * 2 ** last.failures, READ_EVERY_MS);
+      const backingOff = last.failures > 0 && began - last.tried < backoffMs;
       if (backingOff || !(lost || began - last.read >= READ_EVERY_MS)) return;
 
       // Counted as a failure until it has ended well.
