@@ -7,6 +7,8 @@ export interface Bounds {
   timeoutSeconds: number;
   /** Of one kind, for one customer. */
   maxRecords: number;
+  /** Waits between two tries of a read. Absent: a timer. */
+  pause?: (ms: number, signal: AbortSignal) => Promise<void>;
 }
 
 export function newest<Item>(records: readonly Item[], most: number, timeOf: (record: Item) => Date): Listing<Item> {

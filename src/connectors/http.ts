@@ -26,6 +26,7 @@ class Busy extends Error {
  * `isRead` is for a protocol that posts its reads.
  */
 export function boundedFetch(service: string, bounds: Bounds, isRead?: () => boolean): typeof fetch {
+  const { pause = (ms, signal) => setTimeout(ms, undefined, { signal }) } = bounds;
   return async (url, init = {}) => {
     const signal = deadlineOf(bounds);
     const retries = (init.method ?? "GET") === "GET" || isRead?.() ? READ_RETRIES : 0;
@@ -50,10 +51,12 @@ export function boundedFetch(service: string, bounds: Bounds, isRead?: () => boo
       return await pRetry(attempt, {
         retries,
         signal,
-        minTimeout: FIRST_PAUSE_MS,
-        randomize: true,
-        shouldRetry: ({ error }) =>
-          error instanceof Busy ? waitAsAsked(error, signal, bounds) : error instanceof Unreachable,
+        minTimeout: 0,
+        async shouldRetry({ error, attemptNumber }) {
+          const ms = pauseAfter(error, attemptNumber, bounds);
+          if (ms !== undefined) await pause(ms, signal);
+          return ms !== undefined;
+        },
       });
     } catch (error) {
       if (error instanceof Busy) return error.response;
@@ -62,12 +65,12 @@ export function boundedFetch(service: string, bounds: Bounds, isRead?: () => boo
   };
 }
 
-/** False when the service asks for a longer wait than a lookup has. */
-async function waitAsAsked({ response }: Busy, signal: AbortSignal, { timeoutSeconds }: Bounds): Promise<boolean> {
-  const seconds = Number(response.headers.get("retry-after"));
-  if (seconds >= timeoutSeconds) return false;
-  if (seconds > 0) await setTimeout(seconds * 1_000, undefined, { signal });
-  return true;
+/** What the service asks for, and a jittered backoff. Nothing if another try cannot help, or would come too late. */
+function pauseAfter(error: Error, tries: number, { timeoutSeconds }: Bounds): number | undefined {
+  if (!(error instanceof Busy || error instanceof Unreachable)) return undefined;
+  const asked = error instanceof Busy ? Number(error.response.headers.get("retry-after")) : 0;
+  if (asked >= timeoutSeconds) return undefined;
+  return (asked > 0 ? asked * 1_000 : 0) + FIRST_PAUSE_MS * 2 ** (tries - 1) * (1 + Math.random());
 }
 
 /** Counts bytes once they are decompressed, which Content-Length does not. */

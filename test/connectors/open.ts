@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import type { Bounds } from "../../src/connectors/bounds.ts";
 import type { Connectors } from "../../src/connectors/records.ts";
 import { ConnectorSettings } from "../../src/desk/connector-settings.ts";
 import { type ConnectorAccess, openConnectors } from "../../src/desk/connectors.ts";
@@ -7,9 +8,14 @@ import { writerOf } from "../support/billing.ts";
 import type { AccountFile } from "../support/stripe/objects.ts";
 import { startStripe } from "../support/stripe/server.ts";
 
-/** Connectors as a desk with these settings would have them. */
-export function open(settings: object, access: ConnectorAccess = {}, dir = ".") {
-  return openConnectors(dir, ConnectorSettings.parse(settings), access);
+/** Connectors as a desk with these settings would have them, except that they try again at once unless given a `pause`. */
+export function open(
+  { pause = async () => {}, ...settings }: Pick<Bounds, "pause"> & Record<string, unknown>,
+  access: ConnectorAccess = {},
+  dir = ".",
+) {
+  const bounded = { ...ConnectorSettings.parse(settings), pause };
+  return openConnectors(dir, bounded, access);
 }
 
 export async function onStripe(accounts?: AccountFile[], settings: object = {}) {

@@ -1,5 +1,6 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { startLoopback } from "../support/loopback.ts";
+import { gate } from "../support/model.ts";
 import { evidenceFrom, open } from "./open.ts";
 
 const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000).toISOString();
@@ -82,12 +83,18 @@ test("a bad fortnight is capped, and says so", async () => {
 });
 
 test("a rate limit is waited out for as long as the page asks", async () => {
-  const { page, read } = await statusPage();
-  page.fail("GET /api/v2/summary", { status: 429, headers: { "retry-after": "1" }, body: "" }, 1);
-  const started = performance.now();
+  const waited = gate();
+  const pause = vi.fn((_ms: number) => waited.passed);
+  const { page, read } = await statusPage([], {}, { pause });
+  page.fail("GET /api/v2/summary", { status: 429, headers: { "retry-after": "7" }, body: "" }, 1);
 
-  expect(await read()).toHaveLength(1);
-  expect(performance.now() - started).toBeGreaterThan(1_000);
+  const reading = read();
+  await vi.waitUntil(() => pause.mock.calls.length > 0, { timeout: 20_000 });
+
+  expect(pause.mock.calls[0]?.[0]).toBeGreaterThan(7_000);
+  expect(page.callsTo("GET /api/v2/summary")).toHaveLength(1);
+  waited.open();
+  expect(await reading).toHaveLength(1);
 });
 
 test.for([
