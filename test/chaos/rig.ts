@@ -8,10 +8,11 @@ import { startPostgres, startRedis } from "../../bench/servers.js";
 import { createLog } from "../../src/common/log.ts";
 import { PACKAGE_DIR } from "../../src/common/package.ts";
 import { installationId, openPostgres } from "../../src/store/database.ts";
-import { backline, claudePlayedBy, localSlack, socketMode } from "../cli/backline.ts";
+import { backline, claudePlayedBy, socketMode } from "../cli/backline.ts";
 import { APPROVERS } from "../support/bot.ts";
 import type { Script } from "../support/messages-api/server.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { type Failure, startSlack } from "../support/slack.ts";
 import type { AccountFile } from "../support/stripe/objects.ts";
 import { READ_KEY, startStripe, WRITE_KEY } from "../support/stripe/server.ts";
 
@@ -31,7 +32,7 @@ const FREEZE_MS = 11_000;
 export async function startRig(script: Script, accounts: AccountFile[]) {
   const [postgres, redis] = [await startPostgres(), await startRedis()];
   onTestFinished(async () => void (await Promise.all([postgres.close(), redis.close()])));
-  const [slack, stripe, claude] = [await localSlack(), await startStripe(accounts), await claudePlayedBy(script)];
+  const [slack, stripe, claude] = [await startSlack(), await startStripe(accounts), await claudePlayedBy(script)];
   const desk = await scratchFolder({ "backline.yaml": SETTINGS });
   await cp(join(PACKAGE_DIR, "kb"), join(desk, "kb"), { recursive: true });
   const variables = {
@@ -87,8 +88,9 @@ export async function startRig(script: Script, accounts: AccountFile[]) {
     child?.kill(signal);
   }
   const restart = async (server: typeof redis | typeof postgres) => server.stop().then(server.start);
-  const failSlack = (failure: Parameters<typeof slack.failNext>[1]) => {
-    for (const method of ["chat.postMessage", "chat.postMessage", "chat.update"]) slack.failNext(method, failure);
+  const failSlack = (failure: Failure) => {
+    for (const method of ["chat.postMessage", "chat.postMessage", "chat.update"] as const)
+      slack.failNext(method, failure);
   };
   const thaws: Promise<unknown>[] = [];
   const faults: Record<string, (worker: number) => unknown> = {

@@ -42,6 +42,15 @@ test("about a fifth of tickets are sampled, the same ones each time, and never o
   expect(shadowFor(opening(), { percent: 100, dayUsd: 1 })).toBeUndefined();
 });
 
+test("under the shipped settings, a ticket in the sample has a shadow and one outside it has none", async () => {
+  const bot = await startBot(db());
+
+  await bot.slack.post({ text: LIMIT });
+  await bot.slack.postSampled({ text: LIMIT });
+
+  expect((await db().select().from(tickets)).flatMap(({ shadowOf }) => shadowOf ?? [])).toEqual([2]);
+});
+
 test("shadows post nothing and act on nothing, and the report tells the week's story without tickets from ask", async () => {
   const bot = await startBot(db(), { settings: `${APPROVERS}\n${EVERY_TICKET}` });
   const [refund, limit] = [await bot.ticket(ACME), await bot.ticket(LIMIT), await bot.ticket(`${DPA} <!channel>`)];

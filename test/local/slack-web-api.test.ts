@@ -1,6 +1,6 @@
 import { type ChatPostMessageArguments, LogLevel, WebClient } from "@slack/web-api";
-import { afterEach, beforeEach, describe, expect, test } from "vitest";
-import { type LocalSlack, startLocalSlack } from "../../src/local/slack/local-slack.ts";
+import { beforeEach, describe, expect, test } from "vitest";
+import { startSlack, type TestSlack } from "../support/slack.ts";
 
 const channel = "C0SUPPORT";
 const x = (length: number) => "x".repeat(length);
@@ -25,7 +25,7 @@ const logger = {
   getLevel: () => LogLevel.ERROR,
 };
 
-let slack: LocalSlack;
+let slack: TestSlack;
 let client: WebClient;
 
 function clientWith(token: string | undefined, { apiUrl } = slack): WebClient {
@@ -43,10 +43,9 @@ async function say(message: object): Promise<string> {
 }
 
 beforeEach(async () => {
-  slack = await startLocalSlack({ retryDelaysMs: [0] });
+  slack = await startSlack({ retryDelaysMs: [0] });
   client = clientWith(slack.botToken);
 });
-afterEach(() => slack.close());
 
 test("a call needs a known method and the right kind of token", async () => {
   expect(await client.auth.test()).toMatchObject({ team_id: "T0TEAM", user_id: "U0BOT", bot_id: "B0BOT" });
@@ -58,7 +57,7 @@ test("a call needs a known method and the right kind of token", async () => {
 });
 
 test("a method needs its scope", async ({ onTestFinished }) => {
-  const narrow = await startLocalSlack({ scopes: ["chat:write"] });
+  const narrow = await startSlack({ scopes: ["chat:write"] });
   onTestFinished(() => narrow.close());
   const bot = clientWith(narrow.botToken, narrow);
 

@@ -15,7 +15,8 @@ import { ACME, APPROVERS, type BotOptions, CHANNEL, DPA, startBot } from "../sup
 import { hoursPass } from "../support/clock.ts";
 import { useDatabase } from "../support/database.ts";
 import { BILLING_TASK, cast, findsDuplicate, findsFilter, gate, held, plans, TECH_TASK } from "../support/model.ts";
-import { tracesOf, watchedRedis } from "../support/traces.ts";
+import { emptyRedis } from "../support/redis.ts";
+import { tracesOf } from "../support/traces.ts";
 import { opening } from "../ticket/story.ts";
 
 const db = useDatabase();
@@ -24,7 +25,7 @@ const WORDS = /quokka|acme\.example|Duplicate charge/i;
 const SETTINGS = `${APPROVERS}\nslack: { escalations: C0ESCALATE }`;
 
 async function watchedBot(options: BotOptions = {}) {
-  const { redis, url } = await watchedRedis();
+  const { redis, url } = await emptyRedis();
   const bot = await startBot(db(), { settings: SETTINGS, redisUrl: url, ...options });
   return { ...bot, url, traces: () => tracesOf(WORDS, { db: db(), redis, slack: bot.slack }) };
 }

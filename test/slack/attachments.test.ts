@@ -1,13 +1,13 @@
 import { sql } from "drizzle-orm";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { ALL_SCOPES } from "../../src/local/slack/api/methods.ts";
-import { startLocalSlack } from "../../src/local/slack/local-slack.ts";
 import { ACME, CHANNEL, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
 import { pdf, png } from "../support/files.ts";
 import { apiError, toolCalls } from "../support/messages-api/replies.ts";
 import type { MessagesRequest } from "../support/messages-api/server.ts";
 import { agentOf, cast, findsFilter, inTurn, plans, TECH_TASK, textOf } from "../support/model.ts";
+import { startSlack } from "../support/slack.ts";
 
 const db = useDatabase();
 
@@ -63,8 +63,7 @@ test("a snippet in a reply is read once, and stops counting when the reply is de
 
 test("files that cannot be read are named with the reason, and the token goes to no other host", async () => {
   const bot = await startBot(db());
-  const elsewhere = await startLocalSlack();
-  onTestFinished(elsewhere.close);
+  const elsewhere = await startSlack();
   const { upload } = bot.slack;
   const foreign = elsewhere.upload({ name: "foreign.txt", content: "-" });
   const redirect = { status: 302, location: foreign.url_private };
@@ -102,8 +101,7 @@ test("files that cannot be read are named with the reason, and the token goes to
 });
 
 test("without the scope, Slack's login page is not taken for the file", async () => {
-  const slack = await startLocalSlack({ scopes: ALL_SCOPES.filter((scope) => scope !== "files:read") });
-  onTestFinished(slack.close);
+  const slack = await startSlack({ scopes: ALL_SCOPES.filter((scope) => scope !== "files:read") });
   const bot = await startBot(db(), { slack });
 
   const ticket = await ticketWith(bot, [slack.upload({ name: "log.txt", content: "-" })]);

@@ -1,4 +1,5 @@
 import { expect, test, vi } from "vitest";
+import { loadSettings } from "../../src/desk/settings.ts";
 import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 import { connectSlack } from "../../src/slack/app.ts";
 import { ticketInThread } from "../../src/store/ticket-index.ts";
@@ -12,11 +13,11 @@ const LIMIT = "What is the API rate limit?";
 
 /** A ticket whose messages are sent only when the test says so. */
 async function sentByHand() {
-  const { slack, services } = await startBot(db());
+  const { slack, services, dir } = await startBot(db());
   await services.bus.close(0);
   const { ts } = await slack.post({ text: LIMIT });
   const client = await connectSlack(slack, [], services.log);
-  const rates = { postsPerSecond: 1_000, updatesPerMinute: 60_000 };
+  const { slack: rates } = await loadSettings(dir);
   return {
     slack,
     services,
@@ -66,7 +67,11 @@ test("when posts are scarce, progress waits and answers go first", async () => {
   const slow = held(plans({}));
   const triage = (request: Parameters<typeof slow.turn>[0]) =>
     (JSON.stringify(request).includes("slow") ? slow.turn : plans({}))(request);
-  const bot = await startBot(db(), { model: cast({ triage }), settings: "slack: { postsPerSecond: 0.001 }" });
+  const bot = await startBot(db(), {
+    model: cast({ triage }),
+    settings: "slack: { postsPerSecond: 0.001 }",
+    timings: { rateSecondMs: 1_000 },
+  });
   for (let n = 0; n < 7; n++) await bot.slack.post({ text: "A slow one" });
   const cards = () =>
     bot.slack
@@ -82,13 +87,13 @@ test("when posts are scarce, progress waits and answers go first", async () => {
 
 test("a 429 from Slack holds back other tickets' posts too", async () => {
   const bot = await startBot(db());
-  bot.slack.failNext("chat.postMessage", { status: 429, retryAfter: 2 });
+  bot.slack.failNext("chat.postMessage", { status: 429, retryAfter: 1 });
   const first = await bot.slack.post({ text: LIMIT });
   await expect.poll(() => bot.services.pacing.heldFor(`slack-post-${CHANNEL}`)).toBeGreaterThan(0);
 
   const { cardTs } = await bot.ticket(LIMIT);
 
-  expect(Number(cardTs) - Number(first.ts)).toBeGreaterThanOrEqual(2);
+  expect(Number(cardTs) - Number(first.ts)).toBeGreaterThanOrEqual(1);
 });
 
 test("what was posted while the bot was down is caught up, and nothing from before its first start", async () => {

@@ -1,15 +1,11 @@
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { createBlackboard } from "../../src/blackboard/blackboard.ts";
-import { readEnvironment } from "../../src/cli/environment.ts";
-import { openRedis } from "../../src/cli/redis.ts";
-import { createLog } from "../../src/common/log.ts";
 import { boardOf } from "../../src/ticket/facts/index.ts";
-import { scratchFolder } from "../support/scratch.ts";
+import { emptyRedis } from "../support/redis.ts";
 import { fact, planned, reported, story } from "../ticket/story.ts";
 
 async function twoReports() {
-  const env = await readEnvironment(await scratchFolder());
-  const redis = await openRedis(env, createLog("silent"), (undo) => onTestFinished(async () => void (await undo())));
+  const { redis } = await emptyRedis();
   const { finish, ticket } = story();
   finish("triage", planned("billing", "tech"));
   finish("billing", reported([fact("invoice:1", "paid 🙂 []")]));
@@ -44,7 +40,7 @@ test("a board that is behind, or lost, is rebuilt from the journal", async () =>
   await blackboard.write(1, earlier);
   expect(await blackboard.read(1, later)).toEqual(boardOf(later));
 
-  await redis.flushall();
+  await redis.flushdb();
 
   expect(await blackboard.read(1, later)).toEqual(boardOf(later));
   expect(await redis.hlen("test:board:1")).toBe(3);

@@ -1,22 +1,20 @@
-import { cp } from "node:fs/promises";
-import { join } from "node:path";
 import { expect, onTestFinished, vi } from "vitest";
 import { assembleBot } from "../../src/cli/assemble.ts";
 import { readEnvironment } from "../../src/cli/environment.ts";
 import { createLog } from "../../src/common/log.ts";
-import { PACKAGE_DIR } from "../../src/common/package.ts";
 import type { ConnectorAccess } from "../../src/desk/connectors.ts";
-import { type Desk, loadDesk } from "../../src/desk/desk.ts";
 import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
-import { type LocalSlack, startLocalSlack } from "../../src/local/slack/local-slack.ts";
 import type { Db } from "../../src/store/database.ts";
 import { loadTicket } from "../../src/store/journal.ts";
 import { ticketInThread } from "../../src/store/ticket-index.ts";
 import { listTickets, loadRecords } from "../../src/store/views.ts";
 import { owed } from "../../src/ticket/owed.ts";
+import type { Timings } from "../../src/work/timings.ts";
+import { sampleDeskWith } from "./desk.ts";
 import { sharedMeaning } from "./meaning.ts";
 import { type Script, startMessagesApi } from "./messages-api/server.ts";
-import { scratchFolder, writeFiles } from "./scratch.ts";
+import { emptyRedis } from "./redis.ts";
+import { startSlack, type TestSlack } from "./slack.ts";
 
 export const CHANNEL = "C0SUPPORT";
 const SAMPLE_CONNECTORS = "connectors: { billing: sample, logs: sample, status: sample }";
@@ -24,10 +22,22 @@ export const APPROVERS = "approvers: [{ users: [U0LEAD], upTo: { usd: 500 } }, {
 export const DPA = "Please sign our data processing addendum.";
 export const ACME = "billing@acme.example was charged twice after upgrading and their order export is empty.";
 
+/** A test's bot has the shipped settings unless the test gives others. It only waits less, so that no test sits idle. */
+const QUICK_TIMINGS: Timings = {
+  backoff: { firstMs: 20, longestMs: 160 },
+  sweepEveryMs: 150,
+  resendAfterMs: 300,
+  lookEveryMs: 150,
+  catchUpEveryMs: 50,
+  postSettlesMs: 100,
+  lostTurnMs: 20,
+  rateSecondMs: 10,
+};
+
 export interface BotOptions {
   /** Lines of backline.yaml, beside the sample connectors. */
   settings?: string;
-  /** Files to add to, or replace in, a copy of the sample desk. */
+  /** Files to add to, or replace in, the sample desk. To change articles later, give at least one under kb/. */
   files?: Record<string, string>;
   /** Plays Claude. Without it the rules engine runs. */
   model?: Script;
@@ -36,9 +46,11 @@ export interface BotOptions {
   access?: ConnectorAccess;
   extraModels?: string[];
   http?: boolean;
+  /** Absent: it starts on an empty Redis, even after a restart. */
   redisUrl?: string;
+  timings?: Partial<Timings>;
   /** The Slack of an earlier bot, for a restart. */
-  slack?: LocalSlack;
+  slack?: TestSlack;
 }
 
 interface Press {
@@ -51,14 +63,14 @@ interface Press {
   showing?: string;
 }
 
-/** The real bot, on a private Redis, between a local Slack and a strict Messages API. */
+/** The real bot, between a local Slack and a strict Messages API. */
 export async function startBot(db: Db, options: BotOptions = {}) {
-  const dir = await scratchFolder();
-  await cp(join(PACKAGE_DIR, "kb"), join(dir, "kb"), { recursive: true });
-  await writeFiles(dir, { "backline.yaml": `${SAMPLE_CONNECTORS}\n${options.settings ?? ""}`, ...options.files });
+  const files = { "backline.yaml": `${SAMPLE_CONNECTORS}\n${options.settings ?? ""}`, ...options.files };
+  const desk = await sampleDeskWith(files, options.access, options.meaning ? { startMeaning: sharedMeaning } : {});
+  const { dir } = desk;
 
-  const slack = options.slack ?? (await startLocalSlack());
-  if (!options.slack) onTestFinished(slack.close);
+  const slack = options.slack ?? (await startSlack());
+  const redisUrl = options.redisUrl ?? (await emptyRedis()).url;
   const api = await startMessagesApi(options.model ?? unscripted, { extraModels: options.extraModels });
   const logs: string[] = [];
   const undos: (() => unknown)[] = [];
@@ -72,7 +84,6 @@ export async function startBot(db: Db, options: BotOptions = {}) {
     expect(api.scriptErrors).toEqual([]);
   });
 
-  const desk = await loadDesk(dir, options.access, options.meaning ? { startMeaning: sharedMeaning } : {});
   await desk.team.meaning?.whenIndexed(desk.team.library);
   const { services, port } = await assembleBot(
     {
@@ -80,9 +91,10 @@ export async function startBot(db: Db, options: BotOptions = {}) {
         ...(await readEnvironment(dir)),
         ANTHROPIC_API_KEY: api.apiKey,
         ANTHROPIC_BASE_URL: api.url,
-        REDIS_URL: options.redisUrl,
+        REDIS_URL: redisUrl,
       },
-      desk: plainly(desk, options),
+      desk,
+      timings: { ...QUICK_TIMINGS, ...options.timings },
       engine: options.model ? "claude" : "rules",
       db,
       log: createLog("debug", { write: (line) => logs.push(line) }),
@@ -107,9 +119,10 @@ export async function startBot(db: Db, options: BotOptions = {}) {
   /** Waits until nothing is owed on the ticket in that thread, and gives what a person and a program would see. */
   async function settled(ts: string, channel = CHANNEL) {
     const id = (await ticketInThread(db, { channel, ts })) ?? expect.unreachable("That message is not a ticket.");
-    await expect
-      .poll(() => loadTicket(db, id).then((ticket) => ticket && owed(ticket)), { timeout: 45_000 })
-      .toEqual([]);
+    const load = async () => (await loadTicket(db, id)) ?? expect.unreachable();
+    await services.tickets
+      .until({ id, ticket: await load() }, (ticket) => owed(ticket).length === 0, AbortSignal.timeout(45_000))
+      .catch(async () => expect(owed(await load())).toEqual([]));
 
     const [record = expect.unreachable()] = await loadRecords(db, [id]);
     const replies = slack.thread(channel, ts).filter(({ bot_id }) => bot_id === "B0BOT");
@@ -176,14 +189,6 @@ export async function startBot(db: Db, options: BotOptions = {}) {
     ticket: async (text: string) => settled((await slack.post({ text })).ts),
     tickets: async () => (await listTickets(db, null)).views,
   };
-}
-
-/** Unless a test's settings speak of them, no ticket has a shadow and Slack has no rate limits. */
-function plainly(desk: Desk, { settings = "" }: BotOptions): Desk {
-  const shadow = settings.includes("shadow:") ? desk.settings.shadow : { percent: 0, dayUsd: 1 };
-  const rates = /PerSecond|PerMinute/.test(settings) ? {} : { postsPerSecond: 1_000, updatesPerMinute: 60_000 };
-  const slack = { ...desk.settings.slack, ...rates };
-  return { ...desk, settings: { ...desk.settings, shadow, slack } };
 }
 
 function unscripted(): never {

@@ -1,52 +1,49 @@
 import { randomBytes } from "node:crypto";
-import { cp, mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { sql } from "drizzle-orm";
-import pg from "pg";
-import { afterAll, beforeAll, beforeEach, inject } from "vitest";
+import { cp } from "node:fs/promises";
+import { getTableName, sql } from "drizzle-orm";
+import { beforeEach, inject } from "vitest";
 import { createLog } from "../../src/common/log.ts";
-import { type Database, openPostgres } from "../../src/store/database.ts";
+import { type Db, openPostgres } from "../../src/store/database.ts";
 import { openPglite } from "../../src/store/pglite.ts";
+import { installation, tickets } from "../../src/store/schema.ts";
+import { onServer } from "./postgres.ts";
 
 const log = createLog("error");
 
-/** A new, unmigrated database on the server at TEST_DATABASE_URL. */
-async function createPostgresDatabase(serverUrl: string) {
-  const name = `backline_test_${randomBytes(6).toString("hex")}`;
-  async function run(statement: string) {
-    const admin = new pg.Client(serverUrl);
-    await admin.connect();
-    await admin.query(statement).finally(() => admin.end());
-  }
-  await run(`create database ${name}`);
-  const url = Object.assign(new URL(serverUrl), { pathname: name }).href;
-  return { url, drop: () => run(`drop database ${name} with (force)`) };
-}
+/** Deleting a few rows takes a fraction of the time that `truncate` needs to make each table's files again. */
+const EMPTY_EVERY_TABLE = sql.raw(`do $$
+  declare name text;
+  begin
+    for name in
+      select tablename from pg_tables where schemaname = 'public' and tablename <> '${getTableName(installation)}'
+      order by tablename = '${getTableName(tickets)}'
+    loop execute format('delete from %I', name); end loop;
+    perform setval(oid, 1, false) from pg_class where relkind = 'S' and relnamespace = 'public'::regnamespace;
+  end $$`);
 
-async function open(): Promise<Database> {
-  if (process.env.TEST_DATABASE_URL) {
-    const { url, drop } = await createPostgresDatabase(process.env.TEST_DATABASE_URL);
-    const { db, close } = await openPostgres(url, log);
-    return { db, close: () => close().then(drop) };
+let shared: Promise<Db> | undefined;
+
+/** Nothing closes it: it ends with the worker, and the global set-up then removes what is left. */
+async function open(): Promise<Db> {
+  const suffix = randomBytes(4).toString("hex");
+  const serverUrl = process.env.TEST_DATABASE_URL;
+  if (serverUrl) {
+    const name = inject("databasePrefix") + suffix;
+    await onServer(serverUrl, `create database ${name}`);
+    return (await openPostgres(Object.assign(new URL(serverUrl), { pathname: name }).href, log)).db;
   }
-  const dir = await mkdtemp(join(tmpdir(), "backline-test-"));
+  const dir = `${inject("emptyDatabase")}-${suffix}`;
   await cp(inject("emptyDatabase"), dir, { recursive: true });
-  const { db, close } = await openPglite(dir, log);
-  return { db, close: () => close().then(() => rm(dir, { recursive: true })) };
+  return (await openPglite(dir, log)).db;
 }
 
-/** One database for the test file, emptied before each test: Postgres when TEST_DATABASE_URL is set, else PGlite. */
+/** One database for all of a worker's tests, emptied before each: Postgres when TEST_DATABASE_URL is set, else PGlite. */
 export function useDatabase() {
-  let database: Database;
-  beforeAll(async () => {
-    database = await open();
-  });
+  let db: Db;
   beforeEach(async () => {
-    await database.db.execute(
-      sql`truncate tickets, day_spend, sample_ledger, pauses, weekly_reports, caught_up restart identity cascade`,
-    );
+    shared ??= open();
+    db = await shared;
+    await db.execute(EMPTY_EVERY_TABLE);
   });
-  afterAll(() => database.close());
-  return () => database.db;
+  return () => db;
 }

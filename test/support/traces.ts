@@ -2,31 +2,21 @@ import { once } from "node:events";
 import { type AddressInfo, connect, createServer } from "node:net";
 import { pipeline } from "node:stream";
 import { sql } from "drizzle-orm";
-import { Redis } from "ioredis";
+import type { Redis } from "ioredis";
 import { onTestFinished } from "vitest";
-import { readEnvironment } from "../../src/cli/environment.ts";
-import { findRedis } from "../../src/local/redis/find-redis.ts";
-import { startPrivateRedis } from "../../src/local/redis/private-redis.ts";
 import type { LocalSlack } from "../../src/local/slack/local-slack.ts";
 import type { Db } from "../../src/store/database.ts";
-import { scratchFolder } from "./scratch.ts";
+import { emptyRedis } from "./redis.ts";
 
-/** A Redis that the test can look into, and the REDIS_URL that gives it to a bot. */
+/** A Redis that the test can look into, and the REDIS_URL that gives it to a command in another process. */
 export async function watchedRedis() {
-  const { cacheDir, PATH: searchPath } = await readEnvironment(await scratchFolder());
-  const server = await startPrivateRedis(await findRedis({ cacheDir, searchPath, onProgress: console.error }));
-  const redis = new Redis(server.socketPath);
-  // A private Redis has only a socket, and REDIS_URL needs a port.
-  const relay = createServer({ noDelay: true }, (client) =>
-    pipeline(client, connect(server.socketPath), client, () => {}),
-  );
+  const { redis } = await emptyRedis();
+  const { path = "", db } = redis.options;
+  // The shared Redis has only a socket, and REDIS_URL needs a port.
+  const relay = createServer({ noDelay: true }, (client) => pipeline(client, connect(path), client, () => {}));
   await once(relay.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(async () => {
-    redis.disconnect();
-    relay.close();
-    await server.stop();
-  });
-  return { redis, url: `redis://127.0.0.1:${(relay.address() as AddressInfo).port}` };
+  onTestFinished(() => void relay.close());
+  return { redis, url: `redis://127.0.0.1:${(relay.address() as AddressInfo).port}/${db}` };
 }
 
 const READ: Record<string, (redis: Redis, key: string) => Promise<unknown>> = {

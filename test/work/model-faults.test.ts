@@ -45,7 +45,7 @@ test("an outage is retried through the queue, from the checkpoint, after the wai
   const searches = () => toolCalls({ name: "search_kb", input: { query: "export queue" } });
   const bot = await startBot(
     db(),
-    techWho(searches, () => apiError(429, { retryAfter: 2 }), findsFilter),
+    techWho(searches, () => apiError(429, { retryAfter: 1 }), findsFilter),
   );
 
   const ticket = await bot.ticket(ACME);
@@ -53,7 +53,7 @@ test("an outage is retried through the queue, from the checkpoint, after the wai
   expect(ticket).toMatchObject({ status: "answered", usage: { calls: 4, estimated: false } });
   expect(bot.api.requests[3]).toEqual(bot.api.requests[2]);
   const at = (type: string) => Date.parse(ticket.events.findLast((event) => event.type === type)?.at ?? "");
-  expect(at("RunClaimed") - at("RunReleased")).toBeGreaterThanOrEqual(2_000);
+  expect(at("RunClaimed") - at("RunReleased")).toBeGreaterThanOrEqual(1_000);
 });
 
 test("when the model stays unavailable, the run starts again on the rules engine, and the card says so", async () => {

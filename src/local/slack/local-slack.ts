@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import type { RequestListener } from "node:http";
 import { FILES_PATH, Files } from "./api/files.ts";
 import { Groups } from "./api/groups.ts";
 import { ALL_SCOPES, methodsOf } from "./api/methods.ts";
@@ -27,6 +28,8 @@ export type LocalSlackOptions = {
   scopes?: readonly string[];
   /** The wait before each of an event's three retries. */
   retryDelaysMs?: readonly number[];
+  /** Stands in front of the Web API and the file host, as a proxy would. */
+  proxy?: (serve: RequestListener) => RequestListener;
 };
 
 export type LocalSlack = {
@@ -67,8 +70,6 @@ export type LocalSlack = {
   setGroup(id: string, users: readonly string[]): void;
   share(channel: string, options?: { announce?: boolean }): Promise<void>;
   unshare(channel: string, options?: { announce?: boolean }): Promise<void>;
-  /** Failures planned for one method are used up in order, one for each call. */
-  failNext(method: string, failure: Slack.Failure): void;
 
   /** The parent first. Empty if there is no such message. */
   thread(channel: string, ts: string): Slack.Message[];
@@ -92,7 +93,7 @@ const API_PATH = "/api/";
 
 /** A Slack on loopback that speaks the real protocol to an unmodified Bolt app, and refuses what Slack refuses. */
 export async function startLocalSlack(options: LocalSlackOptions = {}): Promise<LocalSlack> {
-  const { scopes = ALL_SCOPES, retryDelaysMs = [10, 100, 500] } = options;
+  const { scopes = ALL_SCOPES, retryDelaysMs = [10, 100, 500], proxy = (serve) => serve } = options;
   const tokens = { bot: newId("xoxb-local-"), app: newId("xapp-local-") };
   const signingSecret = newId();
   const lifetime = new AbortController();
@@ -119,8 +120,11 @@ export async function startLocalSlack(options: LocalSlackOptions = {}): Promise<
     if (path.startsWith(API_PATH)) return api.answer(path.slice(API_PATH.length), request);
     return responseUrls.answer(path, request.body);
   });
-  server.on("request", (request, response) =>
-    request.url?.startsWith(FILES_PATH) ? files.serve(request, response) : serveApi(request, response),
+  server.on(
+    "request",
+    proxy((request, response) =>
+      request.url?.startsWith(FILES_PATH) ? files.serve(request, response) : serveApi(request, response),
+    ),
   );
 
   return {
@@ -164,7 +168,6 @@ export async function startLocalSlack(options: LocalSlackOptions = {}): Promise<
     setGroup: (id, users) => groups.set(id, users),
     share: (channel, how) => setShared(parts, channel, { ...how, extShared: true }),
     unshare: (channel, how) => setShared(parts, channel, { ...how, extShared: false }),
-    failNext: (method, failure) => api.failNext(method, failure),
 
     thread: (channel, ts) => workspace.thread(channel, ts),
     messages: (channel) => workspace.messages(channel),

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 
 export type Request = { url: URL; headers: IncomingHttpHeaders; body: string };
-export type Reply = { status: number; body: object; headers?: Record<string, string> } | "hang up";
+export type Reply = { status: number; body: object; headers?: Record<string, string> };
 
 export async function listenOnLoopback(): Promise<{ server: Server; host: string }> {
   // The client decides when an idle connection ends: closing one just as it is reused would fail a call at random.
@@ -23,12 +23,8 @@ export function serveJson(answer: (request: Request) => Reply): RequestListener 
       reply = { status: 500, body: { ok: false, error: "fatal_error", detail: String(error) } };
     }
 
-    if (reply === "hang up") {
-      response.destroy();
-    } else {
-      response.writeHead(reply.status, { "content-type": "application/json; charset=utf-8", ...reply.headers });
-      response.end(JSON.stringify(reply.body));
-    }
+    response.writeHead(reply.status, { "content-type": "application/json; charset=utf-8", ...reply.headers });
+    response.end(JSON.stringify(reply.body));
   };
 }
 

@@ -43,14 +43,10 @@ export type Ping = { channel: string; ts: string; target: string };
 
 export type Call = { method: string; args: Record<string, unknown>; ok: boolean; error?: string };
 
-export type Failure = { error: string } | { status: number; retryAfter?: number } | { dropAfterAccepting: true };
-
 export type Post = { text: string; channel?: string; user?: string; threadTs?: string; [field: string]: unknown };
 
-/** The file host's answer to one download, in place of the file. */
-export type FileFailure = { status: number; location?: string };
-/** Plain text, which is the default, becomes a snippet. `failures` are used up in order. */
-export type Upload = { name: string; content: string | Uint8Array; mimetype?: string; failures?: FileFailure[] };
+/** Plain text, which is the default, becomes a snippet. */
+export type Upload = { name: string; content: string | Uint8Array; mimetype?: string };
 export type HostedFile = { id: string; name: string; mimetype: string; url_private: string; [field: string]: unknown };
 export type Download = { id: string; authorization: string | undefined };
 

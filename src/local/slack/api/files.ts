@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { z } from "zod";
 import { newId, TEAM } from "../ids.ts";
 import { parseOrRefuse, Refusal } from "../refusal.ts";
-import type { Download, FileFailure, HostedFile, Upload } from "../types.ts";
+import type { Download, HostedFile, Upload } from "../types.ts";
 import type { Answer, Arguments } from "./arguments.ts";
 
 export const FILES_PATH = "/files-pri/";
@@ -17,14 +17,14 @@ type FilesOptions = { host: string; botToken: string; scopes: readonly string[] 
 /** Uploads, and the host that serves them to a token with `files:read`. */
 export class Files {
   readonly downloads: Download[] = [];
-  readonly #files = new Map<string, { file: HostedFile; content: Buffer; failures: FileFailure[] }>();
+  readonly #files = new Map<string, { file: HostedFile; content: Buffer }>();
   readonly #options: FilesOptions;
 
   constructor(options: FilesOptions) {
     this.#options = options;
   }
 
-  upload({ name, content: given, mimetype = "text/plain", failures = [] }: Upload): HostedFile {
+  upload({ name, content: given, mimetype = "text/plain" }: Upload): HostedFile {
     const id = newId("F");
     const content = Buffer.from(given);
     const file = {
@@ -38,7 +38,7 @@ export class Files {
       url_private: `http://${this.#options.host}${FILES_PATH}${TEAM.id}-${id}/${encodeURIComponent(name)}`,
       ...(mimetype === "text/plain" ? { mode: "snippet", preview: previewOf(content) } : { mode: "hosted" }),
     };
-    this.#files.set(id, { file, content, failures: [...failures] });
+    this.#files.set(id, { file, content });
     return file;
   }
 
@@ -56,7 +56,6 @@ export class Files {
     const { botToken, scopes } = this.#options;
     const id = /-(F\w+)\//.exec(url)?.[1] ?? "";
     const stored = this.#files.get(id);
-    const failure = stored?.failures.shift();
     this.downloads.push({ id, authorization: headers.authorization });
 
     if (headers.authorization !== `Bearer ${botToken}` || !scopes.includes("files:read")) {
@@ -64,8 +63,6 @@ export class Files {
       response.writeHead(200, { "content-type": "text/html; charset=utf-8" }).end(LOGIN_PAGE);
     } else if (!stored) {
       response.writeHead(404).end();
-    } else if (failure) {
-      response.writeHead(failure.status, failure.location ? { location: failure.location } : {}).end();
     } else {
       const { mimetype } = stored.file;
       response.writeHead(200, { "content-type": mimetype.startsWith("text/") ? "text/plain" : mimetype });

@@ -1,7 +1,7 @@
 import type { Changes } from "../changes.ts";
 import { Refusal } from "../refusal.ts";
 import type { Reply, Request } from "../server.ts";
-import type { Call, Failure } from "../types.ts";
+import type { Call } from "../types.ts";
 import { type Answer, type Arguments, argumentsFromForm, argumentsFromJson } from "./arguments.ts";
 import type { Method } from "./methods.ts";
 
@@ -13,44 +13,21 @@ type WebApiOptions = {
 };
 type Outcome = Answer & { ok: boolean; error?: string };
 
-/** What every method shares: tokens, scopes, planned failures and the record of calls. */
+/** What every method shares: tokens, scopes and the record of calls. */
 export class WebApi {
   readonly calls: Call[] = [];
-  readonly #failures = new Map<string, Failure[]>();
   readonly #options: WebApiOptions;
 
   constructor(options: WebApiOptions) {
     this.#options = options;
   }
 
-  failNext(method: string, failure: Failure): void {
-    if (!this.#options.methods.has(method)) throw new Error(`The local Slack has no method ${method} to fail.`);
-    this.#failures.set(method, [...(this.#failures.get(method) ?? []), failure]);
-  }
-
   answer(method: string, request: Request): Reply {
     const sent = argumentsOf(request);
     const { token: tokenArgument, ...args } = sent ?? {};
     const token = request.headers.authorization?.replace(/^Bearer ?/, "") || tokenArgument;
-    const failure = this.#failures.get(method)?.shift();
-
-    if (failure && "status" in failure) {
-      const body = { ok: false, error: failure.status === 429 ? "ratelimited" : `http_${failure.status}` };
-      this.#record(method, args, body);
-      // Slack never sends a 429 without Retry-After, and its client depends on that.
-      const retryAfter = failure.retryAfter ?? (failure.status === 429 ? 1 : undefined);
-      return {
-        status: failure.status,
-        body,
-        headers: retryAfter === undefined ? {} : { "retry-after": `${retryAfter}` },
-      };
-    }
-
-    const plannedError = failure && "error" in failure ? failure.error : undefined;
-    const error = sent ? plannedError : "invalid_json";
-    const outcome = error ? { ok: false, error } : this.#run(method, token, args);
+    const outcome = sent ? this.#run(method, token, args) : { ok: false, error: "invalid_json" };
     this.#record(method, args, outcome);
-    if (failure && "dropAfterAccepting" in failure) return "hang up";
 
     const { tokens, scopes } = this.#options;
     return { status: 200, body: outcome, headers: token === tokens.bot ? { "x-oauth-scopes": scopes.join(",") } : {} };
