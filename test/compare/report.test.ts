@@ -99,7 +99,7 @@ test("a shadow that meets its own cap costs the live ticket nothing, and its pai
 
 test("two workers at the scheduled minute post one report, and a restart posts no other", async () => {
   const { to: due } = weekAt(Schedule.parse({ zone: "Europe/Berlin" }), new Date());
-  setClock(Date.parse(due) - 5_000);
+  setClock(Date.parse(due) - 1_500);
   const first = await startBot(db(), { settings: BERLIN });
   const second = await startBot(db(), { settings: BERLIN, slack: first.slack });
 

@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 import { remedyJob } from "../../src/work/jobs/remedy.ts";
-import { backline, localSlack, sampleDesk, socketMode } from "../cli/backline.ts";
+import { backline, sampleDesk, socketMode } from "../cli/backline.ts";
 import { ACME, APPROVERS, type BotOptions, CHANNEL, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
 import { startLoopback } from "../support/loopback.ts";
+import { startSlack } from "../support/slack.ts";
 import { READ_KEY, startStripe, stripeError, WRITE_KEY } from "../support/stripe/server.ts";
 
 const db = useDatabase();
@@ -23,8 +24,9 @@ async function awaitingApproval(keys: object = {}) {
 }
 
 test("`backline start` takes Acme from Slack to one refund and one cancellation in Stripe", async () => {
-  const [stripe, slack, desk] = await Promise.all([startStripe(), localSlack(), sampleDesk()]);
-  await writeFile(join(desk, "backline.yaml"), settings());
+  const [stripe, slack, desk] = await Promise.all([startStripe(), startSlack(), sampleDesk()]);
+  // Loading the embedding model would take most of the test, which is about Stripe.
+  await writeFile(join(desk, "backline.yaml"), `${settings()}\nsearch: { meaning: false }`);
   const keys = { STRIPE_API_KEY: READ_KEY, STRIPE_WRITE_KEY: WRITE_KEY, STRIPE_API_URL: stripe.url };
   const bot = backline(desk, ["start"], { ...socketMode(slack), ...keys });
   await bot.says("Backline is listening");

@@ -1,8 +1,13 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { sql } from "drizzle-orm";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { BOT, TEAM, WORKSPACE_URL } from "../../src/local/slack/ids.ts";
+import { arrivalOf } from "../../src/slack/intake.ts";
+import { loadTicket } from "../../src/store/journal.ts";
+import { ticketInThread } from "../../src/store/ticket-index.ts";
 import { ACME, CHANNEL, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
+import { story } from "../ticket/story.ts";
 
 const db = useDatabase();
 
@@ -13,14 +18,29 @@ const fixtures = readdirSync(folder).map((name) => ({
 }));
 const event = (number: string) => fixtures.find(({ name }) => name.startsWith(number)).event;
 
-test.for(fixtures)("$name gives its expected outcome", async ({ event, expect: expected }) => {
+const identity = { teamId: TEAM.id, enterpriseId: undefined, botId: BOT.botId, userId: BOT.userId, url: WORKSPACE_URL };
+
+test.for(fixtures)("$name gives its expected outcome", ({ event, expect: expected }) => {
+  const arrival = arrivalOf({ event, is_ext_shared_channel: false }, { identity, channels: undefined });
+
+  const ticket = arrival?.kind === "ticket" ? story({ text: arrival.text, files: arrival.files }).ticket() : undefined;
+  expect(ticket !== undefined).toBe(expected.ticket);
+  for (const words of expected.text_contains) expect(ticket?.text.split(words), words).toHaveLength(2);
+});
+
+test("every kind of event is acknowledged, and those that are tickets are stored", async () => {
   const bot = await startBot(db());
+  // With no ticket yet for them to join, the others must open none themselves.
+  const others = fixtures.filter((fixture) => !fixture.expect.ticket);
+  for (const { name, event } of others) expect(await bot.slack.deliver(event), name).toEqual({ acked: true });
+  expect(await bot.tickets()).toEqual([]);
 
-  expect(await bot.slack.deliver(event)).toEqual({ acked: true });
-
-  const tickets = await bot.tickets();
-  expect(tickets).toHaveLength(expected.ticket ? 1 : 0);
-  for (const words of expected.text_contains) expect(tickets[0]?.text.split(words), words).toHaveLength(2);
+  for (const { name, event, expect: expected } of fixtures.filter((fixture) => fixture.expect.ticket)) {
+    expect(await bot.slack.deliver(event), name).toEqual({ acked: true });
+    const id = (await ticketInThread(db(), event)) ?? expect.unreachable(name);
+    const ticket = await loadTicket(db(), id);
+    for (const words of expected.text_contains) expect(ticket?.text, name).toContain(words);
+  }
 });
 
 describe.for([{ http: false }, { http: true }])("with http: $http", ({ http }) => {

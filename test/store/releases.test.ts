@@ -5,6 +5,7 @@ import { expect, inject, onTestFinished, test } from "vitest";
 import { createLog } from "../../src/common/log.ts";
 import { listArticles } from "../../src/store/articles.ts";
 import { auditPage } from "../../src/store/audit.ts";
+import type { Db } from "../../src/store/database.ts";
 import { loadJournals, loadTickets } from "../../src/store/journal.ts";
 import { openPglite } from "../../src/store/pglite.ts";
 import { sampleLedger } from "../../src/store/schema.ts";
@@ -67,8 +68,15 @@ test("what 0.1.0 stored opens whole, and its approval and its parked question ca
 // BL-6 waits for the approval of a refund, and BL-7 is handed over.
 const MCP = "0.1.0-mcp";
 
-test("0.1.0's MCP calls become actions, and everything else reads as it did", async () => {
+// Opening a dump takes seconds, so both checks share one. The first only reads.
+test("0.1.0's MCP calls become actions, its buttons still work, and its call in flight is not sent again", async () => {
   const db = await openDump(MCP);
+
+  await expectItReadsAsItDid(db);
+  await expectItsButtonsWork(db);
+});
+
+async function expectItReadsAsItDid(db: Db) {
   const printed: { actions: unknown; answer: unknown; events: unknown[] }[] = await kept(MCP, "tickets.json");
   const ids = [8, 7, 6, 5, 4, 3, 2, 1];
 
@@ -90,10 +98,10 @@ test("0.1.0's MCP calls become actions, and everything else reads as it did", as
     expect(owed(ticket)).toEqual([]);
     expect(deliveryProgress(ticket, "card").shown).toBe(ticket.editions.card);
   }
-});
+}
 
-test("the buttons that 0.1.0 posted still work, and its call in flight is not sent again", async () => {
-  const [db, tracker, posted] = await Promise.all([openDump(MCP), startTracker(), kept(MCP, "messages.json")]);
+async function expectItsButtonsWork(db: Db) {
+  const [tracker, posted] = await Promise.all([startTracker(), kept(MCP, "messages.json")]);
   const mcp = { tracker: { url: tracker.url, tools: { create_issue: { pin: { account: "customer.id" } } } } };
   const bot = await startBot(db, {
     files: {
@@ -127,4 +135,4 @@ test("the buttons that 0.1.0 posted still work, and its call in flight is not se
   expect((await viewOf("BL-6"))?.escalations[0]).toMatchObject({ status: "decided" });
   expect(await viewOf("BL-7")).toMatchObject({ status: "resolved" });
   expect(tracker.calls).toEqual([{ name: "create_issue", arguments: { title: "Empty export", account: "cus_acme" } }]);
-});
+}

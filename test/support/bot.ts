@@ -69,7 +69,7 @@ export async function startBot(db: Db, options: BotOptions = {}) {
   const desk = await sampleDeskWith(files, options.access, options.meaning ? { startMeaning: sharedMeaning } : {});
   const { dir } = desk;
 
-  const slack = options.slack ?? (await startSlack());
+  const slack = options.slack ?? (await startSlack({ retryDelaysMs: [10] }));
   const redisUrl = options.redisUrl ?? (await emptyRedis()).url;
   const api = await startMessagesApi(options.model ?? unscripted, { extraModels: options.extraModels });
   const logs: string[] = [];

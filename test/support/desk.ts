@@ -1,4 +1,4 @@
-import { cp, mkdir } from "node:fs/promises";
+import { cp, mkdir, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { PACKAGE_DIR } from "../../src/common/package.ts";
 import type { ConnectorAccess } from "../../src/desk/connectors.ts";
@@ -6,6 +6,7 @@ import { type Desk, loadDesk, type SearchAccess } from "../../src/desk/desk.ts";
 import { loadKnowledge } from "../../src/desk/knowledge.ts";
 import { scratchFolder, writeFiles } from "./scratch.ts";
 
+const SAMPLE_KB = join(PACKAGE_DIR, "kb");
 const sampleKnowledge = new Map<string, ReturnType<typeof loadKnowledge>>();
 
 /** A desk of these files and the sample's articles, which a worker reads and indexes once unless the files add to them. */
@@ -16,7 +17,9 @@ export async function sampleDeskWith(
 ): Promise<Desk> {
   const dir = await scratchFolder();
   const addsArticles = Object.keys(files).some((name) => name.startsWith("kb/"));
-  await (addsArticles ? cp(join(PACKAGE_DIR, "kb"), join(dir, "kb"), { recursive: true }) : mkdir(join(dir, "kb")));
+  if (addsArticles) await cp(SAMPLE_KB, join(dir, "kb"), { recursive: true });
+  // Even an empty folder matters, as it puts the packaged specialist of that name on the team.
+  else for (const name of await readdir(SAMPLE_KB)) await mkdir(join(dir, "kb", name), { recursive: true });
   await writeFiles(dir, files);
   const desk = await loadDesk(dir, access, search);
   if (addsArticles) return desk;

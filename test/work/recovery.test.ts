@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { runJob } from "../../src/work/jobs/run.ts";
+import { TIMINGS } from "../../src/work/timings.ts";
 import { ACME, CHANNEL, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
-import { toolCalls } from "../support/messages-api/replies.ts";
+import { apiError, toolCalls } from "../support/messages-api/replies.ts";
 import { cast, findsFilter, held, inTurn, plans, reports, TECH_TASK } from "../support/model.ts";
 
 const db = useDatabase();
@@ -25,6 +26,17 @@ test("a restart with an empty Redis finishes the ticket on its one card, repeati
   expect(ticket.status).toBe("answered");
   expect(ticket.replies).toHaveLength(1);
   expect(second.api.requests).toEqual([first.api.requests.at(-1)]);
+});
+
+test("with the shipped timings, a failed call is tried again after a second", async () => {
+  const model = cast({ triage, tech: inTurn(() => apiError(500), findsFilter) });
+  const bot = await startBot(db(), { model, timings: TIMINGS });
+
+  const { status, events } = await bot.ticket(ACME);
+
+  const at = (type: string) => Date.parse(events.findLast((event) => event.type === type)?.at ?? "");
+  expect(status).toBe("answered");
+  expect(at("RunClaimed") - at("RunReleased")).toBeGreaterThanOrEqual(1_000);
 });
 
 test("when a job runs twice at once, only the later attempt counts, and both are booked", async () => {
