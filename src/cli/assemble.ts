@@ -13,6 +13,7 @@ import { sampleLedgerIn } from "../store/sample-ledger.ts";
 import { BILLING_ACTION_TYPES } from "../ticket/actions/index.ts";
 import type { EngineName } from "../ticket/facts/index.ts";
 import { openServices, type Services } from "../work/services.ts";
+import type { Timings } from "../work/timings.ts";
 import { startWorkers } from "../work/workers.ts";
 import type { Defer } from "./cleanup.ts";
 import type { Environment } from "./environment.ts";
@@ -27,6 +28,7 @@ export interface Parts {
   defer: Defer;
   /** How long jobs in flight may go on when the process stops. Absent: they are stopped at once. */
   drainMs?: number;
+  timings?: Timings;
 }
 
 /** Loads the desk for that engine, which may add to its warnings. */
@@ -82,6 +84,7 @@ export async function servicesFor(parts: Parts, redis: Redis, lane: string, slac
     team,
     engines,
     log,
+    timings: parts.timings,
   });
   defer(() => services.bus.close(drainMs));
   return services;
