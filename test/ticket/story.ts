@@ -14,7 +14,7 @@ import type { RunOutcome } from "../../src/ticket/runs/index.ts";
 import type { Ticket } from "../../src/ticket/state.ts";
 import { EVENT_VERSION, readEvents } from "../../src/ticket/upcast/index.ts";
 
-type Given = Partial<Omit<OpenTicket, "type" | "limits">> & { limits?: Partial<Limits> };
+export type Given = Partial<Omit<OpenTicket, "type" | "limits">> & { limits?: Partial<Limits> };
 
 export function opening(changes: Given = {}): Omit<OpenTicket, "type"> {
   return {

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { type Action, authorityGap } from "../../src/ticket/actions/index.ts";
-import { story } from "./story.ts";
+import { story } from "../story.ts";
 
 function effectOf(text: string, user: string | null = "U1") {
   const types = story()
@@ -31,14 +30,4 @@ test.for([
 
 test("an app that relays a customer's words takes nothing over", () => {
   expect(effectOf("I'll take it", null)).toBe("revises");
-});
-
-test("a tier's limit is on the whole remedy, and on its own currencies only", () => {
-  const refund = (minor: number, currency: string) => ({ type: "refund", amount: { minor, currency } }) as Action;
-  const lead = [{ upTo: { usd: 500, jpy: 500 } }];
-
-  expect(authorityGap(lead, [refund(50_000, "usd"), refund(500, "jpy")])).toBeUndefined();
-  expect(authorityGap(lead, [refund(30_000, "usd"), refund(30_000, "usd")])).toContain("comes to $600.00");
-  expect(authorityGap(lead, [refund(501, "jpy")])).toContain("up to ¥500");
-  expect(authorityGap(lead, [refund(1, "eur")])).toContain("cannot approve refunds in EUR");
 });

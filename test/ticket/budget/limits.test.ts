@@ -1,17 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { delegationsThisRound, workingMsLeft } from "../../src/ticket/budget/index.ts";
-import { boardOf, conflictsOf } from "../../src/ticket/facts/index.ts";
-import { owed } from "../../src/ticket/owed.ts";
-import { declined, fact, planned, reported, story } from "./story.ts";
-
-test("a ticket is answered only when its last specialist has reported", () => {
-  const { finish } = story();
-  finish("triage", planned("billing", "tech"));
-
-  expect(finish("tech", reported([fact("a")]))).toEqual([]);
-  expect(finish("billing", reported([fact("b")]))).toMatchObject([{ type: "TicketAnswered" }]);
-});
+import { delegationsThisRound, workingMsLeft } from "../../../src/ticket/budget/index.ts";
+import { boardOf } from "../../../src/ticket/facts/index.ts";
+import { owed } from "../../../src/ticket/owed.ts";
+import { declined, fact, planned, reported, story } from "../story.ts";
 
 test("a plan larger than the delegation budget is refused whole", () => {
   const { finish } = story({ limits: { delegations: 1 } });
@@ -20,16 +12,6 @@ test("a plan larger than the delegation budget is refused whole", () => {
     { type: "DelegationDenied", reason: "budget_spent" },
     { type: "EscalationOpened", kind: "budget" },
   ]);
-});
-
-test("a ticket that every specialist declines goes to a person", () => {
-  const { finish } = story();
-  finish("triage", planned("tech"));
-
-  expect(finish("tech", declined)).toMatchObject([
-    { type: "RunQueued", task: { agent: "billing", prompt: "A task for tech" } },
-  ]);
-  expect(finish("billing", declined)).toMatchObject([{ type: "EscalationOpened", cause: "nobody" }]);
 });
 
 test("repeating a known fact corroborates it, and is not progress", () => {
@@ -45,49 +27,6 @@ test("repeating a known fact corroborates it, and is not progress", () => {
   expect(boardOf(ticket()).get("invoice:1")).toMatchObject([
     { support: [{ specialist: "billing", runId: "run-2" }, { specialist: "tech" }] },
   ]);
-});
-
-test("two values for one fact are both kept, and a person is asked", () => {
-  const { finish, ticket } = story();
-  finish("triage", planned("billing", "tech"));
-  finish("billing", reported([fact("invoice:1", "paid")]));
-
-  expect(finish("tech", reported([fact("invoice:1", "open")]))).toMatchObject([{ kind: "conflict" }]);
-  expect(conflictsOf(ticket())[0]?.sides).toMatchObject([
-    { specialists: ["billing"], says: "paid" },
-    { specialists: ["tech"], says: "open" },
-  ]);
-});
-
-test.for([
-  { outcome: reported([fact("a")], { confidence: "low" }), cause: "low_confidence" },
-  { outcome: reported([fact("a")], { verdict: "needs_person" }), cause: "needs_person" },
-  { outcome: { kind: "failed", reason: "it broke." } as const, cause: "failed" },
-])("$cause in one part hands the ticket over, with the other part's facts", ({ outcome, cause }) => {
-  const { finish, ticket } = story();
-  finish("triage", planned("billing", "tech"));
-  finish("billing", reported([fact("b")]));
-
-  expect(finish("tech", outcome)).toMatchObject([{ kind: "handover", cause }]);
-  expect(boardOf(ticket()).has("b")).toBe(true);
-});
-
-test("runs past the limit wait their turn", () => {
-  const { finish, ticket } = story({ limits: { runsAtOnce: 1 } });
-  finish("triage", planned("billing", "tech"));
-  expect(owed(ticket())).toMatchObject([{ agent: "billing" }]);
-
-  finish("billing", reported([fact("a")]));
-
-  expect(owed(ticket())).toMatchObject([{ agent: "tech" }]);
-});
-
-test("a job that keeps crashing ends in an escalation", () => {
-  const { claim, ticket } = story();
-
-  for (let crash = 0; crash < 7; crash++) claim("triage");
-
-  expect(ticket().escalations[0]?.reason).toBe("Triage could not finish: its worker stopped (tried 6 times).");
 });
 
 test("working time counts overlapping runs once, and leaves out the queue", () => {

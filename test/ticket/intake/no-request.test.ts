@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
-import { summarise } from "../../src/compare/summary.ts";
-import { THREAD_LIMITS } from "../../src/ticket/budget/index.ts";
-import type { Command } from "../../src/ticket/commands.ts";
-import { nextDeadline } from "../../src/ticket/deadlines.ts";
-import { DELETED, mayBeNoRequest } from "../../src/ticket/intake/index.ts";
-import { owed } from "../../src/ticket/owed.ts";
-import { taskFor } from "../../src/ticket/plans/index.ts";
-import { statusOf } from "../../src/ticket/state.ts";
-import { firstPassOf, viewOf } from "../../src/ticket/views/index.ts";
-import { automatic, fact, inSlack, planned, reported, story } from "./story.ts";
+import { summarise } from "../../../src/compare/summary.ts";
+import { THREAD_LIMITS } from "../../../src/ticket/budget/index.ts";
+import type { Command } from "../../../src/ticket/commands.ts";
+import { nextDeadline } from "../../../src/ticket/deadlines.ts";
+import { DELETED, mayBeNoRequest } from "../../../src/ticket/intake/index.ts";
+import { owed } from "../../../src/ticket/owed.ts";
+import { taskFor } from "../../../src/ticket/plans/index.ts";
+import { statusOf } from "../../../src/ticket/state.ts";
+import { firstPassOf, viewOf } from "../../../src/ticket/views/index.ts";
+import { automatic, fact, inSlack, planned, reported, story } from "../story.ts";
 
 type Story = ReturnType<typeof story>;
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { type DeliveryEvent, deliveriesOwed, deliveryProgress } from "../../src/ticket/delivery/index.ts";
-import { inSlack, story } from "./story.ts";
+import { type DeliveryEvent, deliveriesOwed, deliveryProgress } from "../../../src/ticket/delivery/index.ts";
+import { inSlack, story } from "../story.ts";
 
 const [post, ts] = ["card", "2.000001"];
 

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { delegationsThisRound } from "../../src/ticket/budget/index.ts";
-import type { Command } from "../../src/ticket/commands.ts";
-import { type Decision, rulesOf } from "../../src/ticket/escalations/index.ts";
-import { replay } from "../../src/ticket/evolve.ts";
-import { boardOf, reportsOf } from "../../src/ticket/facts/index.ts";
-import { findRun, isActive, isPending, isUnfinished, openEscalations } from "../../src/ticket/lookups.ts";
-import { questionsFor, questionsLeft } from "../../src/ticket/peer-questions/index.ts";
+import { delegationsThisRound } from "../../../src/ticket/budget/index.ts";
+import type { Command } from "../../../src/ticket/commands.ts";
+import { type Decision, rulesOf } from "../../../src/ticket/escalations/index.ts";
+import { replay } from "../../../src/ticket/evolve.ts";
+import { boardOf, reportsOf } from "../../../src/ticket/facts/index.ts";
+import { findRun, isActive, isPending, isUnfinished, openEscalations } from "../../../src/ticket/lookups.ts";
+import { questionsFor, questionsLeft } from "../../../src/ticket/peer-questions/index.ts";
 import {
   childrenOf,
   lineageOf,
@@ -16,11 +16,11 @@ import {
   type Task,
   taskFor,
   upstreamOf,
-} from "../../src/ticket/plans/index.ts";
-import { type Run, type RunResult, runnable } from "../../src/ticket/runs/index.ts";
-import { isClosed, statusOf, type Ticket } from "../../src/ticket/state.ts";
-import { answerOf } from "../../src/ticket/views/index.ts";
-import { automatic, declined, fact, REFUND, reported, story } from "../ticket/story.ts";
+} from "../../../src/ticket/plans/index.ts";
+import { type Run, type RunResult, runnable } from "../../../src/ticket/runs/index.ts";
+import { isClosed, statusOf, type Ticket } from "../../../src/ticket/state.ts";
+import { answerOf } from "../../../src/ticket/views/index.ts";
+import { automatic, declined, fact, REFUND, reported, story } from "../story.ts";
 
 const AGENTS = ["billing", "tech"];
 const ANSWERS = { text: "Yes", amounts: {}, reason: "No", side: 0, amount: 2, specialist: "tech", hint: "Look" };

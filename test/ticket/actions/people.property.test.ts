@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import type { Action } from "../../src/ticket/actions/index.ts";
-import type { Command } from "../../src/ticket/commands.ts";
-import { type Decision, rulesOf } from "../../src/ticket/escalations/index.ts";
-import { isRevivable } from "../../src/ticket/intake/index.ts";
-import { isUnfinished, openEscalations } from "../../src/ticket/lookups.ts";
-import { type RunResult, runnable } from "../../src/ticket/runs/index.ts";
-import { isClosed, statusOf, type Ticket } from "../../src/ticket/state.ts";
-import { automatic, declined, fact, inSlack, planned, reported, story } from "./story.ts";
+import type { Action } from "../../../src/ticket/actions/index.ts";
+import type { Command } from "../../../src/ticket/commands.ts";
+import { type Decision, rulesOf } from "../../../src/ticket/escalations/index.ts";
+import { isRevivable } from "../../../src/ticket/intake/index.ts";
+import { isUnfinished, openEscalations } from "../../../src/ticket/lookups.ts";
+import { type RunResult, runnable } from "../../../src/ticket/runs/index.ts";
+import { isClosed, statusOf, type Ticket } from "../../../src/ticket/state.ts";
+import { automatic, declined, fact, inSlack, planned, reported, story } from "../story.ts";
 
 const refund = (minor: number): Action => ({
   type: "refund",

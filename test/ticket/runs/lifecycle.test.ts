@@ -1,0 +1,36 @@
+import { expect, test } from "vitest";
+import { owed } from "../../../src/ticket/owed.ts";
+import { findsFilter, triaged } from "../cases.ts";
+import { task } from "../posted.ts";
+import { fact, planned, reported, story } from "../story.ts";
+
+test("runs past the limit wait their turn", () => {
+  const { finish, ticket } = story({ limits: { runsAtOnce: 1 } });
+  finish("triage", planned("billing", "tech"));
+  expect(owed(ticket())).toMatchObject([{ agent: "billing" }]);
+
+  finish("billing", reported([fact("a")]));
+
+  expect(owed(ticket())).toMatchObject([{ agent: "tech" }]);
+});
+
+test("ready tasks run in parallel, eight at most", () => {
+  const ids = Array.from({ length: 10 }, (_, n) => `t${n}`);
+  const ticket = triaged(
+    ids.map((id) => task("tech", { id })),
+    { limits: { delegations: 10 } },
+  );
+  expect(ticket.atWork()).toEqual(ids.slice(0, 8));
+
+  for (const id of ids) ticket.finish(id, findsFilter);
+
+  expect(ticket.view().status).toBe("answered");
+});
+
+test("a job that keeps crashing ends in an escalation", () => {
+  const { claim, ticket } = story();
+
+  for (let crash = 0; crash < 7; crash++) claim("triage");
+
+  expect(ticket().escalations[0]?.reason).toBe("Triage could not finish: its worker stopped (tried 6 times).");
+});
