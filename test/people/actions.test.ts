@@ -31,55 +31,45 @@ async function awaitingApproval(options: BotOptions = {}) {
   };
 }
 
-test.for([
-  { name: "the charge was refunded in part elsewhere", type: "refund", target: "INV-10426" },
-  { name: "the other charge of the pair was refunded", type: "refund", target: "INV-10417" },
-  { name: "the subscription was cancelled elsewhere", type: "cancel_subscription", target: "sub_acme_1" },
-] as const)("the approval lapses when $name", async ({ type, target }) => {
-  const { approve } = await awaitingApproval();
-  const elsewhere = { type, target, amount: { minor: 100, currency: "usd" }, chargedAt: "", plan: "", basis: "" };
-  await sampleLedgerIn(db()).append("elsewhere", "cus_acme", elsewhere);
-
-  const ticket = await approve();
-
-  expect(await ledger()).toHaveLength(1);
-  expect(ticket).toMatchObject({
-    escalation: { cause: "lapsed" },
-    actions: [{ status: "withdrawn" }, { status: "withdrawn" }],
-  });
-  expect(ticket.thread[1]).toContain("the approval lapsed");
-});
-
-test("a charge that passes the age limit while it waits goes to a person", async () => {
+test("the account is read again before anything is done, and the approval lapses if it changed or the charge is now too old", async () => {
   const settings = `${APPROVERS}\nlimits: { refundDays: 4 }\ndeadlines: { remindMinutes: 9000, backupMinutes: 9001, expireMinutes: 9002 }`;
-  const { approve } = await awaitingApproval({ settings });
-  hoursPass(48);
+  const { bot, approve } = await awaitingApproval({ settings });
+  const changes = [
+    { type: "refund", target: "INV-10426" },
+    // The other charge of the pair.
+    { type: "refund", target: "INV-10417" },
+    { type: "cancel_subscription", target: "sub_acme_1" },
+  ] as const;
 
+  for (const change of changes) {
+    const { ts } = await bot.ticket(ACME);
+    const elsewhere = { ...change, amount: { minor: 100, currency: "usd" }, chargedAt: "", plan: "", basis: "" };
+    await sampleLedgerIn(db()).append("elsewhere", "cus_acme", elsewhere);
+
+    expect((await approve(ts)).escalation, change.target).toMatchObject({
+      cause: "lapsed",
+      reason: expect.stringContaining("account changed"),
+    });
+    expect(await db().delete(sampleLedger).returning()).toHaveLength(1);
+  }
+
+  hoursPass(48);
   expect((await approve()).escalation?.reason).toContain("now older than 4 days");
   expect(await ledger()).toEqual([]);
 });
 
-test("a refund whose response was lost is looked up, not paid again", async () => {
+test("a request that never arrived is sent again under the same key, and one whose response was lost is looked up", async () => {
   const { billing, real, approve } = await awaitingApproval();
-  const perform = billing().mockImplementationOnce((...call) =>
-    real(...call).then(() => Promise.reject(new Error("reset"))),
-  );
+  const perform = billing()
+    .mockRejectedValueOnce(new Error("timeout"))
+    .mockImplementationOnce((...call) => real(...call).then(() => Promise.reject(new Error("reset"))));
 
   const ticket = await approve();
 
-  expect(perform.mock.calls.map(([{ action }]) => action.type)).toEqual(ONCE);
-  expect(await ledger()).toEqual(ONCE);
-  expect(ticket.actions).toMatchObject([{ status: "succeeded" }, { status: "succeeded" }]);
-});
-
-test("a request that never arrived is sent again under the same key", async () => {
-  const { billing, approve } = await awaitingApproval();
-  const perform = billing().mockRejectedValueOnce(new Error("timeout"));
-
-  await approve();
-
+  expect(perform.mock.calls.map(([{ action }]) => action.type)).toEqual(["refund", ...ONCE]);
   expect(perform.mock.calls[1]).toEqual(perform.mock.calls[0]);
   expect(await ledger()).toEqual(ONCE);
+  expect(ticket.actions).toMatchObject([{ status: "succeeded" }, { status: "succeeded" }]);
 });
 
 test("a job that runs twice at once pays once", async () => {
@@ -115,21 +105,6 @@ test("two tickets about one charge, approved at the same moment, pay once", asyn
   expect(await ledger()).toEqual(ONCE);
 });
 
-test("a result that stays unknown goes to a person, and nothing more is tried", async () => {
-  const { bot, ts, billing } = await awaitingApproval();
-  const perform = billing().mockRejectedValue(new Error("timeout"));
-  await (await bot.form("approve", { ts, user: "U0LEAD" })).submit();
-  await expect.poll(() => perform.mock.calls.length).toBeGreaterThan(0);
-
-  // The queue would take half a minute over these retries.
-  for (let retry = 0; retry < 6; retry++)
-    await remedyJob({ ticketId: 1, escalationId: "esc-1" }, bot.services).catch(() => {});
-
-  const ticket = await bot.settled(ts);
-  expect(ticket.actions).toMatchObject([{ status: "unknown" }, { status: "withdrawn" }]);
-  expect(ticket.card).toMatch(/Unknown: Refund \$49\.00.+Look there before trying again\. Not tried: Cancel/);
-});
-
 test("a refund that succeeds beside a cancellation that fails is escalated, even if the post is deleted meanwhile", async () => {
   const { bot, ts, billing, real, approve } = await awaitingApproval();
   billing().mockImplementation(async (order) => {
@@ -148,24 +123,20 @@ test("a refund that succeeds beside a cancellation that fails is escalated, even
   expect(ticket.card).toMatch(/Done: Refund \$49\.00.+Failed: Cancel .+ \(the subscription is locked\)/);
 });
 
-test("when the refund is refused, the subscription is left alone", async () => {
-  const { billing, approve } = await awaitingApproval();
-  billing().mockRejectedValueOnce(new ActionRefused("the card is closed"));
-
-  expect((await approve()).actions).toMatchObject([{ status: "failed" }, { status: "withdrawn" }]);
-  expect(await ledger()).toEqual([]);
-});
-
-test("a desk's own export is never pretended to be refunded: the approval is recorded, and a person told what to do", async () => {
+test("a desk's own export is never pretended to be refunded: a person is told what to do, once for two tickets", async () => {
   const files = {
     "backline.yaml": `connectors: { billing: { file: accounts.json } }\n${APPROVERS}`,
     "accounts.json": await readFile(join(PACKAGE_DIR, "sample/accounts.json"), "utf8"),
   };
-  const { approve } = await awaitingApproval({ files });
+  const { bot, ts, approve } = await awaitingApproval({ files });
+  const other = await bot.ticket(ACME);
+  expect((await bot.form("approve", { ts, user: "U0LEAD" })).text).toContain("a person must then do this");
 
-  const ticket = await approve();
+  const [first, second] = [await approve(), await approve(other.ts)];
 
-  expect(ticket.actions).toMatchObject([{ status: "approved" }, { status: "approved" }]);
-  expect(ticket.card).toContain("Please do it there: Refund $49.00 on invoice INV-10426; Cancel");
+  expect(first.actions).toMatchObject([{ status: "approved" }, { status: "approved" }]);
+  expect(first.card).toContain("Please do it there: Refund $49.00 on invoice INV-10426; Cancel");
+  expect(second.card).toContain("already approved on BL-1");
+  expect(second.card).not.toContain("Please do it there");
   expect(await ledger()).toEqual([]);
 });

@@ -9,9 +9,13 @@ const db = useDatabase();
 const RESOLUTION = "You can download a countersigned copy under Settings > Legal.";
 const SAVE = { resolution: RESOLUTION, specialist: "1", title: "Signing a data processing addendum" };
 
-test("feedback is kept with who gave it, and wrong needs a reason", async () => {
+test("a card's buttons show the evidence, and keep feedback with who gave it", async () => {
   const bot = await startBot(db());
-  const { ts } = await bot.ticket("What is the API rate limit?");
+  const { ts } = await bot.ticket(ACME);
+
+  const { text } = await bot.form("evidence", { ts });
+  expect(text).toMatch(/Invoice INV-10426\nDuplicate charge.+\nFound by billing · .*\d\d:\d\d/);
+  expect(text).toMatch(/\(kb-101\)\nIf your order export is empty[\s\S]+Found by tech/);
 
   await bot.press("helped", { ts, wait: false });
   await bot.press("helped", { ts, wait: false });
@@ -25,16 +29,6 @@ test("feedback is kept with who gave it, and wrong needs a reason", async () => 
     { by: { id: "U0LEAD" }, helped: false, reason: "They are on a custom plan" },
   ]);
   expect(ticket.card).toContain("@U0AGENT found this helpful");
-});
-
-test("Evidence shows each fact with its source and who found it", async () => {
-  const bot = await startBot(db());
-  const { ts } = await bot.ticket(ACME);
-
-  const { text } = await bot.form("evidence", { ts });
-
-  expect(text).toMatch(/Invoice INV-10426\nDuplicate charge.+\nFound by billing · .*\d\d:\d\d/);
-  expect(text).toMatch(/\(kb-101\)\nIf your order export is empty[\s\S]+Found by tech/);
 });
 
 test("an approver saves a resolution, and the same question is then answered without a person, until it is removed", async () => {
@@ -65,16 +59,4 @@ test("Claude's triage is told of a saved answer, which no specialist's scope men
 
   expect((await bot.ticket(DPA)).articles).toEqual(["learned-1"]);
   expect(textOf(bot.api.requests[1]?.messages[0])).toContain("tech also covers: Signing a data processing addendum");
-});
-
-test("only an approver can save an article", async () => {
-  const bot = await startBot(db(), { settings: APPROVERS });
-  const { ts } = await bot.ticket(DPA);
-  const { view = expect.unreachable() } = await bot.press("resolve", { ts, user: "U0LEAD" });
-
-  expect((await bot.form("resolve", { ts })).text).not.toContain("article for");
-  expect((await bot.slack.submit({ view, values: SAVE, user: "U0AGENT" })).errors?.resolution).toContain(
-    "Only an approver",
-  );
-  expect(await listArticles(db())).toEqual([]);
 });

@@ -6,30 +6,6 @@ import { useDatabase } from "../support/database.ts";
 
 const db = useDatabase();
 
-test("Home shows each person what waits for them, the open tickets and today's spend", async () => {
-  const bot = await startBot(db(), { settings: APPROVERS });
-  for (const text of [
-    ACME,
-    "finance@cobalt.example was charged twice after upgrading",
-    DPA,
-    "What is the API rate limit?",
-  ]) {
-    await bot.ticket(text);
-  }
-  async function home(user: string) {
-    const [yours, open, today] = renderMessage(await bot.slack.openHome(user)).split(/^(?:Open tickets|Today)$/m);
-    return { yours: yours?.match(/BL-\d/g), open: open?.match(/BL-\d/g), today };
-  }
-
-  expect((await home("U0LEAD")).yours).toEqual(["BL-1"]);
-  expect((await home("U0FINANCE")).yours).toEqual(["BL-1", "BL-2"]);
-  expect(await home("U0AGENT")).toEqual({
-    yours: ["BL-3"],
-    open: ["BL-3", "BL-2", "BL-1"],
-    today: expect.stringContaining("Today's spend: $0"),
-  });
-});
-
 test("while paused, tickets are kept and no money moves, and resuming does all that waited", async () => {
   const bot = await startBot(db(), { settings: APPROVERS });
   const command = async (text: string) =>
@@ -49,8 +25,8 @@ test("while paused, tickets are kept and no money moves, and resuming does all t
   expect([(await bot.settled(ts)).status, (await bot.settled(refund.ts)).status]).toEqual(["answered", "answered"]);
 });
 
-test("/backline explains itself, and in a shared channel answers in a modal", async () => {
-  const bot = await startBot(db());
+test("/backline explains itself and in a shared channel answers in a modal, and Home lists only open tickets", async () => {
+  const bot = await startBot(db(), { settings: APPROVERS });
   bot.slack.addChannel({ id: "C0PARTNER", extShared: true });
 
   expect((await bot.slack.command({ command: "/backline", text: "what?" })).text).toContain("/backline pause");
@@ -59,8 +35,17 @@ test("/backline explains itself, and in a shared channel answers in a modal", as
     text: "",
     channel: "C0PARTNER",
   });
-
   expect([renderMessage(view), text]).toEqual([expect.stringContaining("0 open tickets"), undefined]);
+
+  for (const post of [ACME, DPA, "What is the API rate limit?"]) await bot.ticket(post);
+  const home = renderMessage(await bot.slack.openHome("U0LEAD"));
+  expect(home.match(/BL-\d|^Open tickets|Today's spend/gm)).toEqual([
+    "BL-1",
+    "Open tickets",
+    "BL-2",
+    "BL-1",
+    "Today's spend",
+  ]);
 });
 
 test("the shortcut makes a ticket of a message elsewhere, once, and says why when it cannot", async () => {
@@ -81,4 +66,18 @@ test("the shortcut makes a ticket of a message elsewhere, once, and says why whe
 
   await bot.slack.post({ channel: "C0REPORTS", threadTs: message.ts, text: "I'll take it" });
   expect((await bot.settled(message.ts, "C0REPORTS")).status).toBe("resolved");
+});
+
+test("a ticket made of a reply follows that reply, not the post above it", async () => {
+  const bot = await startBot(db(), { settings: `${APPROVERS}\nslack: { channels: [C0ESCALATE] }` });
+  const { ts } = await bot.slack.post({ text: "Morning all" });
+  const reply = await bot.slack.post({ threadTs: ts, text: ACME });
+  await bot.slack.shortcut({ callbackId: "make_ticket", channel: CHANNEL, ts: reply.ts });
+  await bot.settled(ts);
+
+  await bot.slack.edit(CHANNEL, ts, "Morning all, lunch is at noon");
+  expect(await bot.settled(ts)).toMatchObject({ text: ACME, revision: 1 });
+
+  await bot.slack.remove(CHANNEL, reply.ts);
+  expect((await bot.settled(ts)).status).toBe("cancelled");
 });

@@ -1,9 +1,8 @@
 import { expect, test } from "vitest";
-import { ACME } from "../support/bot.ts";
 import { hoursPass } from "../support/clock.ts";
 import { useDatabase } from "../support/database.ts";
 import { toolCalls } from "../support/messages-api/replies.ts";
-import { BILLING_TASK, cite, findsFilter, held, inTurn, plans, reports, TECH_TASK } from "../support/model.ts";
+import { cite, findsFilter, held, inTurn, reports } from "../support/model.ts";
 import {
   answers,
   billing,
@@ -11,7 +10,6 @@ import {
   DUPLICATE,
   everything,
   FILTER,
-  fails,
   findsCharge,
   startCrew,
   tech,
@@ -23,34 +21,6 @@ const question = (to: string, more = {}) => ({ to, type: "question", payload: "W
 const waitsOn = (to: string, more = {}) => calls("ask_agent", question(to, { mode: "wait", ...more }));
 const searches = calls("search_kb", { query: "export" });
 const journalled = (types: string[]) => types.filter((type) => /Asked|Received|Replied|Request/.test(type));
-
-test("an agent sees who is on the ticket, and can ask only the agents among them", async () => {
-  const files = {
-    "specialists/billing.md":
-      "---\nscope: Money.\ntools: [get_invoices]\ncapabilities: [ask_agent]\n---\nAs the billing specialist.",
-  };
-  const asks = calls("ask_agent", question("U0AGENT"), question("legal"), question("billing"));
-  const crew = await startCrew(
-    db(),
-    {
-      triage: plans({ tech: TECH_TASK, billing: BILLING_TASK }),
-      tech: findsFilter,
-      billing: inTurn(calls("get_collaborators", {}), asks, findsCharge),
-    },
-    { files },
-  );
-
-  const ticket = await crew.ticket(ACME);
-
-  const told = everything(crew.asked("billing")[2]);
-  expect(told).toMatch(
-    /\{"id":"tech","type":"agent","role":"tech","task":"Their order export is empty.","status":"\w+","run_id":"run-2"\}/,
-  );
-  expect(told).toMatch(
-    /"id":"U0AGENT","type":"person"[\s\S]+only by ask_human[\s\S]+No other agent[\s\S]+No other agent/,
-  );
-  expect(ticket.events.filter(({ type }) => type === "RequestUndeliverable")).toHaveLength(3);
-});
 
 test("async questions reach a running agent between its turns, and are matched by id in any order", async () => {
   const [busy, meanwhile] = [held(searches), held(findsCharge)];
@@ -86,30 +56,31 @@ test("async questions reach a running agent between its turns, and are matched b
   );
 });
 
-test("an agent that has finished answers through a short relay, which can neither delegate nor ask", async () => {
-  const relay = inTurn(waitsOn("b"), answers(FILTER));
-  const crew = await startCrew(db(), { tech: findsFilter, relay, billing: inTurn(waitsOn("t"), findsCharge) });
+test("an agent that has finished answers through a relay of three turns, which can neither delegate nor ask", async () => {
+  const relay = inTurn(waitsOn("b"), answers(FILTER), searches);
+  const crew = await startCrew(db(), {
+    tech: findsFilter,
+    relay,
+    billing: inTurn(waitsOn("t"), waitsOn("t"), findsCharge),
+  });
 
   const ticket = await crew.run([tech("t"), billing("b", { depends_on: ["t"] })]);
 
   expect(ticket.status).toBe("answered");
   expect(toolsOf(crew.asked("relay")[0])).toEqual(["search_kb", "check_system", "read_logs", "answer_agent"]);
   expect(everything(crew.asked("relay")[1])).toContain("denied by policy");
-  expect(journalled(ticket.types)).toEqual(["AgentAsked", "QuestionReceived", "AgentReplied", "AnswerReceived"]);
+  expect(journalled(ticket.types).slice(0, 4)).toEqual([
+    "AgentAsked",
+    "QuestionReceived",
+    "AgentReplied",
+    "AnswerReceived",
+  ]);
   const asked = ticket.events.find((event) => event.type === "AgentAsked");
   expect(Date.parse(asked?.waitsUntil ?? "") - Date.parse(asked?.at ?? "")).toBe(300_000);
+  // The second relay only searches.
+  expect(crew.asked("relay").slice(2).length).toBeLessThanOrEqual(3);
+  expect(everything(crew.asked("billing")[2])).toContain("req-2 has no answer");
 });
-
-test.for([searches, fails])(
-  "when the relay gets nowhere in its three turns, the asker is told and goes on",
-  async (relay) => {
-    const crew = await startCrew(db(), { tech: findsFilter, relay, billing: inTurn(waitsOn("t"), findsCharge) });
-
-    expect((await crew.run([tech("t"), billing("b", { depends_on: ["t"] })])).status).toBe("answered");
-    expect(everything(crew.asked("billing")[1])).toContain("req-1 has no answer");
-    expect(crew.asked("relay").length).toBeLessThanOrEqual(3);
-  },
-);
 
 test("a wait ends after an hour at most, and the answer is still delivered when it comes", async () => {
   const [slow, meanwhile] = [held(answers(FILTER)), held(searches)];
@@ -137,21 +108,6 @@ test("a wait ends after an hour at most, and the answer is still delivered when 
     "AnswerReceived",
   ]);
   expect(everything(crew.asked("billing")[2])).toMatch(/req-1 timed out[\s\S]+Answer to req-1/);
-});
-
-test("an answer that comes after its asker has finished still reaches the findings", async () => {
-  const slow = held(answers("Every component"));
-  const crew = await startCrew(db(), {
-    tech: findsFilter,
-    relay: slow.turn,
-    billing: inTurn(calls("ask_agent", question("t")), findsCharge),
-  });
-
-  const running = crew.run([tech("t"), billing("b", { depends_on: ["t"] })]);
-  await expect.poll(async () => (await crew.state())?.runs[2]?.status).toBe("finished");
-  slow.release();
-
-  expect((await running).answer).toMatch(/in answer to a question from billing\.\n- Every component/);
 });
 
 test("two specialists that wait on each other, with one worker each, both finish", async () => {

@@ -25,7 +25,6 @@ export const billing = (id: string, more: Partial<TaskOutput> = {}) => ({
   prompt: `${id}: ${BILLING_TASK}`,
   ...more,
 });
-export const review = (...review_of: string[]) => ({ id: "check", agent: "reviewer", prompt: "", review_of });
 
 export const findsCharge = reports([DUPLICATE]);
 export const fails = () => stop("refusal");

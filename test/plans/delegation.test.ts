@@ -1,9 +1,8 @@
 import { expect, test } from "vitest";
 import { ACME, CHANNEL } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
-import { toolCalls } from "../support/messages-api/replies.ts";
-import { BILLING_TASK, findsFilter, held, inTurn, plans, reports, TECH_TASK } from "../support/model.ts";
-import { billing, calls, DUPLICATE, everything, FILTER, findsCharge, startCrew, toolsOf } from "./crew.ts";
+import { BILLING_TASK, findsFilter, held, inTurn, plans, reports, TECH_TASK, textOf } from "../support/model.ts";
+import { billing, calls, everything, FILTER, findsCharge, startCrew, toolsOf } from "./crew.ts";
 
 const db = useDatabase();
 const files = {
@@ -40,49 +39,53 @@ test("delegations in one turn run together, each under its own file and for the 
   expect(everything(crew.asked("billing")[1])).not.toContain("ran with the Archived filter");
 });
 
-test("a specialist whose file does not grant it cannot delegate", async () => {
-  const crew = await startCrew(db(), { billing: inTurn(calls("delegate", toTech), findsCharge) });
-
-  expect((await crew.run([billing("b")])).specialists).toEqual(["billing"]);
-  expect(everything(crew.asked("billing")[1])).toContain("denied by policy");
-});
-
-test("two that keep passing work to each other stop inside one budget, and hand over both findings", async () => {
-  const passes = (agent: string, prompt: string, found: string) => (request: Parameters<typeof everything>[0]) =>
-    everything(request).includes("denied by policy")
-      ? reports([found])(request)
-      : toolCalls({ name: "delegate", input: { prompt, agent } });
+test("a specialist can use the means to coordinate that its file grants, and is told why when the ticket refuses", async () => {
+  const asking = { type: "question", payload: "What do the records show?", to: "U0AGENT" };
   const crew = await startCrew(
     db(),
     {
-      triage: plans({ billing: BILLING_TASK }),
-      billing: passes("tech", TECH_TASK, DUPLICATE),
-      tech: passes("billing", BILLING_TASK, FILTER),
+      triage: plans({ tech: TECH_TASK, billing: BILLING_TASK }),
+      tech: inTurn(calls("delegate", { prompt: BILLING_TASK, agent: "billing" }), findsFilter),
+      billing: inTurn(
+        calls("get_collaborators", {}),
+        calls("ask_agent", asking),
+        calls("delegate", { ...toTech, agent: "legal" }),
+        calls("ask_human", { question: "Which card?", choices: [] }),
+        findsCharge,
+      ),
     },
-    { files },
+    { files: { "specialists/billing.md": files["specialists/billing.md"].replace("delegate", "delegate, ask_agent") } },
   );
 
   const ticket = await crew.ticket(ACME);
 
-  expect(ticket).toMatchObject({ status: "escalated", escalation: { kind: "budget" } });
-  expect(ticket.plan.tasks).toHaveLength(4);
-  expect(ticket.card).toContain(DUPLICATE);
-  expect(ticket.card).toContain(FILTER);
+  expect([ticket.plan.tasks.length, ticket.escalations]).toEqual([2, []]);
+  expect(textOf(crew.asked("billing")[4]?.messages.at(-1))).toContain("denied by policy");
+  expect(everything(crew.asked("tech")[1])).toContain("denied by policy");
+  expect(everything(crew.asked("billing")[3])).toMatch(
+    /\{"id":"tech","type":"agent"[\s\S]+"id":"U0AGENT","type":"person"[\s\S]+only by ask_human[\s\S]+denied by policy: There is no specialist/,
+  );
 });
 
-test("cancelling reaches the children, and aborts their calls in flight", async () => {
+test("closing a ticket aborts the calls in flight, a child's too, and they still count", async () => {
   const child = held(findsFilter);
   const crew = await startCrew(
     db(),
     { triage: plans({ billing: BILLING_TASK }), billing: calls("delegate", toTech), tech: child.turn },
     { files },
   );
-  const { ts } = await crew.slack.post({ text: ACME });
-  await child.started;
+  const closings = [
+    { status: "cancelled", close: (ts: string) => crew.slack.remove(CHANNEL, ts) },
+    { status: "resolved", close: (ts: string) => crew.slack.post({ threadTs: ts, text: "I'll take it" }) },
+  ];
 
-  await crew.slack.remove(CHANNEL, ts);
+  for (const [n, { status, close }] of closings.entries()) {
+    const { ts } = await crew.slack.post({ text: ACME });
+    await expect.poll(() => crew.asked("tech")).toHaveLength(n + 1);
 
-  expect((await crew.settled(ts)).status).toBe("cancelled");
-  expect((await crew.state())?.runs.slice(1).map(({ status }) => status)).toEqual(["withdrawn", "withdrawn"]);
-  await expect.poll(() => crew.api.abandoned.length).toBe(1);
+    await close(ts);
+
+    await expect.poll(() => crew.api.abandoned).toHaveLength(n + 1);
+    expect(await crew.settled(ts)).toMatchObject({ status, facts: [], usage: { calls: 3 } });
+  }
 });

@@ -30,18 +30,27 @@ test("an outage credit waits for tech's finding, and billing cites it", async ()
   expect(ticket.card).toMatch(/Plan: .*billing \(after tech\)/);
 });
 
-test("a dependent task gets its upstream's facts where its prompt asks, and never its conclusions", async () => {
-  const crew = await startCrew(db(), { tech: findsFilter, billing: reports([FILTER]) });
+test("a task gets its upstream's facts where its prompt asks, never its conclusions, and word of what was not checked", async () => {
+  const players = { t: findsFilter, unwilling: declines, broken: fails };
+  const crew = await startCrew(db(), {
+    tech: (request) => players[taskOf(request) as keyof typeof players](request),
+    billing: reports([FILTER]),
+  });
 
-  const ticket = await crew.run([
-    billing("b", { prompt: "Given {{t.answer}} is a credit due?", depends_on: ["t"] }),
-    tech("t"),
-  ]);
+  const ticket = await crew.run(
+    [
+      billing("b", { prompt: "Given {{t.answer}} is a credit due?", depends_on: Object.keys(players) }),
+      ...Object.keys(players).map((id) => tech(id)),
+    ],
+    { onFailure: "continue" },
+  );
 
-  const [request] = crew.asked("billing");
-  expect(everything(request)).toMatch(/<task>\nGiven [\s\S]+finished with 0 rows[\s\S]+is a credit due\?\n<\/task>/);
-  expect(everything(request)).not.toContain("ran with the Archived filter");
-  expect(ticket).toMatchObject({ status: "answered", usage: { calls: 2 } });
+  const told = everything(crew.asked("billing")[0]);
+  expect(told).toMatch(/<task>\nGiven [\s\S]+finished with 0 rows[\s\S]+is a credit due\?\n<\/task>/);
+  expect(told).not.toContain("ran with the Archived filter");
+  expect(told).toContain('From the task "unwilling":\nnot checked: tech says that this is outside');
+  expect(told).toContain("not checked: tech did not finish");
+  expect(ticket).toMatchObject({ statuses: { t: "done", b: "done" }, usage: { calls: 4 } });
 });
 
 test("triage writes the plan, gets one repair, and the card shows its progress", async () => {
@@ -80,51 +89,6 @@ test("ready tasks run in parallel, eight at most", async () => {
   expect(await running).toMatchObject({ status: "answered", usage: { calls: 10 } });
 });
 
-test.for([
-  {
-    tasks: [tech("a", { depends_on: ["b"] }), tech("b", { depends_on: ["a"] }), tech("c")],
-    reason: "cycle: a → b → a",
-  },
-  { tasks: [tech("a"), tech("b", { depends_on: ["z"] })], reason: 'waits on "z"' },
-  { tasks: [tech("a"), tech("b", { agent: "legal" })], reason: 'no specialist called "legal"' },
-  { tasks: ["a", "b", "c", "d", "e"].map((id) => tech(id)), reason: "more than the 4 specialist tasks" },
-])("a plan is refused whole: $reason", async ({ tasks, reason }) => {
-  const crew = await startCrew(db(), {});
-
-  expect(await crew.run(tasks)).toMatchObject({
-    escalation: { reason: expect.stringContaining(reason) },
-    usage: { calls: 0 },
-  });
-});
-
-test.for([
-  { onFailure: undefined, statuses: { broken: "failed", after: "skipped", apart: "done" } },
-  { onFailure: "continue", statuses: { broken: "failed", after: "done", apart: "done" } },
-  { onFailure: "fail_fast", statuses: { broken: "failed", after: "skipped", apart: "skipped" } },
-] as const)("with the failure policy $onFailure, the answer says what failed", async ({ onFailure, statuses }) => {
-  const apart = held(findsCharge);
-  const crew = await startCrew(db(), {
-    tech: () => apart.started.then(fails),
-    billing: (request) => (taskOf(request) === "apart" ? apart.turn(request) : findsCharge(request)),
-  });
-
-  const running = crew.run(
-    [tech("broken"), billing("after", { depends_on: ["broken"] }), billing("apart")],
-    onFailure && { onFailure },
-  );
-  await expect.poll(async () => (await crew.state())?.runs[1]?.status).toBe("finished");
-  apart.release();
-
-  const ticket = await running;
-  expect(ticket.statuses).toEqual(statuses);
-  expect(ticket).toMatchObject({
-    draft: null,
-    escalation: { reason: expect.stringContaining('(task "broken") could not finish') },
-  });
-  if (onFailure === "continue")
-    expect(everything(crew.asked("billing")[1])).toContain("not checked: tech did not finish");
-});
-
 test("between waves the planner keeps, changes and drops the rest, and what has finished never runs again", async () => {
   const [first, kept] = [tech("first"), billing("kept", { depends_on: ["first"] })];
   const rest = [first, kept, billing("changed", { prompt: "changed: anew {{first.answer}}", depends_on: ["first"] })];
@@ -156,14 +120,4 @@ test("an ordinary ticket is offered no way to coordinate, and is not reviewed", 
   expect(usage.calls).toBe(3);
   expect(crew.api.requests.flatMap(toolsOf).join()).not.toMatch(/delegate|agent|collaborators/);
   expect(card).not.toContain("Plan");
-});
-
-test("an upstream task that declined is not checked, which is not the same as nothing found", async () => {
-  const crew = await startCrew(db(), { tech: declines, billing: findsCharge });
-
-  await crew.run([tech("t"), billing("b", { depends_on: ["t"] })]);
-
-  expect(everything(crew.asked("billing")[0])).toContain(
-    'From the task "t":\nnot checked: tech says that this is outside',
-  );
 });

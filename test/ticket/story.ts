@@ -1,10 +1,10 @@
-import { isSameData } from "../../src/common/same-data.ts";
+import { isDeepStrictEqual } from "node:util";
 import { Limits } from "../../src/ticket/budget/index.ts";
 import type { Command, OpenTicket } from "../../src/ticket/commands.ts";
 import { decide } from "../../src/ticket/decide.ts";
 import { tombstoneOf } from "../../src/ticket/erase.ts";
 import { Deadlines } from "../../src/ticket/escalations/index.ts";
-import type { Recorded } from "../../src/ticket/events.ts";
+import type { Decided, Recorded } from "../../src/ticket/events.ts";
 import { replay } from "../../src/ticket/evolve.ts";
 import type { Fact, Report } from "../../src/ticket/facts/index.ts";
 import type { SlackSource } from "../../src/ticket/intake/index.ts";
@@ -74,6 +74,15 @@ export const automatic: RunOutcome = { kind: "no_request", what: "automatic" };
 
 export const declined = reported([], { verdict: "out_of_scope" });
 
+/** Every story goes through storage and back, which shows that the schemas lose nothing. */
+function throughStorage(events: readonly Decided[], at: string): Recorded[] {
+  const stored: object[] = JSON.parse(JSON.stringify(events));
+  const read = readEvents(stored.map((event) => ({ version: EVENT_VERSION, at, event })));
+  const written = stored.map((event) => ({ ...event, at }));
+  if (!isDeepStrictEqual(read, written)) throw new Error("An event was stored with a loss.");
+  return read;
+}
+
 /** A ticket in memory, with a clock that the test moves. */
 export function story(changes?: Parameters<typeof opening>[0]) {
   const journal: Recorded[] = [];
@@ -83,18 +92,7 @@ export function story(changes?: Parameters<typeof opening>[0]) {
 
   function when(command: Command) {
     const events = decide(state, command, now);
-    // Every story goes through storage and back, which shows that the schemas lose nothing.
-    const at = now.toISOString();
-    const read = readEvents(
-      events.map((event) => ({ version: EVENT_VERSION, at, event: JSON.parse(JSON.stringify(event)) })),
-    );
-    if (
-      !isSameData(
-        read,
-        events.map((event) => ({ ...event, at })),
-      )
-    )
-      throw new Error("An event was stored with a loss.");
+    const read = throughStorage(events, now.toISOString());
     journal.push(...read);
     state = replay(read, state);
     return events;

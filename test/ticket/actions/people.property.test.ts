@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { Action } from "../../../src/ticket/actions/index.ts";
@@ -100,9 +101,12 @@ test("whatever people, models and clocks do, money moves only on a fresh approva
 
         const after = ticket();
         const status = statusOf(after);
-        if (status !== "working" && status !== "escalated") expect(after.runs.filter(isUnfinished)).toEqual([]);
+        if (status !== "working" && status !== "escalated") assert(!after.runs.some(isUnfinished), "work is stranded");
         if (status === "answered")
-          expect(after.runs.some((run) => run.status === "finished" && run.agent !== "triage")).toBe(true);
+          assert(
+            after.runs.some((run) => run.status === "finished" && run.agent !== "triage"),
+            "answered by nobody",
+          );
         if (after.noRequest) {
           expect(after).toMatchObject({ confirmedBy: null, triaged: null, escalations: [], remedies: [] });
           expect(status).toBe("cancelled");

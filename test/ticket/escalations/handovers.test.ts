@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { decide } from "../../../src/ticket/decide.ts";
 import { replay } from "../../../src/ticket/evolve.ts";
-import { article, findsFilter, handedOver, triaged } from "../cases.ts";
+import { findsFilter, handedOver, triaged } from "../cases.ts";
 import { AGENT, LEAD, posted } from "../posted.ts";
 import { planned } from "../story.ts";
 
