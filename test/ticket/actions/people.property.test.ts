@@ -1,13 +1,14 @@
+import assert from "node:assert/strict";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import type { Action } from "../../src/ticket/actions/index.ts";
-import type { Command } from "../../src/ticket/commands.ts";
-import { type Decision, rulesOf } from "../../src/ticket/escalations/index.ts";
-import { isRevivable } from "../../src/ticket/intake/index.ts";
-import { isUnfinished, openEscalations } from "../../src/ticket/lookups.ts";
-import { type RunResult, runnable } from "../../src/ticket/runs/index.ts";
-import { isClosed, statusOf, type Ticket } from "../../src/ticket/state.ts";
-import { automatic, declined, fact, inSlack, planned, reported, story } from "./story.ts";
+import type { Action } from "../../../src/ticket/actions/index.ts";
+import type { Command } from "../../../src/ticket/commands.ts";
+import { type Decision, rulesOf } from "../../../src/ticket/escalations/index.ts";
+import { isRevivable } from "../../../src/ticket/intake/index.ts";
+import { isUnfinished, openEscalations } from "../../../src/ticket/lookups.ts";
+import { type RunResult, runnable } from "../../../src/ticket/runs/index.ts";
+import { isClosed, statusOf, type Ticket } from "../../../src/ticket/state.ts";
+import { automatic, declined, fact, inSlack, planned, reported, story } from "../story.ts";
 
 const refund = (minor: number): Action => ({
   type: "refund",
@@ -100,9 +101,12 @@ test("whatever people, models and clocks do, money moves only on a fresh approva
 
         const after = ticket();
         const status = statusOf(after);
-        if (status !== "working" && status !== "escalated") expect(after.runs.filter(isUnfinished)).toEqual([]);
+        if (status !== "working" && status !== "escalated") assert(!after.runs.some(isUnfinished), "work is stranded");
         if (status === "answered")
-          expect(after.runs.some((run) => run.status === "finished" && run.agent !== "triage")).toBe(true);
+          assert(
+            after.runs.some((run) => run.status === "finished" && run.agent !== "triage"),
+            "answered by nobody",
+          );
         if (after.noRequest) {
           expect(after).toMatchObject({ confirmedBy: null, triaged: null, escalations: [], remedies: [] });
           expect(status).toBe("cancelled");
