@@ -6,7 +6,7 @@ import { type Meaning, openMeaning } from "../../src/knowledge/search/meaning.ts
 /** `test`, left out where the embedding model cannot be had. `.ci/run` fails there instead. */
 export const testWithModel = test.skipIf(!inject("hasModel"));
 
-export const { cacheDir } = await readEnvironment(PACKAGE_DIR);
+export const cacheDir = (await readEnvironment(PACKAGE_DIR)).cacheDir;
 
 let shared: Meaning | undefined;
 

@@ -16,7 +16,9 @@ import { screenOf } from "./screen.ts";
 import { type Given, inSlack, story } from "./story.ts";
 
 /** The agent posts the ticket and approves nothing. The lead approves up to $500, and finance any amount. */
-export const [AGENT, LEAD, FINANCE] = ["U0AGENT", "U0LEAD", "U0FINANCE"];
+export const AGENT = "U0AGENT";
+export const LEAD = "U0LEAD";
+export const FINANCE = "U0FINANCE";
 
 const APPROVERS: ApproverEntry[] = [
   { users: [LEAD], upTo: { usd: 500 } },
