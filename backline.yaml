@@ -1,5 +1,9 @@
 # The sample company's desk. Every setting is described in docs/settings.md.
 
+company:
+  name: Tallyhouse
+  voice: Warm, plain and brief. Say "we", and use no jargon or exclamation marks.
+
 # Made-up records. Cards say so for as long as a connector is set to `sample`.
 connectors:
   billing: sample

@@ -6,6 +6,7 @@ import { PACKAGE_DIR } from "../dist/src/common/package.js";
 
 export const TASKS = { billing: "They were charged twice after upgrading.", tech: "Their order export is empty." };
 const SEARCHES = ["refund policy", "export stuck in the queue"];
+const REPLY = "Please follow the steps in the article, and write back if it happens again.";
 const USAGE = { input_tokens: 900, output_tokens: 120 };
 
 export function ticketText(number) {
@@ -23,14 +24,16 @@ export async function writeDesk() {
   return dir;
 }
 
-/** Triage plans both tasks. A specialist searches twice, and then reports on the first article that it was shown. */
-export async function instantModel({ tools, messages }) {
+/** Triage plans both tasks. A specialist searches twice and reports on its first article. The checker finds no fault. */
+export async function instantModel(agent, { messages }) {
   const says = (output) => ({
     stop_reason: "end_turn",
     content: [{ type: "text", text: JSON.stringify(output) }],
     usage: USAGE,
   });
-  if (!tools)
+  if (agent === "checker") return says({ unsupported: [], translation: "" });
+  if (agent === "composer") return says({ reply: REPLY });
+  if (agent === "triage")
     return says({
       tasks: Object.entries(TASKS).map(([agent, prompt]) => ({ prompt, queries: [prompt], agent })),
       unowned: "",
@@ -41,12 +44,12 @@ export async function instantModel({ tools, messages }) {
     const search = { type: "tool_use", id: `call_${turn}`, name: "search_kb", input: { query: SEARCHES[turn] } };
     return { stop_reason: "tool_use", content: [search], usage: USAGE };
   }
-  const [, quote] = /\[o1\] Article "[^"]+": (.{40})/.exec(messages[0].content);
+  const [, quote] = /\[o1\] Article "[^"]+"[^\n]*?: ((?:\S+\s){8})/.exec(messages[0].content);
   return says({
     verdict: "answered",
     citations: [{ quote, observation: "o1" }],
     recommendation: "The article describes this, and says what to do about it.",
-    reply: "We have looked into it. Please follow the steps in the article, and write back if it happens again.",
+    reply: REPLY,
     confidence: "high",
   });
 }

@@ -1,6 +1,6 @@
 // The product as `backline ask` assembles it, with the instant model in place of the SDK's HTTP call.
 
-import { claudeEngine } from "../../dist/src/agents/engines/claude.js";
+import { AGENT_HEADER, claudeEngine } from "../../dist/src/agents/engines/claude.js";
 import { assembleTeam } from "../../dist/src/cli/assemble.js";
 import { keepHeapSmall } from "../../dist/src/cli/memory.js";
 import { createLog } from "../../dist/src/common/log.js";
@@ -21,12 +21,18 @@ const { tickets, engines } = await assembleTeam(
   { env: { REDIS_URL }, desk, engine: "claude", db, log, defer() {} },
   "bench",
 );
-engines.claude = claudeEngine({ messages: { create: instantModel } }, desk.team.prices);
+const create = (request, { headers }) => instantModel(headers[AGENT_HEADER], request);
+engines.claude = claudeEngine({ messages: { create } }, desk.team.prices);
 
 serve(async (number) => {
   const opened = await tickets.open({ text: ticketText(number), ...FROM_COMMAND, name: null });
   const ticket = await tickets.until(opened, (latest) => statusOf(latest) !== "working", new AbortController().signal);
-  const { findings, draft } = answerOf(ticket);
-  if (findings.length !== 2 || !draft || ticket.runs.some(({ fallback }) => fallback))
+  const { findings, draft, notChecked } = answerOf(ticket);
+  if (
+    findings.length !== 2 ||
+    !draft ||
+    /wording|joined/.test(notChecked) ||
+    ticket.runs.some(({ fallback }) => fallback)
+  )
     throw new Error(`Ticket ${number} was not answered by both specialists.`);
 });

@@ -3,7 +3,7 @@ import { zodOutputFormat } from "@anthropic-ai/sdk/helpers/zod";
 import type { z } from "zod";
 import type { EngineName } from "../ticket/facts/index.ts";
 import type { Evidence, ForeignOffer, ToolOffer } from "../tools/tool.ts";
-import type { ModelChoice } from "./team.ts";
+import type { Effort, ModelChoice } from "./team.ts";
 
 export type Request = Anthropic.MessageCreateParamsNonStreaming;
 
@@ -40,17 +40,26 @@ export interface Brief extends ModelChoice {
   tools: readonly (ToolOffer | ForeignOffer)[];
   /** Absent for a run that ends with a tool call. */
   output?: z.ZodType | undefined;
-  /** Includes thinking. It is also what each call reserves, so it decides how many calls a budget fits. */
-  maxTokens: number;
   maxTurns: number;
 }
 
+/** Output tokens, which include thinking. Each call reserves this much, so it also decides how many fit a budget at once. */
+const ROOM: Record<Effort, number> = {
+  none: 6_000,
+  low: 8_000,
+  medium: 16_000,
+  high: 24_000,
+  xhigh: 32_000,
+  max: 32_000,
+};
+
 export function startConversation(engine: EngineName, brief: Brief): Conversation {
-  const { model, effort, system, tools, output, maxTokens, maxTurns } = brief;
+  const { model, effort, system, tools, output, maxTurns } = brief;
+  // Tools and instructions hold nothing of one ticket, so the next ticket reads what this one wrote.
   const cached = { cache_control: { type: "ephemeral" } } as const;
   const request: Request = {
     model,
-    max_tokens: maxTokens,
+    max_tokens: ROOM[effort],
     system: [{ type: "text", text: system, ...cached }],
     ...(tools.length > 0 && { tools: tools.map(toolDefinition) }),
     output_config: {
@@ -70,6 +79,18 @@ export function startConversation(engine: EngineName, brief: Brief): Conversatio
     delivered: [],
     sentBack: 0,
     retried: [],
+  };
+}
+
+/** Another model goes on from here. It reads all but the first one's thinking, and starts with all of its turns. */
+export function withModel(conversation: Conversation, { model, effort }: ModelChoice): Conversation {
+  const { request, turns, maxTurns } = conversation;
+  const { effort: _, ...config } = request.output_config ?? {};
+  const output_config = { ...config, ...(effort !== "none" && { effort }) };
+  return {
+    ...conversation,
+    maxTurns: turns + maxTurns,
+    request: { ...request, model, max_tokens: ROOM[effort], output_config },
   };
 }
 
@@ -104,12 +125,16 @@ export function refuseCalls(
 
 export function nextRequest({ request, turns, maxTurns }: Conversation): Request {
   if (!request.tools) return request;
+  const isLast = turns + 1 >= maxTurns;
+  const toolTurns = request.messages.filter(
+    ({ content }) => typeof content !== "string" && content[0]?.type === "tool_result",
+  );
   return {
     ...request,
-    // Most runs end after one turn, so the messages are worth caching only once a loop has begun.
-    ...(turns > 0 && { cache_control: { type: "ephemeral" } }),
+    // Writing costs more than sending, and most runs report after one lookup. A second shows that more may follow.
+    ...(toolTurns.length > 1 && !isLast && { cache_control: { type: "ephemeral" } }),
     // On the last turn only a report is of use. The tools stay, as removing them would unbind the thinking blocks.
-    ...(turns + 1 >= maxTurns && request.output_config?.format && { tool_choice: { type: "none" } }),
+    ...(isLast && request.output_config?.format && { tool_choice: { type: "none" } }),
   };
 }
 

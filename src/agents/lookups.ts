@@ -61,9 +61,11 @@ export async function prefetch(
   let conversation = start;
   const texts: string[] = [];
   for (const { name, needsCustomer, prefetch: inputsFor } of tools) {
-    if (conversation.prefetched.includes(name) || (needsCustomer && customerId === undefined)) continue;
+    const inputs = inputsFor(queries);
+    const isOutOfReach = needsCustomer && customerId === undefined;
+    if (inputs.length === 0 || isOutOfReach || conversation.prefetched.includes(name)) continue;
     texts.push(`${name}:`);
-    for (const input of inputsFor(queries)) {
+    for (const input of inputs) {
       const lookup = await lookUp(conversation, { name, input }, context, log);
       conversation = lookup.conversation;
       texts.push(lookup.text);

@@ -3,33 +3,47 @@ import type { Log } from "../common/log.ts";
 import { counted } from "../common/words.ts";
 import type { EngineName } from "../ticket/facts/index.ts";
 import type { RunResult } from "../ticket/runs/index.ts";
-import { append, type Conversation, nextRequest } from "./conversation.ts";
-import type { Engine, Reply, Situation } from "./engines/engine.ts";
-import { type Meter, ModelOutage } from "./meter.ts";
+import { append, type Conversation, nextRequest, withModel } from "./conversation.ts";
+import { agentOf, type Caller, type Engine, type Reply, type Situation } from "./engines/engine.ts";
+import { type Meter, ModelOutage, withoutCheckpoints } from "./meter.ts";
+import type { ModelChoice } from "./team.ts";
 
-export type Verdict = { outcome: RunResult } | { fault: string; mayBeShown?: true };
+/** How a run can end without its role's own result. */
+type Stopped = RunResult & { kind: "failed" | "over_budget" };
 
-/** What differs between triage, a specialist, a reviewer and a relay. */
-export interface Role {
+export type Verdict<Result = RunResult> =
+  | { outcome: Result }
+  /** `lastResort` is the outcome when it cannot be sent back again. Without one the run fails. */
+  | { fault: string; mayBeShown?: true; lastResort?: Result | undefined };
+
+/** Runs another role inside this run, on its budget. That conversation is not saved, so it must be short. */
+export type Consult = <Result extends Outcome>(role: Role<Result>) => Promise<Result | Stopped>;
+
+interface Outcome {
+  kind: string;
+}
+
+/** What differs between triage, a specialist, a reviewer, a relay, the composer and the checker. */
+export interface Role<Result = RunResult> {
   situation: Situation;
   /** The result, when code already knows it and no call is needed. */
-  knownResult?: RunResult | undefined;
+  knownResult?: Result | undefined;
   maxSendBacks: number;
+  /** The model that takes the conversation over when its first one is sent back. */
+  strongerModel?: ModelChoice | undefined;
   begin(engine: EngineName): Promise<Conversation>;
   /** Appends one message with a result for every call, or parks the run until they can all be given. */
-  useTools(
-    conversation: Conversation,
-    calls: readonly Anthropic.ToolUseBlockParam[],
-  ): Promise<Conversation | RunResult>;
+  useTools(conversation: Conversation, calls: readonly Anthropic.ToolUseBlockParam[]): Promise<Conversation | Result>;
   /** Appends what other agents have sent, if anything. */
   collectMessages?(conversation: Conversation): Promise<Conversation | undefined>;
-  judge(output: unknown, conversation: Conversation): Verdict | Promise<Verdict>;
+  judge(output: unknown, conversation: Conversation, consult: Consult): Verdict<Result> | Promise<Verdict<Result>>;
 }
 
 export interface RunContext {
   /** Claude is absent when this process has no API key. */
   engines: { rules: Engine; claude?: Engine };
   engine: EngineName;
+  caller: Caller;
   meter: Meter;
   checkpoint: Conversation | undefined;
   signal: AbortSignal;
@@ -37,7 +51,10 @@ export interface RunContext {
 }
 
 /** The conversation is saved on either side of each model call, so a crash repeats at most the call in flight. */
-export async function runAgent(role: Role, context: RunContext): Promise<RunResult> {
+export async function runAgent<Result extends Outcome>(
+  role: Role<Result>,
+  context: RunContext,
+): Promise<Result | Stopped> {
   if (role.knownResult) return role.knownResult;
   let conversation = context.checkpoint ?? (await role.begin(context.engine));
   for (;;) {
@@ -47,11 +64,11 @@ export async function runAgent(role: Role, context: RunContext): Promise<RunResu
   }
 }
 
-async function takeStep(
-  role: Role,
+async function takeStep<Result extends Outcome>(
+  role: Role<Result>,
   conversation: Conversation,
   context: RunContext,
-): Promise<Conversation | RunResult> {
+): Promise<Conversation | Result | Stopped> {
   const last = conversation.request.messages.at(-1);
   const reply = last?.role === "assistant" && typeof last.content !== "string" ? last.content : undefined;
   const calls = reply?.filter((block) => block.type === "tool_use") ?? [];
@@ -59,27 +76,27 @@ async function takeStep(
 
   // Only between turns. A report written before an answer came is written again with it.
   const informed = conversation.turns < conversation.maxTurns && (await role.collectMessages?.(conversation));
-  return informed || (reply ? judge(role, conversation, reply) : askEngine(role, conversation, context));
+  return informed || (reply ? judge(role, conversation, reply, context) : askEngine(role, conversation, context));
 }
 
 async function askEngine(
-  role: Role,
+  role: Pick<Role, "situation">,
   conversation: Conversation,
   context: RunContext,
-): Promise<Conversation | RunResult> {
+): Promise<Conversation | Stopped> {
   const { turns, maxTurns, observations } = conversation;
   if (turns >= maxTurns) return failed(`it used its ${counted(maxTurns, "turn")} without finishing.`);
   const engine = context.engines[conversation.engine];
   if (!engine) throw new ModelOutage("the ticket needs Claude, and ANTHROPIC_API_KEY is not set.", { lasting: true });
 
-  const { meter, signal, log } = context;
+  const { meter, caller, signal, log } = context;
   signal.throwIfAborted();
   const request = nextRequest(conversation);
   // Before the first turn there is nothing that could not be looked up again.
   const reservation = await meter.reserve(engine.quote(request), turns > 0 ? conversation : undefined);
   if (reservation.kind === "over_budget") return reservation;
 
-  const turn = await engine.nextTurn({ request, situation: role.situation, observations, signal });
+  const turn = await engine.nextTurn({ request, situation: role.situation, observations, caller, signal });
   if (turn.kind === "replied") {
     const next = receive({ ...conversation, turns: turns + 1 }, turn.reply);
     await reservation.settle(turn.charge, "kind" in next ? undefined : next);
@@ -93,9 +110,9 @@ async function askEngine(
 }
 
 /** Only a finished reply enters the history. Any other may hold half a tool call. */
-function receive(conversation: Conversation, { stopReason, content }: Reply): Conversation | RunResult {
+function receive(conversation: Conversation, { stopReason, content }: Reply): Conversation | Stopped {
   const { request, retried } = conversation;
-  const onceMore = (next: Conversation, reason: string): Conversation | RunResult =>
+  const onceMore = (next: Conversation, reason: string): Conversation | Stopped =>
     retried.includes(stopReason) ? failed(reason) : { ...next, retried: [...retried, stopReason] };
 
   switch (stopReason) {
@@ -121,24 +138,34 @@ function receive(conversation: Conversation, { stopReason, content }: Reply): Co
   }
 }
 
-async function judge(
-  role: Role,
+async function judge<Result extends Outcome>(
+  role: Role<Result>,
   conversation: Conversation,
   content: Reply["content"],
-): Promise<Conversation | RunResult> {
+  context: RunContext,
+): Promise<Conversation | Result | Stopped> {
+  const consult: Consult = (other) => {
+    const meter = withoutCheckpoints(context.meter, agentOf(other.situation));
+    return runAgent(other, { ...context, meter, checkpoint: undefined });
+  };
   const output = jsonIn(content.findLast((block) => block.type === "text")?.text ?? "");
   const garbled = output === undefined && conversation.request.output_config?.format;
-  const verdict: Verdict = garbled ? { fault: "It is not valid JSON." } : await role.judge(output, conversation);
+  const verdict: Verdict<Result> = garbled
+    ? { fault: "It is not valid JSON." }
+    : await role.judge(output, conversation, consult);
   if ("outcome" in verdict) return verdict.outcome;
 
-  const { sentBack } = conversation;
-  if (sentBack >= role.maxSendBacks) {
-    // Most faults can quote an invention, so they stay in the checkpoint and off the card.
-    const why = verdict.mayBeShown ? ` ${verdict.fault}` : "";
-    return failed(`its answer failed Backline's checks ${counted(sentBack + 1, "time")}.${why}`);
-  }
   const complaint = `That was not accepted. ${verdict.fault} Send it again, whole and corrected.`.toWellFormed();
-  return append({ ...conversation, sentBack: sentBack + 1 }, { role: "user", content: complaint });
+  const { strongerModel, maxSendBacks } = role;
+  const { sentBack, request } = conversation;
+  if (strongerModel && strongerModel.model !== request.model)
+    return append(withModel(conversation, strongerModel), { role: "user", content: complaint });
+  if (sentBack < maxSendBacks)
+    return append({ ...conversation, sentBack: sentBack + 1 }, { role: "user", content: complaint });
+
+  // Most faults can quote an invention, so they stay in the checkpoint and off the card.
+  const why = verdict.mayBeShown ? ` ${verdict.fault}` : "";
+  return verdict.lastResort ?? failed(`its answer failed Backline's checks ${counted(sentBack + 1, "time")}.${why}`);
 }
 
 function jsonIn(text: string): unknown {
@@ -149,6 +176,6 @@ function jsonIn(text: string): unknown {
   }
 }
 
-function failed(reason: string): RunResult {
+function failed(reason: string): Stopped {
   return { kind: "failed", reason };
 }

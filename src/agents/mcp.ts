@@ -5,9 +5,9 @@ import type { Log } from "../common/log.ts";
 import { type Approval, remedyOf, type StepResult, standingApproval } from "../ticket/actions/index.ts";
 import type { CustomerMatch } from "../ticket/intake/index.ts";
 import { findRun } from "../ticket/lookups.ts";
+import { actionsOf } from "../ticket/plans/index.ts";
 import type { ActionRequest } from "../ticket/runs/index.ts";
 import type { Ticket } from "../ticket/state.ts";
-import { actionsOf } from "../ticket/views/index.ts";
 import {
   type Arguments,
   exactJson,

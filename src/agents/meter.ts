@@ -12,6 +12,18 @@ export interface Meter {
   ): Promise<Refusal | { kind: "reserved"; settle(charge: Charge, conversation?: Conversation): Promise<void> }>;
 }
 
+/** For a conversation inside another's run. It is booked to its own agent, and must not replace the run's checkpoint. */
+export function withoutCheckpoints(meter: Meter, agent: string): Meter {
+  return {
+    async reserve(call) {
+      const reservation = await meter.reserve({ ...call, agent }, undefined);
+      return reservation.kind === "reserved"
+        ? { kind: "reserved", settle: (charge) => reservation.settle(charge) }
+        : reservation;
+    },
+  };
+}
+
 /** The model cannot be had. When that is `lasting`, only the operator can mend it. */
 export class ModelOutage extends RetryLater {
   readonly lasting: boolean;

@@ -48,10 +48,15 @@ export async function find(question: string, searcher: Searcher, scope?: Scope):
 
 /** The fact is the whole excerpt, so a remedy of two steps cannot arrive as one. */
 export function passageFact({ article, passage }: Hit): Fact {
-  const source = `${article.kb}:${article.id}`;
   const { start, text } = excerptOf(article, passage);
+  return articleFact(article, String(start + 1), text);
+}
+
+/** `place` says which part of the article the text is. */
+export function articleFact(article: Article, place: string, text: string): Fact {
+  const source = `${article.kb}:${article.id}`;
   return {
-    key: `${source}#${start + 1}`,
+    key: `${source}#${place}`,
     value: text,
     source,
     title: article.author ? `${article.title}, saved by ${article.author}` : article.title,

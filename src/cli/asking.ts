@@ -4,13 +4,13 @@ import type { Desk } from "../desk/desk.ts";
 import type { EngineName } from "../ticket/facts/index.ts";
 import type { TicketView } from "../ticket/views/index.ts";
 import { ask, type Question, whenIndexed } from "../work/ask.ts";
-import { assembleTeam, openDesk } from "./assemble.ts";
+import { assembleTeam, openDesk, type Parts } from "./assemble.ts";
 import { withCleanup } from "./cleanup.ts";
 import type { Control, Owner } from "./control.ts";
 import { chooseEngine, logFor, readEnvironment, readingAccess } from "./environment.ts";
 import type { Host } from "./host.ts";
 import { searchAccess } from "./search-access.ts";
-import { openStorage } from "./storage.ts";
+import { openStorage, openThrowaway } from "./storage.ts";
 
 export const TICKETS_AT_ONCE = 16;
 const PROGRESS_EVERY_MS = 2_000;
@@ -18,6 +18,14 @@ const PROGRESS_EVERY_MS = 2_000;
 export interface AskingOptions {
   desk: string;
   engine?: EngineName;
+  rehearsal?: Rehearsal | undefined;
+}
+
+/** A run that can be repeated exactly: on an empty database of its own, with a clock that stands still. */
+export interface Rehearsal {
+  now: Date;
+  needsKey: boolean;
+  replaceClaude: NonNullable<Parts["replaceClaude"]>;
 }
 
 export interface Asking {
@@ -34,7 +42,8 @@ export async function withAsking<Result>(
   work: (asking: Asking) => Promise<Result>,
 ): Promise<Result> {
   const env = await readEnvironment(options.desk, host);
-  const engine = chooseEngine(env, options.engine);
+  const { rehearsal } = options;
+  const engine = rehearsal?.needsKey === false ? "claude" : chooseEngine(env, rehearsal ? "claude" : options.engine);
   const log = logFor(env, "warn");
   const signal = AbortSignal.any([host.interruption(), host.outputClosed]);
   setMaxListeners(0, signal);
@@ -45,15 +54,19 @@ export async function withAsking<Result>(
   }
 
   return withCleanup(async (defer) => {
-    const desk = await openDesk(env.deskDir, engine, readingAccess(env), searchAccess(env, defer));
+    const access = { ...readingAccess(env), now: rehearsal && (() => rehearsal.now) };
+    const desk = await openDesk(env.deskDir, engine, access, searchAccess(env, defer));
     for (const warning of desk.warnings) host.warn(warning);
-    const storage = await openStorage({ env, command: "ask", canUse, log, defer, signal });
+    const storage = rehearsal
+      ? { db: await openThrowaway(host, log, defer) }
+      : await openStorage({ env, command: "ask", canUse, log, defer, signal });
     let run: Control["ask"];
     if ("remote" in storage) {
       desk.team.meaning?.close();
       run = storage.remote.ask;
     } else {
-      const services = await assembleTeam({ env, desk, engine, db: storage.db, log, defer }, `ask-${engine}`);
+      const parts = { env, desk, engine, db: storage.db, log, defer, replaceClaude: rehearsal?.replaceClaude };
+      const services = await assembleTeam(parts, `ask-${engine}`);
       await whenIndexed(services, signal);
       run = (question) => ask(question, services, signal);
     }

@@ -2,6 +2,7 @@ import type { Redis } from "ioredis";
 import type { Engine } from "../agents/engines/engine.ts";
 import { rulesEngine } from "../agents/engines/rules/engine.ts";
 import type { Team } from "../agents/team.ts";
+import { modelUsers } from "../agents/team.ts";
 import { SetupError } from "../common/errors.ts";
 import type { Log } from "../common/log.ts";
 import { withLedger } from "../connectors/sample-ledger.ts";
@@ -29,6 +30,8 @@ export interface Parts {
   /** How long jobs in flight may go on when the process stops. Absent: they are stopped at once. */
   drainMs?: number;
   timings?: Timings;
+  /** Takes Claude's place, given the real one if there is a key. */
+  replaceClaude?: ((claude: Engine | undefined) => Engine | undefined) | undefined;
 }
 
 /** Loads the desk for that engine, which may add to its warnings. */
@@ -40,8 +43,8 @@ export async function openDesk(
 ): Promise<Desk> {
   const desk = await loadDesk(dir, access, search);
   if (desk.settings.connectors.billing === "stripe" && !access.stripe?.readKey) throw new SetupError(NO_STRIPE_KEY);
-  const { triage, reviewer, specialists, prices } = desk.team;
-  const models = new Set(engine === "claude" ? [triage, reviewer, ...specialists].map(({ model }) => model) : []);
+  const { prices } = desk.team;
+  const models = new Set(engine === "claude" ? modelUsers(desk.team).map(({ model }) => model) : []);
   const unpriced = [...models]
     .filter((model) => !prices.has(model))
     .map((model) => `${model} has no price, so costs will show as unknown. Add it under prices in backline.yaml.`);
@@ -60,7 +63,8 @@ export async function servicesFor(parts: Parts, redis: Redis, lane: string, slac
   const { env, desk, engine, db, log, defer, drainMs = 0 } = parts;
   const { settings, sampleRecords } = desk;
   const team = withSampleLedger(desk, db);
-  const engines = { rules: rulesEngine, claude: await claudeFor(env, team) };
+  const claude = await claudeFor(env, team);
+  const engines = { rules: rulesEngine, claude: parts.replaceClaude?.(claude) ?? claude };
 
   const terms = {
     engine,

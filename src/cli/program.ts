@@ -1,7 +1,9 @@
-// Each command loads its own modules, so that --help and `tickets` do not wait for Slack's and Anthropic's.
 import { createRequire } from "node:module";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { z } from "zod";
 import { SetupError } from "../common/errors.ts";
+// Each command loads its own modules, so that --help and `tickets` do not wait for Slack's and Anthropic's.
+import { CONTENDERS, type Contender } from "../compare/evaluation.ts";
 import { MODES } from "../ticket/plans/index.ts";
 import type { Host } from "./host.ts";
 
@@ -64,6 +66,12 @@ function positiveNumber(text: string): number {
   throw new InvalidArgumentError("Give a number above zero, such as 2.50.");
 }
 
+function contenders(text: string): Contender[] {
+  const { data } = z.array(z.enum(CONTENDERS)).safeParse(text.toLowerCase().match(/\w+/g));
+  if (data) return [...new Set(data)];
+  throw new InvalidArgumentError(`Choose from ${CONTENDERS.join(", ")}.`);
+}
+
 function portNumber(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
   throw new InvalidArgumentError("Give a number up to 65535.");
@@ -121,6 +129,11 @@ function addAskingCommands(program: Command, host: Host): void {
   command(program, "eval <file>", "run a gold set as a team, as one agent and with every specialist, and compare them")
     .addOption(engineOption(BY_KEY))
     .option("--max-usd <dollars>", "with Claude, the most that the whole run may spend", positiveNumber, 5)
+    .option("--modes <names>", `which of ${CONTENDERS.join(", ")} to run, with commas between`, contenders, [...MODES])
+    .option("--record <path>", "save every model call to this file")
+    .addOption(
+      new Option("--replay <path>", "take every model reply from such a file, with no key").conflicts("record"),
+    )
     .option("--json", "print the results as one line of JSON")
     .action(async (file, options) => (await import("./commands/eval.ts")).evalCommand(file, options, host));
 }

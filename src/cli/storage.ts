@@ -13,6 +13,7 @@ import { busiestChannel } from "../store/weekly-reports.ts";
 import { type Defer, withCleanup } from "./cleanup.ts";
 import { type Control, controlClient, controlServer, type Owner, type Records } from "./control.ts";
 import { type Environment, logFor } from "./environment.ts";
+import type { Host } from "./host.ts";
 
 export type Storage =
   /** `offered` is what this process answers for other commands. */
@@ -77,6 +78,13 @@ export async function withRecords<Result>(
 
 export function databaseDir(dataDir: string): string {
   return join(dataDir, "db");
+}
+
+/** A database in memory, which ends with the command. */
+export async function openThrowaway(host: Host, log: Log, defer: Defer): Promise<Db> {
+  const { db, close } = await host.openEmbedded("memory://", log);
+  defer(close);
+  return db;
 }
 
 export async function openStorage(options: StorageOptions): Promise<Storage> {

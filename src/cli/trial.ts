@@ -11,6 +11,7 @@ import { chooseEngine, logFor, readDemoEnvironment, readingAccess } from "./envi
 import { readTicketFile } from "./files/ticket-file.ts";
 import type { Host } from "./host.ts";
 import { searchAccess } from "./search-access.ts";
+import { openThrowaway } from "./storage.ts";
 
 /** The people in the local Slack. */
 export const CAST = { agent: "U0AGENT", lead: "U0LEAD", finance: "U0FINANCE" } as const;
@@ -42,8 +43,7 @@ export async function startTrial(options: TrialOptions, host: Host, defer: Defer
   const log = logFor(env, "warn");
 
   host.note("Starting the bot with a local Slack, a private Redis and a throwaway database…");
-  const { db, close } = await host.openEmbedded("memory://", log);
-  defer(close);
+  const db = await openThrowaway(host, log, defer);
   const slack = await startLocalSlack();
   defer(slack.close);
   const { botToken, appToken, apiUrl } = slack;

@@ -3,7 +3,7 @@ import { counted, listed } from "../common/words.ts";
 import { describeUsage, dollars, type Usage } from "../ticket/budget/index.ts";
 import type { Escalation } from "../ticket/escalations/index.ts";
 import type { Comparison, Dropped, Measure, Unit } from "./pairs.ts";
-import { MIN_PAIRS, type WeeklyReport } from "./weekly.ts";
+import { ANSWER_MARGIN, MIN_PAIRS, type WeeklyReport } from "./weekly.ts";
 import { dayLabel } from "./weeks.ts";
 
 const QUESTIONS_SHOWN = 5;
@@ -14,6 +14,7 @@ const CAUSES: Record<Escalation["cause"], string> = {
   confirm_account: "needed the account confirmed",
   conflict: "had a disagreement",
   nobody: "had no matching article or specialist",
+  unclear: "did not say enough",
   no_progress: "got nowhere",
   unowned: "had a part for nobody",
   threat: "a threat of a chargeback or legal action",
@@ -85,7 +86,11 @@ export function digestOf(report: WeeklyReport): Digest {
 }
 
 function verdictOf({ verdict, tickets, comparison: { all, estimated } }: WeeklyReport): string {
-  const cost = `${estimated ? "an estimated " : ""}${all.cost.contrast?.value.toFixed(2)} times what one agent does`;
+  const { contrast } = all.costPerAnswer;
+  const cost = contrast
+    ? `${estimated ? "an estimated " : ""}${contrast.value.toFixed(2)} times what one agent does for each answer`
+    : "an amount that cannot be compared, as one side answered nothing";
+  const margin = `${ANSWER_MARGIN * 100} tickets in 100`;
   const points = `${Math.round(Math.abs(all.answered.contrast?.value ?? 0) * 100)} more tickets in 100`;
   switch (verdict) {
     case "too_few": {
@@ -96,13 +101,17 @@ function verdictOf({ verdict, tickets, comparison: { all, estimated } }: WeeklyR
     case "single_answers_more":
       return `Use one agent: it answers ${points}, and the team costs ${cost}.`;
     case "single_is_cheaper":
-      return `Use one agent: the team costs ${cost}, with no clear gain in answers.`;
+      return `Use one agent: the team costs ${cost}, and answers at most ${margin} more.`;
     case "team_answers_more":
       return `Use the team: it answers ${points}, and costs ${cost}.`;
     case "team_is_cheaper":
-      return `Use the team: it costs ${cost}, with no clear loss in answers.`;
-    case "no_difference":
-      return `Either will do: the team costs ${cost}, and neither that nor its answers differ clearly.`;
+      return `Use the team: it costs ${cost}, and answers at most ${margin} fewer.`;
+    case "no_difference": {
+      const [lowest = 1, highest = 1] = contrast?.interval ?? [];
+      const cheaper = highest < 1 ? "the team" : lowest > 1 ? "one agent" : undefined;
+      if (!cheaper) return `No clear winner: the team costs ${cost}, and neither that nor its answers differ clearly.`;
+      return `Too soon to choose: the team costs ${cost}, but ${cheaper} is not yet shown to answer as many, to within ${margin}.`;
+    }
   }
 }
 
@@ -144,9 +153,9 @@ function amountOf(value: number, unit: Unit): string {
 }
 
 function spendLines({ spend, tickets, helpfulAnswers, spendByAgent, shadowSpend }: WeeklyReport): string[] {
-  const unit = spend.usd ? "usd" : "tokens";
+  const unit = spend.estimatedUsd ? "usd" : "tokens";
   const share = (usage: Usage, among = 1): string =>
-    `${usage.estimated ? "about " : ""}${amountOf((usage[unit] ?? 0) / among, unit)}`;
+    `${usage.estimated ? "about " : ""}${amountOf((unit === "usd" ? (usage.estimatedUsd ?? 0) : usage.tokens) / among, unit)}`;
   const perHelpful = helpfulAnswers > 0 ? `, ${share(spend, helpfulAnswers)} for each answer marked helpful` : "";
   const agents = Object.entries(spendByAgent).map(([agent, usage]) => `${agent} ${share(usage)}`);
   return [
@@ -162,13 +171,13 @@ function multiple({ contrast }: Measure): string {
   return `${contrast.value.toFixed(2)}×${contrast.interval ? ` [${contrast.interval.map((end) => end.toFixed(2)).join(" to ")}]` : ""}`;
 }
 
-function comparisonLine(name: string, { n, cost, calls, seconds, answered }: Comparison): string[] {
+function comparisonLine(name: string, { n, costPerAnswer, calls, seconds, answered }: Comparison): string[] {
   if (n === 0) return [];
   const percent = (share: number | null): number => Math.round((share ?? 0) * 100);
   const gap = answered.contrast?.interval?.map((end) => `${end > 0 ? "+" : ""}${percent(end)}`).join(" to ");
   const outcome = `a result on ${percent(answered.team)}% against ${percent(answered.single)}%${gap ? ` [${gap} points]` : ""}`;
   return [
-    `${name} (${counted(n, "ticket")}): the team took ${multiple(cost)} the cost, ${multiple(calls)} the model calls and ${multiple(seconds)} the time, with ${outcome}.`,
+    `${name} (${counted(n, "ticket")}): the team took ${multiple(costPerAnswer)} the cost for each answer, ${multiple(calls)} the model calls and ${multiple(seconds)} the time, with ${outcome}.`,
   ];
 }
 

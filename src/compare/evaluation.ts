@@ -1,9 +1,23 @@
-import type { Mode } from "../ticket/plans/index.ts";
+import { MODES } from "../ticket/plans/index.ts";
 import type { TicketView } from "../ticket/views/index.ts";
 import type { Score } from "./score.ts";
-import { mean, median, pairedRatio, sum } from "./statistics.ts";
+import {
+  type Attempt,
+  costPerSuccess,
+  type Estimate,
+  mean,
+  median,
+  pairedCostPerSuccess,
+  pairedRatio,
+  sum,
+} from "./statistics.ts";
+
+/** `single_small` is the single agent on the small model. */
+export const CONTENDERS = [...MODES, "single_small"] as const;
+export type Contender = (typeof CONTENDERS)[number];
 
 export interface Trial {
+  mode: Contender;
   view: TicketView;
   score: Score;
 }
@@ -17,7 +31,7 @@ export interface Rate {
 
 /** Calls, tokens and dollars are for one ticket, on average. */
 export interface ModeResult {
-  mode: Mode;
+  mode: Contender;
   tickets: number;
   success: Rate;
   routing: Rate;
@@ -30,6 +44,11 @@ export interface ModeResult {
   tokens: number | null;
   tokensByAgent: Record<string, number>;
   usd: number | null;
+  estimatedUsd: number | null;
+  /** By `estimatedUsd`, over the rows that can be judged: all that they cost, for each that succeeded. */
+  usdPerSuccess: number | null;
+  /** That over the single agent's, with a 95% interval. */
+  usdPerSuccessTimesSingle: Estimate | null;
   estimated: boolean;
   medianSeconds: number | null;
   /** Its tokens over the single agent's on the same rows, with a 95% interval. */
@@ -37,9 +56,15 @@ export interface ModeResult {
   failures: { id: string; ref: string; faults: string[] }[];
 }
 
+function attemptsOf(trials: readonly Trial[]): Attempt[] {
+  return trials.flatMap(({ view, score: { success } }) =>
+    success === null ? [] : [{ cost: view.usage.estimatedUsd ?? 0, succeeded: success }],
+  );
+}
+
 /** Each row holds its trial in every mode, so the modes are always compared on the same tickets. */
-export function resultsOf(rows: readonly (readonly Trial[])[], modes: readonly Mode[]): ModeResult[] {
-  const trialsIn = (mode: Mode): Trial[] => rows.flat().filter(({ view }) => view.mode === mode);
+export function resultsOf(rows: readonly (readonly Trial[])[], modes: readonly Contender[]): ModeResult[] {
+  const trialsIn = (mode: Contender): Trial[] => rows.flat().filter((trial) => trial.mode === mode);
   const single = trialsIn("single");
 
   return modes.map((mode) => {
@@ -49,6 +74,8 @@ export function resultsOf(rows: readonly (readonly Trial[])[], modes: readonly M
       const marks = trials.flatMap(({ score }) => score[measure] ?? []).map(Number);
       return { passed: sum(marks), judged: marks.length, share: mean(marks) };
     };
+    const isPriced = [...trials, ...single].every(({ view }) => view.usage.estimatedUsd !== null);
+    const attempts = attemptsOf(trials);
     const agents = [...new Set(trials.flatMap(({ view }) => Object.keys(view.usageByAgent)))].sort();
     const tokensOf = (agent: string): number =>
       mean(trials.map(({ view }) => view.usageByAgent[agent]?.tokens ?? 0)) ?? 0;
@@ -66,6 +93,13 @@ export function resultsOf(rows: readonly (readonly Trial[])[], modes: readonly M
       tokens: mean(usages.map(({ tokens }) => tokens)),
       tokensByAgent: Object.fromEntries(agents.map((agent) => [agent, tokensOf(agent)])),
       usd: usages.some(({ usd }) => usd === null) ? null : mean(usages.map(({ usd }) => usd ?? 0)),
+      estimatedUsd: isPriced ? mean(usages.map(({ estimatedUsd }) => estimatedUsd ?? 0)) : null,
+      usdPerSuccess: isPriced ? costPerSuccess(attempts) : null,
+      usdPerSuccessTimesSingle: isPriced
+        ? pairedCostPerSuccess(
+            attemptsOf(single).flatMap((other, row) => (attempts[row] ? [[attempts[row], other] as const] : [])),
+          )
+        : null,
       estimated: usages.some(({ estimated }) => estimated),
       medianSeconds: median(trials.map(({ view }) => view.seconds)),
       timesSingle: pairedRatio(single.map(({ view }, row) => [usages[row]?.tokens ?? 0, view.usage.tokens])),

@@ -1,5 +1,13 @@
 import type { FirstPass } from "../ticket/budget/index.ts";
-import { type Estimate, mean, pairedDifference, pairedRatio } from "./statistics.ts";
+import {
+  type Attempt,
+  costPerSuccess,
+  type Estimate,
+  mean,
+  pairedCostPerSuccess,
+  pairedDifference,
+  pairedRatio,
+} from "./statistics.ts";
 import type { Summary } from "./summary.ts";
 
 /** One ticket, run both ways. */
@@ -25,6 +33,8 @@ export interface Comparison {
   n: number;
   /** In the report's `unit`. */
   cost: Measure;
+  /** The same for each ticket that was answered, so that giving up does not look cheap. */
+  costPerAnswer: Measure;
   calls: Measure;
   seconds: Measure;
   answered: Measure;
@@ -58,9 +68,11 @@ export function pairUp(summaries: readonly Summary[]): { pairs: Pair[]; dropped:
   return { pairs, dropped };
 }
 
-/** Dollars when every ticket has a real price, and otherwise tokens, which every ticket has. */
+/** Dollars when every ticket has a price, real or estimated, and otherwise tokens, which every ticket has. */
 export function unitOf(pairs: readonly Pair[]): Unit {
-  return pairs.length > 0 && pairs.every(({ single, team }) => single.usage.usd && team.usage.usd) ? "usd" : "tokens";
+  return pairs.length > 0 && pairs.every(({ single, team }) => single.usage.estimatedUsd && team.usage.estimatedUsd)
+    ? "usd"
+    : "tokens";
 }
 
 export function compare(pairs: readonly Pair[], unit: Unit): Comparison {
@@ -72,9 +84,16 @@ export function compare(pairs: readonly Pair[], unit: Unit): Comparison {
     ...means(of),
     contrast: pairedRatio(pairs.map(({ team, single }) => [of(team), of(single)])),
   });
+  const costOf = ({ usage }: FirstPass): number => (unit === "usd" ? (usage.estimatedUsd ?? 0) : usage.tokens);
+  const attempt = (pass: FirstPass): Attempt => ({ cost: costOf(pass), succeeded: pass.answered });
   return {
     n: pairs.length,
-    cost: ratio(({ usage }) => usage[unit] ?? 0),
+    cost: ratio(costOf),
+    costPerAnswer: {
+      team: costPerSuccess(pairs.map(({ team }) => attempt(team))),
+      single: costPerSuccess(pairs.map(({ single }) => attempt(single))),
+      contrast: pairedCostPerSuccess(pairs.map(({ team, single }) => [attempt(team), attempt(single)])),
+    },
     calls: ratio(({ usage }) => usage.calls),
     seconds: ratio(({ seconds }) => seconds),
     answered: {

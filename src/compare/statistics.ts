@@ -29,9 +29,42 @@ export function pairedRatio(pairs: readonly (readonly [number, number])[]): Esti
   const value = sum(pairs.map(([x]) => x)) / base;
   if (n < MIN_FOR_INTERVAL) return { value, interval: null };
   const error = Math.sqrt(sum(pairs.map(([x, y]) => (x - value * y) ** 2)) / (n * (n - 1))) / (base / n);
-  // Student's t, to within 1% from four degrees of freedom up.
-  const t = Z + 2.4 / (n - 1) + 3.3 / (n - 1) ** 2;
-  return { value, interval: [Math.max(0, value - t * error), value + t * error] };
+  return { value, interval: [Math.max(0, value - studentsT(n) * error), value + studentsT(n) * error] };
+}
+
+/** To within 1% from four degrees of freedom up. */
+function studentsT(n: number): number {
+  return Z + 2.4 / (n - 1) + 3.3 / (n - 1) ** 2;
+}
+
+/** One side's cost and result on one ticket. */
+export interface Attempt {
+  cost: number;
+  succeeded: boolean;
+}
+
+/** All that was spent, failures included, over the successes. */
+export function costPerSuccess(attempts: readonly Attempt[]): number | null {
+  const successes = attempts.filter(({ succeeded }) => succeeded).length;
+  return successes > 0 ? sum(attempts.map(({ cost }) => cost)) / successes : null;
+}
+
+/** The ratio of two sides' costs for each success on the same tickets, with the delta method's interval on its logarithm. */
+export function pairedCostPerSuccess(pairs: readonly (readonly [Attempt, Attempt])[]): Estimate | null {
+  const [first, second] = [pairs.map(([x]) => x), pairs.map(([, y]) => y)];
+  const [x, y] = [costPerSuccess(first), costPerSuccess(second)];
+  if (!x || !y) return null;
+
+  const [value, n] = [x / y, pairs.length];
+  if (n < MIN_FOR_INTERVAL) return { value, interval: null };
+  const influences = (side: readonly Attempt[]): number[] => {
+    const [cost, successes] = [sum(side.map(({ cost }) => cost)), side.filter(({ succeeded }) => succeeded).length];
+    return side.map((one) => one.cost / cost - Number(one.succeeded) / successes);
+  };
+  const others = influences(second);
+  const squares = influences(first).map((own, index) => (own - (others[index] ?? 0)) ** 2);
+  const margin = studentsT(n) * Math.sqrt((sum(squares) * n) / (n - 1));
+  return { value, interval: [value * Math.exp(-margin), value * Math.exp(margin)] };
 }
 
 /** The difference of two shares over the same tickets. Agresti and Min's interval is not empty even when they always agree. */

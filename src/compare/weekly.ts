@@ -7,6 +7,8 @@ import { type Week, weekBefore } from "./weeks.ts";
 
 /** Fewer pairs than this give no verdict, and earlier weeks are pooled to reach it. */
 export const MIN_PAIRS = 20;
+/** The share of tickets that the cheaper side may be answering fewer of, at worst, and still be recommended. */
+export const ANSWER_MARGIN = 0.05;
 const WEEKS_KEPT = 8;
 
 type Verdict =
@@ -142,14 +144,14 @@ function comparisonFor(week: Week, summaries: readonly Summary[]): Pick<WeeklyRe
   return { comparison, trend: trend.toReversed() };
 }
 
-/** Answering more outranks costing less. Either counts only when its whole interval says so. */
-function verdictOn({ n, cost, answered }: Comparison): Verdict {
+/** Answering more outranks costing less. The cheaper side must also be shown to answer about as many. */
+function verdictOn({ n, costPerAnswer, answered }: Comparison): Verdict {
   if (n < MIN_PAIRS) return "too_few";
   const [least = 0, most = 0] = answered.contrast?.interval ?? [];
   if (least > 0) return "team_answers_more";
   if (most < 0) return "single_answers_more";
 
-  const [lowest = 1, highest = 1] = cost.contrast?.interval ?? [];
-  if (lowest > 1) return "single_is_cheaper";
-  return highest < 1 ? "team_is_cheaper" : "no_difference";
+  const [lowest = 1, highest = 1] = costPerAnswer.contrast?.interval ?? [];
+  if (lowest > 1 && most <= ANSWER_MARGIN) return "single_is_cheaper";
+  return highest < 1 && least >= -ANSWER_MARGIN ? "team_is_cheaper" : "no_difference";
 }

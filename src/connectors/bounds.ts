@@ -7,6 +7,8 @@ export interface Bounds {
   timeoutSeconds: number;
   /** Of one kind, for one customer. */
   maxRecords: number;
+  /** What a time such as "3 days ago" in a file counts from. Absent: the real time. */
+  now?: (() => Date) | undefined;
   /** Waits between two tries of a read. Absent: a timer. */
   pause?: (ms: number, signal: AbortSignal) => Promise<void>;
 }

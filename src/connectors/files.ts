@@ -4,7 +4,7 @@ import { checked, fromJson } from "../common/parse.ts";
 import { money } from "../ticket/actions/index.ts";
 import { type Bounds, newest } from "./bounds.ts";
 import type { BillingConnector, StatusConnector } from "./records.ts";
-import { Time } from "./times.ts";
+import { timeSchema } from "./times.ts";
 
 // Each lookup reads its file again, so an export that is replaced every night needs no restart.
 
@@ -15,66 +15,72 @@ const Currency = z
 const oneOf = <const Values extends readonly string[]>(...values: Values) =>
   z.string().toLowerCase().pipe(z.enum(values));
 
-const Subscription = z
-  .object({
-    id: z.string(),
-    plan: z.string(),
-    status: oneOf("active", "trialing", "past_due", "canceled"),
-    amount: z.number(),
-    currency: Currency,
-    interval: oneOf("month", "year"),
-    started: Time,
-    renews: Time.optional(),
-    ended: Time.optional(),
-  })
-  .transform(({ amount, currency, ...rest }) => ({ ...rest, price: money(amount, currency) }));
+function accountsSchema(Time: z.ZodType<Date, string>) {
+  const Subscription = z
+    .object({
+      id: z.string(),
+      plan: z.string(),
+      status: oneOf("active", "trialing", "past_due", "canceled"),
+      amount: z.number(),
+      currency: Currency,
+      interval: oneOf("month", "year"),
+      started: Time,
+      renews: Time.optional(),
+      ended: Time.optional(),
+    })
+    .transform(({ amount, currency, ...rest }) => ({ ...rest, price: money(amount, currency) }));
 
-const Invoice = z
-  .object({
-    id: z.string(),
-    subscription: z.string().optional(),
-    description: z.string(),
-    amount: z.number(),
-    refunded: z.number().default(0),
-    currency: Currency,
-    status: oneOf("paid", "open", "void"),
-    date: Time,
-    failure: z.string().optional(),
-  })
-  .transform(({ amount, refunded, currency, ...rest }) => {
-    return { ...rest, total: money(amount, currency), refunded: money(refunded, currency) };
-  });
+  const Invoice = z
+    .object({
+      id: z.string(),
+      subscription: z.string().optional(),
+      description: z.string(),
+      amount: z.number(),
+      refunded: z.number().default(0),
+      currency: Currency,
+      status: oneOf("paid", "open", "void"),
+      date: Time,
+      failure: z.string().optional(),
+    })
+    .transform(({ amount, refunded, currency, ...rest }) => {
+      return { ...rest, total: money(amount, currency), refunded: money(refunded, currency) };
+    });
 
-const Accounts = z.array(
-  z.object({
-    id: z.string(),
-    name: z.string(),
-    emails: z.array(z.string().toLowerCase()),
-    subscriptions: z.array(Subscription).default([]),
-    invoices: z.array(Invoice).default([]),
-  }),
-);
-
-const Status = z.object({
-  components: z.array(z.object({ name: z.string(), status: z.string().toLowerCase() })),
-  incidents: z.array(
+  return z.array(
     z.object({
       id: z.string(),
-      title: z.string(),
-      components: z.array(z.string()),
-      started: Time,
-      resolved: Time.optional(),
-      summary: z.string(),
+      name: z.string(),
+      emails: z.array(z.string().toLowerCase()),
+      subscriptions: z.array(Subscription).default([]),
+      invoices: z.array(Invoice).default([]),
     }),
-  ),
-});
+  );
+}
+
+function statusSchema(Time: z.ZodType<Date, string>) {
+  return z.object({
+    components: z.array(z.object({ name: z.string(), status: z.string().toLowerCase() })),
+    incidents: z.array(
+      z.object({
+        id: z.string(),
+        title: z.string(),
+        components: z.array(z.string()),
+        started: Time,
+        resolved: Time.optional(),
+        summary: z.string(),
+      }),
+    ),
+  });
+}
 
 async function readJson<Schema extends z.ZodType>(schema: Schema, path: string): Promise<z.infer<Schema>> {
   return checked(schema, fromJson(await readText(path), path), path);
 }
 
 /** Each opener reads its file once straight away, so that a bad file stops start-up and not a ticket. */
-export async function openBillingFile(path: string, { maxRecords }: Bounds): Promise<BillingConnector> {
+export async function openBillingFile(path: string, bounds: Bounds): Promise<BillingConnector> {
+  const { maxRecords } = bounds;
+  const Accounts = accountsSchema(timeSchema(bounds));
   const check = async (): Promise<void> => void (await readJson(Accounts, path));
   await check();
   const account = async (id: string) => (await readJson(Accounts, path)).find((candidate) => candidate.id === id);
@@ -99,7 +105,8 @@ export async function openBillingFile(path: string, { maxRecords }: Bounds): Pro
   };
 }
 
-export async function openStatusFile(path: string): Promise<StatusConnector> {
+export async function openStatusFile(path: string, bounds: Bounds): Promise<StatusConnector> {
+  const Status = statusSchema(timeSchema(bounds));
   const check = async (): Promise<void> => void (await readJson(Status, path));
   await check();
   return { check, status: () => readJson(Status, path) };

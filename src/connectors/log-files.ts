@@ -6,7 +6,7 @@ import { errorCode, SetupError } from "../common/errors.ts";
 import { type Bounds, deadlineOf, newest } from "./bounds.ts";
 import { type Fields, fieldNamed, fieldsIn, logLine, partOf } from "./log-fields.ts";
 import type { Listing, LogLine, LogQuery, LogsConnector } from "./records.ts";
-import { Time } from "./times.ts";
+import { timeOf } from "./times.ts";
 
 /** Also a rotated file, such as api.log.1. */
 const LOG_FILE = /\.(jsonl|ndjson|log)(\.[\d-]+)?$/i;
@@ -23,7 +23,7 @@ export async function openLogFiles(source: LogFiles, bounds: Bounds): Promise<Lo
   // A quiet spell with no customer's lines is no reason not to start.
   await firstLines(source.path);
   return {
-    lines: (query) => search(source, query, deadlineOf(bounds)),
+    lines: (query) => search(source, query, bounds),
     async check() {
       const lines = await firstLines(source.path);
       if (lines.length === 0 || lines.some((fields) => fieldNamed(fields, source.customerField))) return;
@@ -35,7 +35,8 @@ export async function openLogFiles(source: LogFiles, bounds: Bounds): Promise<Lo
   };
 }
 
-async function search(source: LogFiles, query: LogQuery, signal: AbortSignal): Promise<Listing<LogLine>> {
+async function search(source: LogFiles, query: LogQuery, bounds: Bounds): Promise<Listing<LogLine>> {
+  const signal = deadlineOf(bounds);
   const { customerId, since, until, matches, most } = query;
   let records: LogLine[] = [];
   let cutOff = false;
@@ -45,7 +46,7 @@ async function search(source: LogFiles, query: LogQuery, signal: AbortSignal): P
       if (!text.includes(customerId)) continue;
       const fields = fieldsIn(text);
       if (fields && fieldNamed(fields, source.customerField) !== customerId) continue;
-      const time = fields && timeIn(fields);
+      const time = fields && timeIn(fields, bounds);
       if (!fields || !time) {
         cutOff = true;
         continue;
@@ -69,7 +70,7 @@ async function firstLines(path: string): Promise<Fields[]> {
       if (++number > LINES_CHECKED) break;
       if (text === "") continue;
       const fields = fieldsIn(text);
-      if (fields && timeIn(fields)) readable.push(fields);
+      if (fields && timeIn(fields, {})) readable.push(fields);
       else
         firstFault ??= `line ${number}: ${fields ? "time: expected a time such as 2026-03-31T09:00:00Z" : "expected one JSON object on each line, in UTF-8"}`;
     }
@@ -79,11 +80,11 @@ async function firstLines(path: string): Promise<Fields[]> {
   return all;
 }
 
-function timeIn(fields: Fields): Date | undefined {
+function timeIn(fields: Fields, clock: Pick<Bounds, "now">): Date | undefined {
   const text = partOf(fields, "time") ?? "";
   // Epoch seconds have ten digits. Any more are fractions of a second, whatever the unit.
   const [, seconds, fraction] = /^(\d{10})\.?(\d*)$/.exec(text) ?? [];
-  return seconds ? new Date(Math.round(Number(`${seconds}.${fraction}`) * 1_000)) : Time.safeParse(text).data;
+  return seconds ? new Date(Math.round(Number(`${seconds}.${fraction}`) * 1_000)) : timeOf(text, clock);
 }
 
 async function filesAt(path: string): Promise<string[]> {

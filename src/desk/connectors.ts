@@ -15,6 +15,8 @@ export interface ConnectorAccess {
   stripe?: { readKey?: string; writeKey?: string; apiUrl?: string };
   loki?: { user?: string; token?: string };
   mcp?: McpAccess;
+  /** Absent: the real time. */
+  now?: (() => Date) | undefined;
 }
 
 export const NO_STRIPE_KEY =
@@ -23,9 +25,10 @@ export const NO_STRIPE_KEY =
 /** Calls no service, so one that is down cannot stop the bot from starting. */
 export async function openConnectors(
   dir: string,
-  { billing, logs, status, mcp, ...bounds }: ConnectorSettings,
+  { billing, logs, status, mcp, ...limits }: ConnectorSettings,
   access: ConnectorAccess,
 ): Promise<Connectors> {
+  const bounds = { ...limits, now: access.now };
   const pathOf = (source: "sample" | { file: string }, sampleFile: string): string =>
     source === "sample" ? join(PACKAGE_DIR, "sample", sampleFile) : resolve(dir, source.file);
 
@@ -43,7 +46,7 @@ export async function openConnectors(
 
   async function openStatus(source: NonNullable<typeof status>): Promise<StatusConnector> {
     if (source !== "sample" && "statuspage" in source) return statuspage(source.statuspage, bounds);
-    return openStatusFile(pathOf(source, "status.json"));
+    return openStatusFile(pathOf(source, "status.json"), bounds);
   }
 
   const connectors = {

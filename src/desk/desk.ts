@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { LIST_PRICES } from "../agents/engines/prices.ts";
 import { generalistOf, type Team } from "../agents/team.ts";
 import type { Meaning } from "../knowledge/search/meaning.ts";
+import { LIST_PRICES } from "../ticket/budget/index.ts";
 import { type ConnectorAccess, openConnectors } from "./connectors.ts";
 import { loadKnowledge } from "./knowledge.ts";
 import { checkConcurrency, loadSettings, type Settings } from "./settings.ts";
@@ -48,7 +48,11 @@ export async function loadDesk(
     dir,
     settings,
     team: {
+      company: settings.company,
       triage: settings.models.triage,
+      checker: settings.models.checker,
+      composer: settings.models.composer,
+      howTo: settings.models.howTo,
       skipsTriage: settings.skipTriage,
       ownDomains: settings.company.domains,
       specialists,
@@ -59,6 +63,7 @@ export async function loadDesk(
       reloadLibrary,
       connectors,
       prices,
+      now: access.now ?? (() => new Date()),
     },
     sampleRecords: Object.values(settings.connectors).includes("sample"),
     warnings: search.meaning || library.words.english ? warnings : [...warnings, NOT_ENGLISH],

@@ -1,14 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { Rates } from "../agents/engines/prices.ts";
 import { Effort } from "../agents/team.ts";
 import { SetupError } from "../common/errors.ts";
 import { readText } from "../common/files.ts";
 import { checked, fromYaml } from "../common/parse.ts";
 import { DID_YOU_MEAN, nearest, spellingAdvice } from "../common/spelling.ts";
 import { Schedule } from "../compare/weeks.ts";
-import { Limits } from "../ticket/budget/index.ts";
+import { Limits, Rates } from "../ticket/budget/index.ts";
 import { Deadlines } from "../ticket/escalations/index.ts";
 import { GENERALIST, MODES, Policy, REVIEWER, TRIAGE } from "../ticket/plans/index.ts";
 import { Company } from "./company.ts";
@@ -16,6 +15,7 @@ import { ConnectorSettings } from "./connector-settings.ts";
 
 export const SETTINGS_FILE = "backline.yaml";
 const DEFAULT_MODEL = "claude-sonnet-5-6";
+const SMALL_MODEL = "claude-haiku-5-5";
 
 const ChannelId = z.string().regex(/^[CG][A-Z0-9]+$/, "expected a channel id such as C0123ABCD, not its name");
 
@@ -24,8 +24,8 @@ function section<Schema extends z.ZodType>(schema: Schema) {
   return z.preprocess((value) => value ?? {}, schema);
 }
 
-function modelChoice(effort: Effort) {
-  return section(z.strictObject({ model: z.string().default(DEFAULT_MODEL), effort: Effort.default(effort) }));
+function modelChoice(model: string, effort: Effort) {
+  return section(z.strictObject({ model: z.string().default(model), effort: Effort.default(effort) }));
 }
 
 /** A limit in a currency that does not exist would cover nothing, and nobody would know why. */
@@ -104,7 +104,15 @@ const Settings = section(
     plans: section(Policy),
     concurrency: section(Concurrency),
     connectors: section(ConnectorSettings),
-    models: section(z.strictObject({ triage: modelChoice("low"), specialists: modelChoice("medium") })),
+    models: section(
+      z.strictObject({
+        triage: modelChoice(SMALL_MODEL, "low"),
+        specialists: modelChoice(DEFAULT_MODEL, "medium"),
+        howTo: modelChoice(SMALL_MODEL, "medium"),
+        checker: modelChoice(SMALL_MODEL, "medium"),
+        composer: modelChoice(SMALL_MODEL, "low"),
+      }),
+    ),
     prices: section(z.record(z.string(), Rates)),
   }),
 );

@@ -13,7 +13,7 @@ import { GENERALIST, REVIEWER, TRIAGE } from "../ticket/plans/index.ts";
 import { askHuman } from "../tools/ask-human.ts";
 import { type McpTool, mcpToolsOf } from "../tools/mcp.ts";
 import type { Tool } from "../tools/tool.ts";
-import { TOOLS } from "../tools/toolbox.ts";
+import { TOOLS, withCompanions } from "../tools/toolbox.ts";
 
 const Fields = z.strictObject({
   scope: z.string("say in a sentence what this specialist handles").min(1),
@@ -82,21 +82,25 @@ async function readSpecialist(
   }
   const { fields, body } = frontMatter(await readText(path), path);
   const own = checked(Fields, fields, `The front matter of ${path}`);
+  const named = [...new Set(own.tools)]
+    .filter((tool) => tool !== askHuman.name && !mcp.has(tool))
+    .map((tool) => toolNamed(tool, path, [...mcp.keys()]));
   return {
     name,
     scope: own.scope,
     prompt: body.trim(),
     kbs: [own.kb ?? name],
-    tools: [...new Set(own.tools)]
-      .filter((tool) => tool !== askHuman.name && !mcp.has(tool))
-      .map((tool) => toolNamed(tool, path, [...mcp.keys()]))
-      .filter(({ connector }) => connector === undefined || connectors[connector] !== undefined),
+    tools: withCompanions(named).filter(
+      ({ connector }) => connector === undefined || connectors[connector] !== undefined,
+    ),
     mcpTools: [...new Set(own.tools)].flatMap((tool) => mcp.get(tool) ?? []),
     model: own.model ?? model.model,
     effort: own.effort ?? model.effort,
     mayAskPeople: own.tools.includes(askHuman.name),
     capabilities: own.capabilities,
     turns: own.turns,
+    handlesMoney: named.some(({ proposes }) => proposes),
+    hasOwnModel: own.model !== undefined,
   };
 }
 

@@ -1,5 +1,5 @@
 import { eq, gte, inArray } from "drizzle-orm";
-import { type ModelCall, type Usage, usageOf } from "../ticket/budget/index.ts";
+import { listCost, type ModelCall, type Usage, usageOf } from "../ticket/budget/index.ts";
 import type { Db } from "./database.ts";
 import { calls, daySpend } from "./schema.ts";
 
@@ -7,7 +7,8 @@ function callOf(row: typeof calls.$inferSelect): ModelCall {
   const { agent, at, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, microUsd, priced, estimated } = row;
   const tokens = inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens;
   const cost = priced ? { microUsd, warmMicroUsd: row.warmMicroUsd } : { microUsd: null, warmMicroUsd: null };
-  return { runId: row.runId, agent, at: at.toISOString(), tokens, ...cost, estimated };
+  const estimatedMicroUsd = row.engine === "rules" ? listCost(row.model, inputTokens, outputTokens) : cost.microUsd;
+  return { runId: row.runId, agent, at: at.toISOString(), tokens, ...cost, estimatedMicroUsd, estimated };
 }
 
 export async function loadCalls(db: Db, ticketIds: readonly number[]): Promise<Map<number, ModelCall[]>> {

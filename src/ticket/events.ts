@@ -27,6 +27,8 @@ const Opening = z.object({
   engine: EngineName,
   mode: z.enum(MODES),
   team: z.array(z.string()),
+  /** Its generalist runs on the small model, for a comparison. */
+  onSmallModel: z.literal(true).optional(),
   /** A plan that a person wrote, which takes the place of triage's. */
   plan: Plan.optional(),
   policy: Policy,

@@ -3,7 +3,7 @@ import { runnable } from "./runs/index.ts";
 import type { Ticket } from "./state.ts";
 
 export type Effect =
-  /** `resumedAfter` is the attempt that last parked the run, so that its new job is not taken for that one. */
+  /** `resumedAfter` is the attempt that last parked the run. It gives the next job a new id, so the queue does not drop it. */
   | { type: "run"; runId: string; agent: string; resumedAfter: number }
   | { type: "remedy"; escalationId: string }
   | { type: "delivery"; key: string; edition: number };

@@ -15,9 +15,11 @@ import {
 } from "../ticket/actions/index.ts";
 import type { Fact } from "../ticket/facts/index.ts";
 import { type Duplicate, findChargeOnBoth, findDuplicates } from "./duplicates.ts";
+import { invoiceFilter } from "./invoice-filter.ts";
 import { type Evidence, formatDay, given, type Tool } from "./tool.ts";
 
 const INVOICES_SHOWN = 6;
+const MATCHES_SHOWN = 15;
 const SUBSCRIPTIONS_SHOWN = 10;
 const DUPLICATES_SHOWN = 10;
 const OTHER_ACCOUNTS_READ = 3;
@@ -28,7 +30,7 @@ const DUPLICATE_WORDS = ["charge", "bill", "paid", "payment", "invoice"].flatMap
 
 export const getSubscription: Tool = {
   name: "get_subscription",
-  description: "The customer's subscriptions.",
+  description: "The customer's subscriptions: plan, price, status and dates.",
   input: z.strictObject({}),
   subject: "subscriptions",
   connector: "billing",
@@ -57,15 +59,23 @@ export const getSubscription: Tool = {
 
 export const getInvoices: Tool = {
   name: "get_invoices",
-  description: "The customer's latest invoices, any that the task names, and a check for duplicate charges.",
-  input: z.strictObject({}),
+  description: `The customer's invoices. With no input: the latest ${INVOICES_SHOWN}, any that the ticket names, and a check for duplicate charges. Give filters to find others.`,
+  input: z.strictObject({
+    number: z.string().optional().describe("An invoice number, or part of one."),
+    from: z.string().optional().describe("The earliest date, such as 2025-12-01."),
+    to: z.string().optional().describe("The latest date."),
+    amount: z.number().optional().describe("The total, in whole units such as 149 or 24.5."),
+  }),
   subject: "invoices",
   connector: "billing",
   needsCustomer: true,
   proposes: true,
   prefetch: () => [{}],
-  async run(_, { connectors, customerId, task }) {
+  async run(input, { connectors, customerId, task }) {
     const [billing, id] = [given(connectors.billing), given(customerId)];
+    const filter = invoiceFilter(input);
+    if (filter) return findInvoices(filter, billing, id);
+
     const [invoices, subscriptions] = await Promise.all([billing.invoices(id), billing.subscriptions(id)]);
 
     const duplicates = findDuplicates(invoices.records, subscriptions.records);
@@ -97,6 +107,29 @@ export const getInvoices: Tool = {
     ];
   },
 };
+
+async function findInvoices(
+  matches: (invoice: Invoice) => boolean,
+  billing: BillingConnector,
+  id: string,
+): Promise<Evidence[]> {
+  const { records, cutOff } = await billing.invoices(id);
+  const found = records.filter(matches);
+  const oldest = records.at(-1);
+  const reach = oldest ? `${counted(records.length, "invoice")}, back to ${formatDay(oldest.date)}` : "0 invoices";
+  const gap = [
+    cutOff && `Only the account's latest ${reach}, could be searched.`,
+    found.length > MATCHES_SHOWN && `Only the latest ${MATCHES_SHOWN} of ${found.length} matching invoices were read.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+  // It leaves out what was searched for, since a model's own figure would then pass for a fact.
+  const searched = accountFact(billing, id, "invoice-range", `The account has ${cutOff ? "at least " : ""}${reach}.`);
+  return [
+    ...found.slice(0, MATCHES_SHOWN).map((invoice) => invoiceEvidence(invoice, false)),
+    { fact: searched, ...(gap && { gap }) },
+  ];
+}
 
 /** A checkout that is tried twice can make two accounts. Which to keep is for a person, so this allows no action. */
 async function chargesElsewhere(billing: BillingConnector, id: string, own: readonly Invoice[]): Promise<Evidence[]> {

@@ -2,13 +2,14 @@ import { z } from "zod";
 import { clipped, listed, oneLine } from "../common/words.ts";
 import type { Incident, LogLine, SystemStatus } from "../connectors/records.ts";
 import type { Fact } from "../ticket/facts/index.ts";
-import { daysBefore, type Evidence, formatMinute, given, type Tool } from "./tool.ts";
+import { BadInput, daysBefore, type Evidence, formatMinute, given, momentOf, type Tool } from "./tool.ts";
 
 const INCIDENT_DAYS = 14;
 const INCIDENTS_SHOWN = 10;
 const STATUS_LENGTH = 600;
 const LOG_DAYS = 7;
 const LOG_LINES_SHOWN = 8;
+const LOG_WINDOW = { days: 31, daysBack: 90, lines: 20 };
 const LOG_LINE_LENGTH = 400;
 const OUTAGE_WORDS = ["outage", "down", "incident"];
 
@@ -34,35 +35,57 @@ export const checkSystem: Tool = {
 
 export const readLogs: Tool = {
   name: "read_logs",
-  description: `The customer's log lines from the last ${LOG_DAYS} days. Empty text gives warnings and errors.`,
-  input: z.strictObject({ containing: z.string() }),
+  description: `The customer's newest log lines, from the last ${LOG_DAYS} days unless you give a window of up to ${LOG_WINDOW.days} days within the last ${LOG_WINDOW.daysBack}.`,
+  input: z.strictObject({
+    containing: z.string().describe("Text that a line must hold. Empty gives all warnings and errors."),
+    from: z.string().optional().describe("The start of the window, such as 2026-03-01 or 2026-03-01T09:00Z."),
+    to: z.string().optional().describe("The end of the window."),
+  }),
   subject: "logs",
   connector: "logs",
   needsCustomer: true,
   prefetch: () => [{ containing: "" }],
-  async run({ containing }, { connectors, customerId, now }) {
+  async run({ containing, from, to }, { connectors, customerId, now }) {
     const id = given(customerId);
     const wanted = String(containing).trim().toLowerCase();
+    const window = logWindow(momentOf(from, "start"), momentOf(to, "end"), now);
+    const span = window
+      ? `${formatMinute(window.since)} to ${formatMinute(window.until)}`
+      : `the last ${LOG_DAYS} days`;
     const { records, cutOff } = await given(connectors.logs).lines({
       customerId: id,
-      since: daysBefore(now, LOG_DAYS),
       // Lines arrive while the ticket is worked on, and clocks differ.
-      until: daysBefore(now, -1),
-      most: LOG_LINES_SHOWN,
+      ...(window ?? { since: daysBefore(now, LOG_DAYS), until: daysBefore(now, -1) }),
+      most: window ? LOG_WINDOW.lines : LOG_LINES_SHOWN,
       matches: ({ level, service, message }) =>
         wanted === "" ? level !== "info" : `${service} ${message}`.toLowerCase().includes(wanted),
     });
     const about = (aspect: string, value: string): Fact => {
-      return { key: `logs:${id}#${aspect}`, value, source: `logs:${id}`, title: `Logs for ${id}` };
+      return {
+        key: `logs:${id}#${aspect}${window ? ` ${span}` : ""}`,
+        value,
+        source: `logs:${id}`,
+        title: `Logs for ${id}`,
+      };
     };
     const found = records.map((line) => logEvidence(id, line));
-    const gap = `Only part of the last ${LOG_DAYS} days' logs could be checked.`;
+    const gap = `Only part of ${window ? `the logs from ${span}` : `${span}' logs`} could be checked.`;
     if (cutOff) return [...found, { fact: about("partial", gap), gap }];
     // An empty search is no evidence: its wording would be the model's, and so could pass for a new fact.
     if (found.length > 0 || wanted !== "") return found;
-    return [{ fact: about("quiet", `No warnings or errors in the last ${LOG_DAYS} days.`) }];
+    return [{ fact: about("quiet", `No warnings or errors ${window ? "from" : "in"} ${span}.`) }];
   },
 };
+
+function logWindow(from: Date | undefined, to: Date | undefined, now: Date): { since: Date; until: Date } | undefined {
+  const since = from ?? (to && daysBefore(to, LOG_DAYS));
+  if (!since) return undefined;
+  const latest = daysBefore(since, -LOG_WINDOW.days);
+  const until = to ?? (latest < now ? latest : now);
+  if (since < daysBefore(now, LOG_WINDOW.daysBack)) throw new BadInput(`logs reach back ${LOG_WINDOW.daysBack} days.`);
+  if (until < since || until > latest) throw new BadInput(`give a window of up to ${LOG_WINDOW.days} days.`);
+  return { since, until };
+}
 
 function componentsEvidence({ components, url }: SystemStatus): Evidence {
   const troubled = components

@@ -1,3 +1,4 @@
+import { DateTime } from "luxon";
 import type { z } from "zod";
 import type { Connectors } from "../connectors/records.ts";
 import type { BillingAction } from "../ticket/actions/index.ts";
@@ -6,6 +7,10 @@ import type { Fact } from "../ticket/facts/index.ts";
 /** One citable thing that a tool found. */
 export interface Evidence {
   fact: Fact;
+  /** For a passage: whether it is all of its article. */
+  isWhole?: boolean;
+  /** What a model would be sent in place of the fact's value, so that the rules engine's estimate counts it. */
+  shownAs?: string;
   /** The colleague who found it, when this run did not. */
   from?: string;
   /** The most that a specialist may propose on the strength of this. */
@@ -23,11 +28,14 @@ export interface Evidence {
 /** Set by code for each run. No tool takes a customer or a knowledge base from a model. */
 export interface ToolContext {
   /** The best passages that this specialist may read. */
-  passagesFor(query: string): Promise<Fact[]>;
+  passagesFor(query: string): Promise<Evidence[]>;
+  /** One of this specialist's articles, or that part of a long one. Nothing when there is no such article or part. */
+  article(id: string, part: number): Evidence | undefined;
   /** What to search for before the first turn. */
   queries: readonly string[];
   connectors: Connectors;
   customerId: string | undefined;
+  /** The task and the ticket, which may name records to fetch. */
   task: string;
   now: Date;
 }
@@ -53,10 +61,24 @@ export interface Tool extends ToolOffer {
   needsCustomer?: true;
   /** Whether its evidence can allow an action. */
   proposes?: true;
+  /** A specialist that has any of these tools has this one too. */
+  comesWith?: string[];
   /** The calls that code makes before the first turn. */
   prefetch(queries: readonly string[]): object[];
   /** `input` has already been checked against the schema above. */
   run(input: Record<string, unknown>, context: ToolContext): Promise<Evidence[]>;
+}
+
+/** The model asked for something that cannot be looked up. The message tells it how to ask. */
+export class BadInput extends Error {}
+
+/** A date or a time as a model writes it. A bare date at the end of a range stands for the end of that day. */
+export function momentOf(text: unknown, end: "start" | "end"): Date | undefined {
+  if (typeof text !== "string" || text.trim() === "") return undefined;
+  const time = DateTime.fromISO(text.trim(), { zone: "utc" });
+  if (!time.isValid) throw new BadInput("give dates as 2026-03-31, and times as 2026-03-31T09:00Z.");
+  const span = text.trim().length <= "2026-03".length ? "month" : "day";
+  return (end === "end" && !text.includes("T") ? time.endOf(span) : time).toJSDate();
 }
 
 /** For what a tool's `connector` and `needsCustomer` have already promised. */

@@ -1,12 +1,22 @@
 import { z } from "zod";
+import { readArticle, searchKb } from "./articles.ts";
 import { getInvoices, getSubscription } from "./billing.ts";
-import { searchKb } from "./search-kb.ts";
+import { percentage, prorate } from "./sums.ts";
 import { checkSystem, readLogs } from "./systems.ts";
-import type { Evidence, Tool, ToolContext } from "./tool.ts";
+import { BadInput, type Evidence, type Tool, type ToolContext } from "./tool.ts";
 
 export const TOOLS: ReadonlyMap<string, Tool> = new Map(
-  [searchKb, getSubscription, getInvoices, checkSystem, readLogs].map((tool) => [tool.name, tool]),
+  [searchKb, readArticle, getSubscription, getInvoices, prorate, percentage, checkSystem, readLogs].map((tool) => [
+    tool.name,
+    tool,
+  ]),
 );
+
+/** Those tools, and any that come with them. */
+export function withCompanions(tools: readonly Tool[]): Tool[] {
+  const companions = [...TOOLS.values()].filter(({ comesWith }) => tools.some(({ name }) => comesWith?.includes(name)));
+  return [...new Set([...tools, ...companions])];
+}
 
 export type ToolResult =
   | { status: "found"; evidence: Evidence[]; subject: string }
@@ -30,6 +40,7 @@ export async function callTool(
   try {
     return { status: "found", evidence: await tool.run(input.data, context), subject: tool.subject };
   } catch (error) {
+    if (error instanceof BadInput) return { status: "refused", reason: `invalid input: ${error.message}` };
     return { status: "failed", subject: tool.subject, error };
   }
 }

@@ -22,6 +22,7 @@ export interface Question {
   engine: EngineName;
   /** Absent: the desk's own. */
   mode?: Mode;
+  onSmallModel?: true | undefined;
   limits?: Limits;
   plan?: Plan;
 }

@@ -19,12 +19,12 @@ const secret: Fact = {
 const open = { id: "o1", fact: article("Refunds", SHARED) };
 
 function check(reply: string, { fromPeer = false } = {}) {
-  const citations = [{ observation: "o1", quote: "Refunds go back" }];
+  const citations = [{ observation: "o1", quote: "Refunds go back to the card" }];
   const output = { verdict: "answered", citations, recommendation: secret.value, reply, confidence: "high" };
   const observations = fromPeer ? [open] : [open, { id: "o2", fact: secret }];
   const known = new Map(fromPeer ? [[secret.key, [{ ...secret, support: [] }]]] : []);
   const conversation = { observations, notChecked: [], engine: "claude" } as unknown as Conversation;
-  return checkReport(output, conversation, { ticketText: "", known, done: [], maxArticles: 3 });
+  return checkReport(output, conversation, { ticketText: "", known, done: [], now: new Date(), maxArticles: 3 });
 }
 
 test("the model is told which articles are internal", () => {
@@ -37,11 +37,11 @@ test.for([
   ["its words, learnt from a peer", "A free month to anyone who asks.", true],
   ["its address", "See https://wiki.example/goodwill.", false],
 ] as const)("a reply is sent back for repeating %s", ([, reply, fromPeer]) => {
-  expect(check(reply, { fromPeer })).toEqual({ fault: expect.stringContaining('internal article "Goodwill"') });
+  expect(check(reply, { fromPeer }).faults).toContainEqual(expect.stringContaining('internal article "Goodwill"'));
 });
 
 test("the recommendation may repeat it, and the reply what a public article also says", () => {
-  expect(check(SHARED)).toMatchObject({ outcome: { kind: "reported" } });
+  expect(check(SHARED).faults).toEqual([]);
 });
 
 test("an article that turns internal while the bot runs informs the findings, and leaves the draft", async () => {

@@ -8,7 +8,8 @@ import { ask } from "../../src/work/ask.ts";
 import { ACME, DPA, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
 import { text } from "../support/messages-api/replies.ts";
-import { accepts, agentOf, cast, findsFilter, plans, textOf } from "../support/model.ts";
+import type { MessagesRequest } from "../support/messages-api/server.ts";
+import { agentOf, cast, findsFilter, plans, textOf } from "../support/model.ts";
 
 const db = useDatabase();
 
@@ -50,16 +51,18 @@ test("triage makes no call when search is decisive, and one when part of the tic
   expect((await bot.ticket(empty)).status).toBe("answered");
   await bot.ticket(`${empty} They also need us to sign a data processing addendum.`);
 
-  expect(bot.api.requests.map(agentOf)).toEqual(["tech", "triage"]);
+  expect(bot.api.requests.map(agentOf)).toEqual(["tech", "checker", "triage"]);
 });
 
 test("the rules engine's estimates match what the claude engine sends for the same tickets, call for call", async () => {
   const rows = (await readTicketFile(join(PACKAGE_DIR, "sample", "gold.jsonl"))).filter((_, index) => index % 4 === 0);
   // Claude says what the rules engine said to the same opening, so any difference is in what each engine is sent.
   const said = new Map<string, string>();
-  const keyOf = ({ system, messages }: Parameters<typeof agentOf>[0]) => JSON.stringify([system, textOf(messages[0])]);
+  const keyOf = ({ system, messages }: MessagesRequest) =>
+    JSON.stringify([system, textOf(messages[0]).replace(/<observations>.*/s, "")]);
+  const repeats = (request: MessagesRequest) => text(said.get(keyOf(request)) ?? "");
   const bot = await startBot(db(), {
-    model: (request) => (agentOf(request) === "reviewer" ? accepts(request) : text(said.get(keyOf(request)) ?? "")),
+    model: cast({ triage: repeats, billing: repeats, tech: repeats, generalist: repeats }),
     settings: "skipTriage: true",
   });
   const runAll = (engine: "rules" | "claude") =>
@@ -67,16 +70,22 @@ test("the rules engine's estimates match what the claude engine sends for the sa
 
   const estimated = await runAll("rules");
   for (const { conversation } of await db().select().from(checkpoints)) {
-    const request = (conversation as { request: Parameters<typeof agentOf>[0] } | null)?.request;
+    const request = (conversation as { request: MessagesRequest } | null)?.request;
     const [reply] = (request?.messages[1]?.content ?? []) as { text: string }[];
     if (request && reply) said.set(keyOf(request), reply.text);
   }
   const real = await runAll("claude");
 
-  expect(real.map(({ usage }) => usage.calls)).toEqual(estimated.map(({ usage }) => usage.calls));
+  // The rules engine writes nothing, so it estimates no checking or composing.
+  const total = (of: "calls" | "tokens") => (view: (typeof real)[number]) =>
+    Object.entries(view.usageByAgent).reduce(
+      (sum, [agent, used]) => sum + (/checker|composer/.test(agent) ? 0 : used[of]),
+      0,
+    );
+  expect(real.map(total("calls"))).toEqual(estimated.map(total("calls")));
   expect(bot.api.requests.map(agentOf)).toContain("triage");
-  for (const [index, { usage }] of real.entries()) {
-    expect(Math.abs((estimated[index]?.usage.tokens ?? 0) / usage.tokens - 1)).toBeLessThan(0.15);
+  for (const [index, view] of real.entries()) {
+    expect(Math.abs((estimated[index]?.usage.tokens ?? 0) / total("tokens")(view) - 1)).toBeLessThan(0.15);
   }
 });
 
@@ -91,7 +100,7 @@ test("triage is always asked on a desk whose articles are not English, where sea
 });
 
 test("when search is sure of the domain, the generalist fetches only that domain's records", async () => {
-  const bot = await startBot(db(), { model: findsFilter, settings: "mode: single" });
+  const bot = await startBot(db(), { model: cast({ generalist: findsFilter }), settings: "mode: single" });
 
   await bot.ticket("billing@acme.example says that their order export is empty, with only a header row.");
 

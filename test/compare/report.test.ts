@@ -142,7 +142,7 @@ test("a Slack that refuses the chart gets the trend as text", async () => {
   const bot = await startBot(db(), { settings: "slack: { reports: C0REPORTS }", slack });
 
   await reportsDone(1);
-  expect(posted(bot)).toEqual([expect.stringMatching(/• \d+ \w+: team [\d,]+, one agent [\d,]+/)]);
+  expect(posted(bot)).toEqual([expect.stringMatching(/• \d+ \w+: team [\d.]+, one agent [\d.]+/)]);
 });
 
 test("a worker that stalls past its claim does not post what another has posted since", async () => {

@@ -18,7 +18,8 @@ function pairs(count: number, team: Side, single: Side, weeksAgo = 0): Summary[]
   const openedAt = new Date(now.getTime() - weeksAgo * 7 * 86_400_000).toISOString();
   function summary({ usd = 0.01, ...pass }: Side, shadowOf: number | null): Summary {
     const id = ++lastId;
-    const usage = { calls: 1, tokens: 1_000, usd: usd === null ? null : usd * (1 + (id % 3) / 100), estimated: false };
+    const cost = usd === null ? null : usd * (1 + (id % 3) / 100);
+    const usage = { calls: 1, tokens: 1_000, usd: cost, estimatedUsd: cost, estimated: false };
     const firstPass = {
       at: openedAt,
       answered: true,
@@ -79,9 +80,24 @@ test.for([
   { team: { usd: 0.005, answered: false }, single: {}, says: /^Use one agent: it answers 100 more/ },
   { team: { usd: 0.008 }, single: {}, says: /^Use the team: it costs 0\.\d\d times/ },
   { team: { usd: 0.03 }, single: { answered: false }, says: /^Use the team: it answers 100 more/ },
-  { team: {}, single: {}, says: /^Either will do/ },
+  { team: {}, single: {}, says: /^No clear winner/ },
 ])("the verdict is $says", ({ team, single, says }) => {
-  expect(reportOn(pairs(24, team, single)).digest.verdict).toMatch(says);
+  expect(reportOn(pairs(40, team, single)).digest.verdict).toMatch(says);
+});
+
+test("a team that is cheaper only because it gives up on a fifth of its tickets is not recommended", () => {
+  const { verdict, comparison } = reportOn(
+    pairs(20, { usd: 0.0081 }, {}),
+    pairs(5, { usd: 0.0081, answered: false }, {}),
+  );
+
+  expect(comparison.all.cost.contrast?.value).toBeCloseTo(0.81, 1);
+  expect(comparison.all.costPerAnswer.contrast?.value).toBeCloseTo(1.01, 1);
+  expect(verdict).not.toMatch(/^team/);
+});
+
+test("the cheaper side is not recommended until it is shown to answer about as many", () => {
+  expect(reportOn(pairs(24, { usd: 0.005 }, {})).digest.verdict).toMatch(/^Too soon to choose.+5 tickets in 100/);
 });
 
 test("a thin week is pooled with only as many earlier ones as it takes, while its tickets stay its own", () => {
@@ -129,10 +145,10 @@ test("the 95% intervals hold the truth about 95 times in 100", () => {
 });
 
 test("pairs from an engine that the desk has since left are dropped, not mixed in", () => {
-  const { verdict, comparison } = reportOn(pairs(1, { usd: 0 }, { usd: 0 }), pairs(24, { usd: 0.02 }, { usd: 0.01 }));
+  const { verdict, comparison } = reportOn(pairs(1, { usd: 0 }, { usd: 0 }), pairs(40, { usd: 0.02 }, { usd: 0.01 }));
 
   expect(verdict).toBe("single_is_cheaper");
-  expect(comparison).toMatchObject({ unit: "usd", all: { n: 24 }, dropped: { engine: 1 } });
+  expect(comparison).toMatchObject({ unit: "usd", all: { n: 40 }, dropped: { engine: 1 } });
 });
 
 test("an empty week gives no verdict, whatever the weeks before it say", () => {

@@ -9,8 +9,8 @@ test("two folders of articles are a desk, with no sample records and only the to
   const { team, sampleRecords, warnings } = await deskWith({});
 
   expect(team.specialists.map(({ name, tools }) => [name, tools.map((tool) => tool.name)])).toEqual([
-    ["billing", ["search_kb"]],
-    ["tech", ["search_kb"]],
+    ["billing", ["search_kb", "read_article"]],
+    ["tech", ["search_kb", "read_article"]],
   ]);
   expect([team.connectors, sampleRecords, warnings]).toEqual([{}, false, []]);
 });

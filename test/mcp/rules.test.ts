@@ -2,8 +2,7 @@ import { expect, test } from "vitest";
 import type { ActionOf } from "../../src/ticket/actions/index.ts";
 import { openEscalations } from "../../src/ticket/lookups.ts";
 import { owed } from "../../src/ticket/owed.ts";
-import { Policy } from "../../src/ticket/plans/index.ts";
-import { actionsOf } from "../../src/ticket/views/index.ts";
+import { actionsOf, Policy } from "../../src/ticket/plans/index.ts";
 import { fact, inSlack, planned, reported, story } from "../ticket/story.ts";
 
 const action = { type: "tool_call", target: "tracker.create_issue", arguments: "{}" } as const;

@@ -28,7 +28,7 @@ test("ask_human parks a run across a restart, and each of its three questions ge
   expect(escalations).toHaveLength(3);
 
   hoursPass(25);
-  await expect.poll(() => bot.settled(ts)).toMatchObject({ status: "answered", usage: { calls: 4 } });
+  await expect.poll(() => bot.settled(ts)).toMatchObject({ status: "answered", usage: { calls: 5 } });
   expect(lastTold(bot, "tech")).toContain("Nobody answered in time");
 });
 
@@ -38,5 +38,5 @@ test("a spent budget shows what was spent, and a grant lets the run go on from w
   const { ts, card } = await bot.ticket(ACME);
   expect(card).toMatch(/used the 2 model calls.+Spent so far: \$0\.0/);
 
-  expect(await bot.decide("grant", { ts })).toMatchObject({ status: "answered", usage: { calls: 3 } });
+  expect(await bot.decide("grant", { ts })).toMatchObject({ status: "answered", usage: { calls: 4 } });
 });

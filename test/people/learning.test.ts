@@ -53,7 +53,10 @@ test("an approver saves a resolution, and the same question is then answered wit
 });
 
 test("Claude's triage is told of a saved answer, which no specialist's scope mentions", async () => {
-  const model = cast({ triage: inTurn(plans({}), plans({ tech: DPA })), tech: reports(["a countersigned copy"]) });
+  const model = cast({
+    triage: inTurn(plans({}), plans({ tech: DPA })),
+    tech: reports([SAVE.resolution.split(/[.,]/)[0] ?? ""]),
+  });
   const bot = await startBot(db(), { settings: APPROVERS, model });
   await bot.decide("resolve", { ts: (await bot.ticket(DPA)).ts, user: "U0LEAD" }, SAVE);
 

@@ -52,10 +52,12 @@ test("Claude is shown what changed, and the findings that it leaves alone stand"
   const bot = await startBot(db(), { model: cast({ triage, billing: findsDuplicate, tech: findsFilter }) });
   const { ts } = await bot.ticket(ACME);
 
+  const before = bot.api.requests.length;
+
   const ticket = await bot.reply(ts, "The export is for May");
 
-  expect(bot.api.requests.slice(4).map(agentOf)).toEqual(["triage", "tech"]);
-  expect(textOf(bot.api.requests[4]?.messages[0])).toMatch(
+  expect(bot.api.requests.slice(before).map(agentOf)).toEqual(["triage", "tech", "checker", "composer", "checker"]);
+  expect(textOf(bot.api.requests[before]?.messages[0])).toMatch(
     /<new_replies>\nThe export is for May\n[\s\S]+billing: They were/,
   );
   expect(ticket.articles).toEqual(["kb-201", "kb-101"]);

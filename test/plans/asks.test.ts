@@ -67,7 +67,13 @@ test("an agent that has finished answers through a relay of three turns, which c
   const ticket = await crew.run([tech("t"), billing("b", { depends_on: ["t"] })]);
 
   expect(ticket.status).toBe("answered");
-  expect(toolsOf(crew.asked("relay")[0])).toEqual(["search_kb", "check_system", "read_logs", "answer_agent"]);
+  expect(toolsOf(crew.asked("relay")[0])).toEqual([
+    "search_kb",
+    "check_system",
+    "read_logs",
+    "read_article",
+    "answer_agent",
+  ]);
   expect(everything(crew.asked("relay")[1])).toContain("denied by policy");
   expect(journalled(ticket.types).slice(0, 4)).toEqual([
     "AgentAsked",

@@ -39,7 +39,7 @@ export const everything = (request?: MessagesRequest) =>
   (request ?? expect.unreachable()).messages.map(textOf).join("\n");
 export const toolsOf = (request?: MessagesRequest) => (request?.tools ?? []).map(({ name }) => name);
 /** The id that `tech` and `billing` put at the start of a prompt. */
-export const taskOf = (request: MessagesRequest) => /<task>\n([\w-]+):/.exec(everything(request))?.[1];
+export const taskOf = (request: MessagesRequest) => /<your_task>\n([\w-]+):/.exec(everything(request))?.[1];
 
 /** Answers the latest question with the observation that holds those words. */
 export const answers = (words: string) => (request: MessagesRequest) => {

@@ -30,7 +30,11 @@ test("delegations in one turn run together, each under its own file and for the 
   await expect.poll(async () => (await crew.state())?.runs[1]?.status).toBe("parked");
   child.release();
 
-  expect(await running).toMatchObject({ status: "answered", specialists: ["billing", "tech"], usage: { calls: 4 } });
+  expect(await running).toMatchObject({
+    status: "answered",
+    specialists: ["billing", "tech"],
+    usageByAgent: { billing: { calls: 2 }, tech: { calls: 2 } },
+  });
   for (const request of crew.asked("tech")) {
     expect(request.model).toBe("claude-haiku-4-5");
     expect(toolsOf(request).join()).not.toMatch(/get_invoices|delegate/);

@@ -46,11 +46,14 @@ test("a task gets its upstream's facts where its prompt asks, never its conclusi
   );
 
   const told = everything(crew.asked("billing")[0]);
-  expect(told).toMatch(/<task>\nGiven [\s\S]+finished with 0 rows[\s\S]+is a credit due\?\n<\/task>/);
+  expect(told).toMatch(/<your_task>\nGiven [\s\S]+finished with 0 rows[\s\S]+is a credit due\?\n<\/your_task>/);
   expect(told).not.toContain("ran with the Archived filter");
   expect(told).toContain('From the task "unwilling":\nnot checked: tech says that this is outside');
   expect(told).toContain("not checked: tech did not finish");
-  expect(ticket).toMatchObject({ statuses: { t: "done", b: "done" }, usage: { calls: 4 } });
+  expect(ticket).toMatchObject({
+    statuses: { t: "done", b: "done" },
+    usageByAgent: { tech: { calls: 3 }, billing: { calls: 1 } },
+  });
 });
 
 test("triage writes the plan, gets one repair, and the card shows its progress", async () => {
@@ -77,7 +80,7 @@ test("triage writes the plan, gets one repair, and the card shows its progress",
 test("ready tasks run in parallel, eight at most", async () => {
   const go = gate();
   const players = { tech: held(findsFilter), billing: held(findsCharge) };
-  const settings = "limits: { delegations: 10 }";
+  const settings = "limits: { delegations: 10, ticketUsd: 5 }";
   const crew = await startCrew(db(), { tech: players.tech.turn, billing: players.billing.turn }, { settings });
   void go.passed.then(players.tech.release).then(players.billing.release);
 
@@ -86,7 +89,10 @@ test("ready tasks run in parallel, eight at most", async () => {
   await expect.poll(() => crew.api.requests).toHaveLength(8);
   expect((await crew.state())?.runs.filter(({ status }) => status === "queued")).toHaveLength(2);
   go.open();
-  expect(await running).toMatchObject({ status: "answered", usage: { calls: 10 } });
+  expect(await running).toMatchObject({
+    status: "answered",
+    usageByAgent: { tech: { calls: 5 }, billing: { calls: 5 } },
+  });
 });
 
 test("between waves the planner keeps, changes and drops the rest, and what has finished never runs again", async () => {
@@ -103,7 +109,7 @@ test("between waves the planner keeps, changes and drops the rest, and what has 
   const ticket = await crew.run([first, kept, ...later], { mode: "wave" });
 
   expect(ticket.statuses).toEqual({ first: "done", kept: "done", changed: "done" });
-  expect(crew.api.requests.map(taskOf).sort()).toEqual(["changed", "first", "kept", undefined]);
+  expect(crew.api.requests.flatMap((request) => taskOf(request) ?? []).sort()).toEqual(["changed", "first", "kept"]);
   expect(everything(crew.asked("triage")[0])).toMatch(/<finished>\nfirst[\s\S]+0 rows[\s\S]+<remaining>[\s\S]+dropped/);
   expect(crew.asked("billing").map(everything)).toContainEqual(expect.stringMatching(/anew [\s\S]+0 rows/));
 });
@@ -115,9 +121,9 @@ test("an ordinary ticket is offered no way to coordinate, and is not reviewed", 
     billing: findsCharge,
   });
 
-  const { usage, card } = await crew.ticket(ACME);
+  const { usageByAgent, card } = await crew.ticket(ACME);
 
-  expect(usage.calls).toBe(3);
+  expect(Object.keys(usageByAgent).sort()).toEqual(["billing", "checker", "composer", "tech", "triage"]);
   expect(crew.api.requests.flatMap(toolsOf).join()).not.toMatch(/delegate|agent|collaborators/);
   expect(card).not.toContain("Plan");
 });

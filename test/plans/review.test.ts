@@ -35,7 +35,7 @@ test("a reviewer sees the work and not how it was done, must name a task under r
   expect(toolsOf(request)).toEqual(["submit_review"]);
   expect(everything(crew.asked("reviewer")[2])).toMatch(/feedback for one or more of: billing[\s\S]+denied by policy/);
   expect(everything(crew.asked("billing")[2])).toContain("That is the wrong charge.");
-  expect(ticket).toMatchObject({ escalation: { kind: "approval" }, usageByPurpose: { coordination: { calls: 5 } } });
+  expect(ticket).toMatchObject({ escalation: { kind: "approval" }, usageByPurpose: { coordination: { calls: 7 } } });
   expect(timeline(ticket, ticket.events)).toMatch(/[\d,]+ on coordination/);
 });
 

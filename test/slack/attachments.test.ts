@@ -133,7 +133,7 @@ test("Claude sees a large screenshot, a PDF and a snippet on every turn, within 
   const ticket = await ticketWith(bot, uploads.map(bot.slack.upload));
 
   expect(ticket.status).toBe("answered");
-  expect(bot.api.requests.map(mediaIn)).toEqual(Array(3).fill(["image", "document"]));
+  expect(bot.api.requests.map(mediaIn)).toEqual(Array(4).fill(["image", "document"]));
   for (const { messages } of bot.api.requests) expect(textOf(messages[0]).split("the last line")).toHaveLength(2);
   expect(ticket.notChecked).toEqual([
     "Did not read page.png: it is not the image that it claims to be.",
@@ -146,7 +146,7 @@ test("Claude sees a large screenshot, a PDF and a snippet on every turn, within 
 });
 
 test("a small PDF is reserved by its pages, so it cannot overspend", async () => {
-  const bot = await startBot(db(), { model: cast(TECH), settings: "limits: { ticketUsd: 0.08 }" });
+  const bot = await startBot(db(), { model: cast(TECH), settings: "limits: { ticketUsd: 0.008 }" });
 
   const ticket = await ticketWith(bot, [bot.slack.upload({ ...PDF, content: pdf(10) })]);
 
@@ -161,7 +161,7 @@ test("a file that the API refuses is dropped, and the request is sent again with
   const ticket = await ticketWith(bot, uploads.map(bot.slack.upload));
 
   expect(bot.api.rejected.splice(0)).toHaveLength(1);
-  expect(bot.api.requests.map(mediaIn)).toEqual([["image"], ["image"]]);
+  expect(bot.api.requests.map(mediaIn)).toEqual(Array(3).fill(["image"]));
   expect(ticket.status).toBe("answered");
   expect(ticket.card).toContain("Did not read wide.png: Claude could not take it.");
 });
@@ -172,7 +172,7 @@ test("a refusal that names no file drops those that it could mean", async () => 
 
   const ticket = await ticketWith(bot, [bot.slack.upload(SHOT)]);
 
-  expect(bot.api.requests.map(mediaIn)).toEqual([["image"], ["image"], []]);
+  expect(bot.api.requests.map(mediaIn)).toEqual([["image"], ["image"], [], []]);
   expect(ticket).toMatchObject({ status: "answered", notChecked: [expect.stringContaining("shot.png")] });
 });
 

@@ -62,8 +62,8 @@ test("after a restart, a colleague's click makes it a ticket once, and an outsid
   expect(ticket).toMatchObject({ status: "answered", noRequest: null, draft: expect.stringContaining("Set Status") });
   expect(ticket.thread).toEqual([expect.stringContaining("@U0LEAD made this a ticket")]);
   expect(ticket.card).not.toContain("Treat as a ticket");
-  expect(bot.api.requests.map(agentOf)).toEqual(["triage", "tech"]);
-  expect(await thisWeek()).toMatchObject({ tickets: 1, unaided: 1, spend: { calls: 3 } });
+  expect(bot.api.requests.map(agentOf)).toEqual(["triage", "tech", "checker"]);
+  expect(await thisWeek()).toMatchObject({ tickets: 1, unaided: 1, spend: { calls: 4 } });
 });
 
 test("a reply with news, or the shortcut, makes it a ticket too", async () => {

@@ -16,7 +16,7 @@ import { owed } from "../../src/ticket/owed.ts";
 import { publishedEvents } from "../../src/ticket/views/index.ts";
 import { startTracker } from "../mcp/servers.ts";
 import { APPROVERS, CHANNEL, startBot } from "../support/bot.ts";
-import { cast, findsFilter, reports, textOf } from "../support/model.ts";
+import { agentOf, cast, findsFilter, reports, textOf } from "../support/model.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 // Each folder holds a release's whole database, from `pg_dump --inserts`, and its tickets as `--json` printed them.
@@ -61,7 +61,8 @@ test("what 0.1.0 stored opens whole, and its approval and its parked question ca
     .poll(async () => (await bot.tickets()).slice(-2).map(({ status }) => status))
     .toEqual(["answered", "answered"]);
   expect(await db.select().from(sampleLedger)).toHaveLength(2);
-  expect(bot.api.requests.map(({ messages }) => textOf(messages[2]))).toEqual([expect.stringContaining("Safari")]);
+  const turns = bot.api.requests.filter((request) => agentOf(request) === "tech");
+  expect(turns.map(({ messages }) => textOf(messages[2]))).toEqual([expect.stringContaining("Safari")]);
 });
 
 // BL-1 to BL-5 have an MCP call that is waiting, made, rejected, unknown and erased, and BL-8's is in flight.

@@ -11,7 +11,7 @@ export function agentOf(request: MessagesRequest) {
 /** A model that plays each agent with its own function. */
 export function cast(players: Record<string, Player>): Script {
   return (request) => {
-    const player = { reviewer: accepts, ...players }[agentOf(request)];
+    const player = { reviewer: accepts, checker: findsNoFault, composer: joinsParts, ...players }[agentOf(request)];
     if (!player) throw new Error(`Nobody plays ${agentOf(request)}.`);
     return player(request);
   };
@@ -59,6 +59,13 @@ export function reports(quotes: string[], fields: object = {}): Player {
 }
 
 export const accepts: Player = () => toolCalls({ name: "submit_review", input: { verdict: "accept", feedback: [] } });
+
+export const findsNoFault: Player = () => json({ unsupported: [], translation: "" });
+
+export const joinsParts: Player = ({ messages }) =>
+  json({
+    reply: Array.from(textOf(messages[0]).matchAll(/<part>\n(.*?)\n<\/part>/gs), ([, part]) => part).join("\n\n"),
+  });
 
 export const declines = reports([], { verdict: "out_of_scope", recommendation: "", reply: "" });
 

@@ -170,10 +170,10 @@ test("Claude's triage is always asked, and a specialist starts with the results 
   );
 
   const [triage, tech] = bot.api.requests;
-  expect(JSON.stringify(triage?.system)).toContain("in English whatever the ticket's language");
+  expect(JSON.stringify(triage?.system)).toContain("in English, whatever the ticket's language");
   expect(JSON.stringify(triage?.output_config)).toContain('"queries"');
   expect(textOf(tech?.messages[0])).toMatch(/Your order export is empty[\s\S]+Webhooks are failing/);
-  expect(ticket).toMatchObject({ status: "answered", usage: { calls: 2 } });
+  expect(ticket).toMatchObject({ status: "answered", usage: { calls: 3 } });
 });
 
 test("when Claude gives a ticket to nobody, a person still gets the closest articles", async () => {

@@ -10,35 +10,35 @@ const both = plans({ billing: BILLING_TASK, tech: TECH_TASK });
 const techOnly = plans({ tech: TECH_TASK });
 
 test("with $0.10 left, only one of two $0.08 calls starts", async () => {
-  // Triage is free here, and a specialist's 4,000 output tokens at $20 a million are $0.08.
+  // The small model is free here, and a specialist's 16,000 output tokens at $5 a million are $0.08.
   const settings = `
 limits: { ticketUsd: 0.10 }
-models: { triage: { model: claude-haiku-5-5 } }
 prices:
   claude-haiku-5-5: { input: 0, output: 0, cacheWrite5m: 0, cacheWrite1h: 0, cacheRead: 0 }
-  claude-sonnet-5-6: { input: 0, output: 20, cacheWrite5m: 0, cacheWrite1h: 0, cacheRead: 0 }`;
+  claude-sonnet-5-6: { input: 0, output: 5, cacheWrite5m: 0, cacheWrite1h: 0, cacheRead: 0 }`;
   const spends = (player: typeof findsFilter) => async (request: MessagesRequest) => ({
     ...(await player(request)),
-    usage: { output_tokens: 4_000 },
+    usage: { output_tokens: 16_000 },
   });
   const model = cast({ triage: both, billing: spends(findsDuplicate), tech: spends(findsFilter) });
   const bot = await startBot(db(), { model, settings });
 
   const ticket = await bot.ticket(ACME);
 
-  expect(bot.api.requests.filter((request) => agentOf(request) !== "triage")).toHaveLength(1);
+  expect(bot.api.requests.filter((request) => /billing|tech/.test(agentOf(request)))).toHaveLength(1);
   expect(ticket).toMatchObject({ escalation: { kind: "budget" }, usage: { usd: 0.08 } });
   expect(ticket.card).toContain("past its $0.10 limit");
   expect(ticket.articles).toHaveLength(1);
 });
 
 test("a ticket's cost is its reported usage at list prices, with cached tokens counted once", async () => {
-  const bot = await startBot(db(), { model: cast({ triage: techOnly, tech: findsFilter }) });
+  const settings = "models: { triage: { model: claude-sonnet-5-6 }, checker: { model: claude-sonnet-5-6 } }";
+  const bot = await startBot(db(), { model: cast({ triage: techOnly, tech: findsFilter }), settings });
   await bot.ticket(ACME);
 
   const { usage } = await bot.ticket(ACME);
 
-  const reported = bot.api.usages.slice(2);
+  const reported = bot.api.usages.slice(3);
   const total = (field: keyof (typeof reported)[number]) => reported.reduce((sum, row) => sum + Number(row[field]), 0);
   const [input, output] = [total("input_tokens"), total("output_tokens")];
   const [written, read] = [total("cache_creation_input_tokens"), total("cache_read_input_tokens")];
@@ -69,9 +69,9 @@ test("the limit on calls counts triage", async () => {
 test("the day's limit holds across tickets", async () => {
   const triage = async (request: MessagesRequest) => ({
     ...(await plans({})(request)),
-    usage: { output_tokens: 2_000 },
+    usage: { output_tokens: 8_000 },
   });
-  const bot = await startBot(db(), { model: cast({ triage }), settings: "limits: { dayUsd: 0.04 }" });
+  const bot = await startBot(db(), { model: cast({ triage }), settings: "limits: { dayUsd: 0.006 }" });
   await bot.ticket("First");
 
   expect((await bot.ticket("Second")).escalation).toMatchObject({ kind: "budget", cause: "dayUsd" });

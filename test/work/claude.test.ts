@@ -42,10 +42,10 @@ test("two specialists work at the same time, and the card joins their reports", 
 
   const ticket = await bot.ticket(ACME);
 
-  expect(ticket).toMatchObject({ articles: ["kb-201", "kb-101"], usage: { calls: 4, estimated: false } });
-  expect(ticket.card).toContain("we refund the smaller charge and cancel the old subscription");
+  expect(ticket).toMatchObject({ articles: ["kb-201", "kb-101"], usage: { calls: 8, estimated: false } });
+  expect(ticket.card).toContain("> we refund the smaller charge");
   expect(ticket.card).toContain("Set Status to All");
-  expect(ticket.card).toMatch(/Cost: \$0\.0\d+ \(4 model calls/);
+  expect(ticket.card).toMatch(/Cost: \$0\.0\d+ \(8 model calls/);
   expect(ticket.card).not.toContain("No model wrote this");
 });
 
@@ -136,7 +136,7 @@ test("a model cannot point a tool at another customer", async () => {
 
   await bot.ticket(ACME);
 
-  expect(textOf(bot.api.requests.at(-2)?.messages.at(-1))).toContain("invalid input");
+  expect(textOf(bot.api.requests[2]?.messages.at(-1))).toContain("invalid input");
   expect(JSON.stringify(bot.api.requests)).not.toContain("1,490");
 });
 
@@ -158,14 +158,14 @@ test("an invented citation is sent back twice and never reaches the board", asyn
   expect(JSON.stringify([ticket.card, ticket.events])).not.toMatch(/exports are free/i);
 });
 
-test("a report that is malformed, then claims an action, can still be put right", async () => {
+test("a report that is malformed, then invents an amount, can still be put right", async () => {
   const claims = reports(["we refund the smaller charge"], { reply: "We have refunded you $500." });
   const billing = inTurn(() => text("Sure! Here is my report"), claims, findsDuplicate);
   const bot = await startBot(db(), { model: cast({ triage: plans({ billing: BILLING_TASK }), billing }) });
 
   const ticket = await bot.ticket(ACME);
 
-  expect(textOf(bot.api.requests.at(-2)?.messages.at(-1))).toMatch(/amount \$500 .+ says that something was done/);
+  expect(textOf(bot.api.requests[3]?.messages.at(-1))).toContain("amount $500");
   expect(ticket.articles).toEqual(["kb-201"]);
   expect(ticket.card).not.toContain("$500");
 });

@@ -11,14 +11,14 @@ const techWho = (...turns: Parameters<typeof inTurn>) => ({
 const halfACall = [{ type: "tool_use", name: "read_logs", input: { containing: "sync" } }] as const;
 
 test.for([
-  { stopReason: "max_tokens", nextLimit: 8_000 },
-  { stopReason: "schema_enforcement_failed", nextLimit: 4_000 },
-  { stopReason: "end_turn", nextLimit: 4_000 },
+  { stopReason: "max_tokens", nextLimit: 32_000 },
+  { stopReason: "schema_enforcement_failed", nextLimit: 16_000 },
+  { stopReason: "end_turn", nextLimit: 16_000 },
 ])("an unusable $stopReason reply is paid for, kept out of the history and tried once more", async (row) => {
   const unusable = () => stop(row.stopReason, row.stopReason === "end_turn" ? [] : halfACall);
   const bot = await startBot(db(), techWho(unusable, findsFilter, unusable));
 
-  expect(await bot.ticket(ACME)).toMatchObject({ status: "answered", usage: { calls: 3 } });
+  expect(await bot.ticket(ACME)).toMatchObject({ status: "answered", usage: { calls: 4 } });
   expect(bot.api.requests[2]).toMatchObject({ max_tokens: row.nextLimit, messages: bot.api.requests[1]?.messages });
   expect(await bot.ticket(ACME)).toMatchObject({ status: "escalated", usage: { calls: 3 } });
 });
@@ -50,7 +50,7 @@ test("an outage is retried through the queue, from the checkpoint, after the wai
 
   const ticket = await bot.ticket(ACME);
 
-  expect(ticket).toMatchObject({ status: "answered", usage: { calls: 4, estimated: false } });
+  expect(ticket).toMatchObject({ status: "answered", usage: { calls: 5, estimated: false } });
   expect(bot.api.requests[3]).toEqual(bot.api.requests[2]);
   const at = (type: string) => Date.parse(ticket.events.findLast((event) => event.type === type)?.at ?? "");
   expect(at("RunClaimed") - at("RunReleased")).toBeGreaterThanOrEqual(1_000);

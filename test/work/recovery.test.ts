@@ -4,7 +4,7 @@ import { TIMINGS } from "../../src/work/timings.ts";
 import { ACME, CHANNEL, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
 import { apiError, toolCalls } from "../support/messages-api/replies.ts";
-import { cast, findsFilter, held, inTurn, plans, reports, TECH_TASK } from "../support/model.ts";
+import { agentOf, cast, findsFilter, held, inTurn, plans, reports, TECH_TASK } from "../support/model.ts";
 
 const db = useDatabase();
 const triage = plans({ tech: TECH_TASK });
@@ -25,7 +25,8 @@ test("a restart with an empty Redis finishes the ticket on its one card, repeati
 
   expect(ticket.status).toBe("answered");
   expect(ticket.replies).toHaveLength(1);
-  expect(second.api.requests).toEqual([first.api.requests.at(-1)]);
+  expect(second.api.requests.map(agentOf)).toEqual(["tech", "checker"]);
+  expect(second.api.requests[0]).toEqual(first.api.requests.at(-1));
 });
 
 test("with the shipped timings, a failed call is tried again after a second", async () => {
@@ -49,7 +50,7 @@ test("when a job runs twice at once, only the later attempt counts, and both are
   slow.release();
 
   const ticket = await bot.settled(ts);
-  expect(ticket.usage.calls).toBe(3);
+  expect(ticket.usageByAgent.tech?.calls).toBe(2);
   expect(ticket.answer).toContain("exp_7731 ran with the Archived filter");
   expect(ticket.events.filter(({ type }) => type === "RunFinished")).toHaveLength(2);
 });

@@ -1,11 +1,13 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { APIConnectionError, APIError, APIUserAbortError } from "@anthropic-ai/sdk";
 import { errorCode } from "../../common/errors.ts";
+import type { Prices } from "../../ticket/budget/index.ts";
 import { agentOf, type Engine, NO_CHARGE, type Turn } from "./engine.ts";
 import { fileRefusalIn } from "./file-refusal.ts";
-import { chargeFor, type Prices, worstCaseMicroUsd } from "./prices.ts";
+import { chargeFor, worstCaseMicroUsd } from "./prices.ts";
 
-const CALL_TIMEOUT_MS = 120_000;
+/** Long enough for a model that thinks at length, and shorter than the five minutes that Node waits for a response. */
+const CALL_TIMEOUT_MS = 240_000;
 /** The request never left this machine, so it cannot have been billed. */
 const NEVER_SENT = new Set(["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN"]);
 
@@ -37,7 +39,7 @@ export function claudeEngine(client: Anthropic, prices: Prices): Engine {
           maxRetries: 0,
           timeout: CALL_TIMEOUT_MS,
         });
-        const charge = chargeFor(prices, request.model, message.usage);
+        const charge = chargeFor(prices, request, message.usage);
         const free = message.stop_reason === "refusal" && message.content.length === 0;
         return {
           kind: "replied",

@@ -2,7 +2,8 @@ import type Anthropic from "@anthropic-ai/sdk";
 import type { Charge, PlannedCall } from "../../ticket/budget/index.ts";
 import type { Report, Search } from "../../ticket/facts/index.ts";
 import type { CustomerMatch } from "../../ticket/intake/index.ts";
-import { REVIEWER, TRIAGE } from "../../ticket/plans/index.ts";
+import { TRIAGE } from "../../ticket/plans/index.ts";
+import type { Ticket } from "../../ticket/state.ts";
 import type { Observation, Request } from "../conversation.ts";
 import type { TaskOutput } from "../roles/plan-output.ts";
 import type { Specialist, Team } from "../team.ts";
@@ -38,12 +39,18 @@ export interface Reviewing {
   work: Submission[];
 }
 
+/** Work that only a model does. */
+export interface Wording {
+  role: "checker" | "composer";
+  team: Team;
+}
+
 /** The same job as the request, as data, for an engine that cannot read a prompt. */
-export type Situation = Planning | Investigating | Reviewing;
+export type Situation = Planning | Investigating | Reviewing | Wording;
 
 export function agentOf(situation: Situation): string {
   if (situation.role === "specialist") return situation.answers ? "relay" : situation.specialist.name;
-  return situation.role === "planner" ? TRIAGE : REVIEWER;
+  return situation.role === "planner" ? TRIAGE : situation.role;
 }
 
 export interface Reply {
@@ -63,7 +70,14 @@ export type Turn =
   | { kind: "unavailable"; reason: string; retryAfterMs?: number; lasting?: true; charge?: Charge }
   | { kind: "failed"; reason: string; charge?: Charge; file?: FileRefusal | undefined };
 
+/** Whose call it is, in terms that stay the same when the same ticket is run again. */
+export interface Caller {
+  ticket: Pick<Ticket, "name" | "text" | "mode" | "onSmallModel">;
+  taskId: string;
+}
+
 export interface TurnInput {
+  caller: Caller;
   request: Request;
   situation: Situation;
   observations: readonly Observation[];

@@ -20,7 +20,7 @@ import type { Ticket } from "../../ticket/state.ts";
 import { isCoordinated } from "../../ticket/views/index.ts";
 import { answerAgent, askAgent, delegate, getCollaborators } from "../../tools/coordination.ts";
 import type { ToolOffer } from "../../tools/tool.ts";
-import { factsCited } from "../checks/report.ts";
+import { factsCited } from "../checks/citations.ts";
 import { append, type Conversation } from "../conversation.ts";
 import { type Lookup, observe, refused } from "../lookups.ts";
 import type { Specialist, Team } from "../team.ts";

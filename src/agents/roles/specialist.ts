@@ -2,22 +2,25 @@ import type Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
 import type { Log } from "../../common/log.ts";
 import type { Fact, Search } from "../../ticket/facts/index.ts";
+import { engineOf } from "../../ticket/lookups.ts";
 import { GENERALIST } from "../../ticket/plans/index.ts";
 import type { ActionRequest, Question } from "../../ticket/runs/index.ts";
-import type { Ticket } from "../../ticket/state.ts";
 import { AskHumanInput, askHuman } from "../../tools/ask-human.ts";
 import { answerAgent } from "../../tools/coordination.ts";
 import { isPinned, type McpTool } from "../../tools/mcp.ts";
 import type { ForeignOffer, Tool, ToolContext } from "../../tools/tool.ts";
-import { checkReport, ReportOutput } from "../checks/report.ts";
 import { append, type Brief, type Conversation, callsTo, permittedTools, startConversation } from "../conversation.ts";
 import { type Lookup, lookUp, lookupFailed, observe, prefetch, refused } from "../lookups.ts";
 import type { Role } from "../loop.ts";
 import { callMcpTool, mcpOffers } from "../mcp.ts";
 import { kbOf, reads } from "../retrieval.ts";
-import { maxArticles, type Specialist, type Team } from "../team.ts";
+import type { Specialist, Team } from "../team.ts";
+import { passageEvidence, readArticleFor } from "./article-evidence.ts";
+import { type Briefing, briefingText, relayInstructions, specialistInstructions } from "./briefing.ts";
 import { COORDINATION, collectMessages, coordinationTools, type Link, PENDING } from "./colleagues.ts";
-import { type Briefing, briefingText, relayPrompt, systemPrompt } from "./prompts.ts";
+import { judgeReport, smallModelFor } from "./judge-report.ts";
+import { deskLanguage } from "./languages.ts";
+import { OutputWithoutActions, ReportOutput } from "./report-output.ts";
 import { searchesFor } from "./task-searches.ts";
 import { placeUpstream, type Upstream, withoutPlaceholders } from "./upstream.ts";
 
@@ -25,17 +28,14 @@ import { placeUpstream, type Upstream, withoutPlaceholders } from "./upstream.ts
 const MAX_CALLS_PER_TURN = 8;
 const MAX_QUESTIONS_PER_RUN = 3;
 const RELAY_TURNS = 3;
-const WITHOUT_ACTIONS = ReportOutput.omit({ actions: true });
 
 type Call = Anthropic.ToolUseBlockParam;
 
 export interface SpecialistBrief extends Briefing {
   specialist: Specialist;
   link: Link;
-  /** As it was when the run was claimed. */
-  ticket: Ticket;
   upstream: Upstream[];
-  /** For checking the report only. The specialist does not see it. */
+  /** All that people wrote on the ticket, hints included. */
   ticketText: string;
   /** By the call that asked. Null when nobody answered in time. */
   answers: ReadonlyMap<string, Fact | null>;
@@ -49,7 +49,15 @@ export async function specialistRole(brief: SpecialistBrief, team: Team, log: Lo
   const customerId = customer?.status === "found" ? customer.customer.id : undefined;
   const { searches, passagesFor } = await searchesFor(link.run.task, brief.ticket, specialist, team);
   const queries = searches.length > 0 ? searches.map(({ question }) => question) : [task];
-  const context: ToolContext = { passagesFor, queries, connectors: team.connectors, customerId, task, now };
+  const { library, connectors } = team;
+  const context: ToolContext = {
+    passagesFor: async (query) =>
+      (await passagesFor(query)).map((passage) => passageEvidence(passage, library, engineOf(brief.ticket, link.run))),
+    article: (id, part) => readArticleFor(specialist, library, id, part),
+    task: `${task}\n${brief.ticketText}`,
+    ...{ queries, connectors, customerId, now },
+  };
+  const smallModel = smallModelFor(brief, team);
   const factsOnly = link.run.task.factsOnly ?? false;
 
   async function resultOf(
@@ -79,11 +87,13 @@ export async function specialistRole(brief: SpecialistBrief, team: Team, log: Lo
   return {
     situation: { role: "specialist", team, specialist, task, searches, factsOnly, customer, answers: link.run.answers },
     maxSendBacks: 2,
+    strongerModel: smallModel && !brief.ticket.onSmallModel ? specialist : undefined,
 
     async begin(engine) {
       // The rules engine cannot choose a tool's arguments, so no server is troubled for it.
       const { offers, missing } = await mcpOffers(engine === "claude" ? mcpToolsFor(brief) : [], log);
-      const empty = { ...startConversation(engine, briefFor(brief, team, offers)), notChecked: missing };
+      const start = startConversation(engine, { ...(await briefFor(brief, team, offers)), ...smallModel });
+      const empty = { ...start, notChecked: missing };
       const failures = missing.map((subject) => lookupFailed(empty, subject).text);
       const { conversation: fetched, text } = await prefetch(
         empty,
@@ -94,6 +104,7 @@ export async function specialistRole(brief: SpecialistBrief, team: Team, log: Lo
       const { conversation, task: placed, rest } = placeUpstream(fetched, brief.task, brief.upstream);
       const content = briefingText(
         { ...brief, task: relay ? "Answer the question below." : placed },
+        link.run,
         [text, ...failures, ...rest].join("\n"),
       );
       return append(conversation, { role: "user", content });
@@ -123,10 +134,8 @@ export async function specialistRole(brief: SpecialistBrief, team: Team, log: Lo
     collectMessages: async (conversation) =>
       permittedTools(conversation).includes(answerAgent.name) ? collectMessages(conversation, link) : undefined,
 
-    judge: (output, conversation) =>
-      relay
-        ? { fault: `Call ${answerAgent.name}.` }
-        : checkReport(output, conversation, { ...brief, maxArticles: maxArticles(specialist), needsReply: !factsOnly }),
+    judge: (output, conversation, consult) =>
+      relay ? { fault: `Call ${answerAgent.name}.` } : judgeReport(output, conversation, { brief, team, consult }),
   };
 }
 
@@ -142,7 +151,7 @@ function mcpToolsFor(brief: SpecialistBrief): McpTool[] {
 }
 
 /** Every call pays for its tools and its schema, so a run is offered only what it can use. */
-function briefFor(brief: SpecialistBrief, team: Team, mcp: readonly ForeignOffer[]): Brief {
+async function briefFor(brief: SpecialistBrief, team: Team, mcp: readonly ForeignOffer[]): Promise<Brief> {
   const { specialist, ticket } = brief;
   const { run } = brief.link;
   const { asksPeople, accountInReach } = reachOf(brief);
@@ -153,14 +162,15 @@ function briefFor(brief: SpecialistBrief, team: Team, mcp: readonly ForeignOffer
     ...(asksPeople ? [askHuman] : []),
     ...coordinationTools(ticket, run, specialist, team),
   ];
-  const usual = { ...specialist, tools, maxTokens: 4_000 };
-  if (run.kind === "relay") return { ...usual, system: relayPrompt(specialist.prompt), maxTurns: RELAY_TURNS };
+  const usual = { ...specialist, tools };
+  if (run.kind === "relay")
+    return { ...usual, system: relayInstructions(specialist, team.company), maxTurns: RELAY_TURNS };
 
   const mayPropose = lookups.some(({ proposes }) => proposes);
   return {
     ...usual,
-    system: systemPrompt(specialist.prompt, mayPropose),
-    output: mayPropose ? ReportOutput : WITHOUT_ACTIONS,
+    system: specialistInstructions(specialist, team.company, { language: await deskLanguage(team), mayPropose }),
+    output: mayPropose ? ReportOutput : OutputWithoutActions,
     maxTurns: specialist.turns,
   };
 }

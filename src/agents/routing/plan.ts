@@ -97,14 +97,16 @@ function tasksFor(
   if (ticket.mode === "fanout")
     return team.specialists.map(({ name }) => taskFor(name, text, { queries: queries(ownedBy(name)) }));
 
-  const tasks = team.specialists.flatMap(({ name }) => {
+  const tasks = team.specialists.flatMap(({ name, handlesMoney }) => {
     const own = queries(ownedBy(name));
     // A task keeps its context, and loses only the parts that are wholly someone else's.
     const theirs = queries(questions).filter(
       (other) => !own.some((mine) => other.includes(mine) || mine.includes(other)),
     );
     const prompt = theirs.reduce((rest, other) => rest.replace(other, ""), [post, ...replies].join("\n\n")).trim();
-    return own.length > 0 ? [taskFor(name, prompt || text, { queries: own })] : [];
+    // Code cannot tell a question about a price from a request for money back, so only the role decides.
+    const howTo = handlesMoney ? undefined : true;
+    return own.length > 0 ? [taskFor(name, prompt || text, { queries: own, howTo })] : [];
   });
   return withPrerequisites(tasks, questions, team);
 }

@@ -1,26 +1,41 @@
 import pMap from "p-map";
+import { recording, replaying } from "../../agents/engines/recording.ts";
 import { SetupError } from "../../common/errors.ts";
 import { counted, listed } from "../../common/words.ts";
 import { EvalBudget } from "../../compare/eval-budget.ts";
-import { type ModeResult, type Rate, resultsOf, type Trial } from "../../compare/evaluation.ts";
+import { type Contender, resultsOf, type Trial } from "../../compare/evaluation.ts";
 import { score } from "../../compare/score.ts";
-import { dollars } from "../../ticket/budget/index.ts";
-import { MODES, type Mode } from "../../ticket/plans/index.ts";
-import { type Asking, type AskingOptions, TICKETS_AT_ONCE, withAsking } from "../asking.ts";
+import type { Question } from "../../work/ask.ts";
+import { type Asking, type AskingOptions, type Rehearsal, TICKETS_AT_ONCE, withAsking } from "../asking.ts";
 import { type GoldRow, readGoldFile } from "../files/gold-file.ts";
+import { readRecording, startRecording } from "../files/recording-file.ts";
 import type { Host } from "../host.ts";
+import { evaluationText } from "../print/evaluation.ts";
 
-export async function evalCommand(
-  file: string,
-  options: AskingOptions & { maxUsd: number; json?: boolean },
-  host: Host,
-): Promise<void> {
+interface EvalOptions extends AskingOptions {
+  maxUsd: number;
+  modes: Contender[];
+  record?: string;
+  replay?: string;
+  json?: boolean;
+}
+
+export async function evalCommand(file: string, options: EvalOptions, host: Host): Promise<void> {
   const { note, print, printJson } = host;
   const rows = await readGoldFile(host.locate(file));
-  const { engine, ran } = await withAsking(options, host, rows.length * MODES.length, async (asking) => {
+  const changed: string[] = [];
+  const rehearsal = await rehearsalFor(options, host, (call) => changed.push(call));
+  const total = rows.length * options.modes.length;
+  const { engine, ran } = await withAsking({ ...options, rehearsal }, host, total, async (asking) => {
     warnOfUnknownLabels(rows, asking, host);
-    return { engine: asking.engine, ran: await runRows(rows, asking, options.maxUsd) };
+    return { engine: asking.engine, ran: await runRows(rows, asking, options) };
   });
+  if (changed.length > 0) {
+    const example = changed.toSorted()[0];
+    note(
+      `${counted(changed.length, "request")} differed from the recording, such as ${example}. A model might now reply otherwise.`,
+    );
+  }
 
   const finished = ran.filter((row) => !row.some(({ view }) => view.outage));
   const outages = ran.length - finished.length;
@@ -29,13 +44,33 @@ export async function evalCommand(
   if (outages > 0) note(`Left out ${counted(outages, "row")} that met an outage. ${cause}`);
 
   const stoppedAtCap = ran.length < rows.length;
-  const modes = resultsOf(finished, MODES);
+  const modes = resultsOf(finished, options.modes);
   if (stoppedAtCap)
     note(
       `Stopped at a spending limit after ${ran.length} of ${counted(rows.length, "row")}. Raise --max-usd, or limits.dayUsd, for the rest.`,
     );
   if (options.json) printJson({ file, engine, rows: finished.length, outages, stoppedAtCap, modes });
-  else print([table(modes), ...notes(modes, engine === "rules"), ...modes.flatMap(failureList)].join("\n\n"));
+  else print(evaluationText(modes, engine === "rules"));
+}
+
+async function rehearsalFor(
+  { record, replay, engine }: EvalOptions,
+  { locate }: Host,
+  onChanged: (call: string) => void,
+): Promise<Rehearsal | undefined> {
+  if (engine === "rules" && (record ?? replay))
+    throw new SetupError("The rules engine calls no model, so there is nothing to record or replay.");
+  if (replay) {
+    const { recordedAt, calls } = await readRecording(locate(replay));
+    return { now: recordedAt, needsKey: false, replaceClaude: () => replaying(calls, onChanged) };
+  }
+  if (!record) return undefined;
+  const now = new Date();
+  return {
+    now,
+    needsKey: true,
+    replaceClaude: (claude) => claude && recording(claude, startRecording(locate(record), now)),
+  };
 }
 
 /** A mistyped label would fail its rows in every mode, and look like the bot's fault. */
@@ -50,73 +85,40 @@ function warnOfUnknownLabels(rows: readonly GoldRow[], { desk: { team } }: Askin
 }
 
 /** Only rows that every mode finished, so that running out of money cannot favour one of them. */
-async function runRows(rows: readonly GoldRow[], { ask, desk, engine }: Asking, maxUsd: number): Promise<Trial[][]> {
+async function runRows(
+  rows: readonly GoldRow[],
+  { ask, desk, engine }: Asking,
+  { modes, maxUsd, replay }: EvalOptions,
+): Promise<Trial[][]> {
   const { limits } = desk.settings;
-  const budget = new EvalBudget(engine === "claude" ? maxUsd : Infinity);
+  const budget = new EvalBudget(engine === "claude" && !replay ? maxUsd : Infinity);
   let spentOut = false;
 
-  async function trial({ labels, ...row }: GoldRow, mode: Mode): Promise<Trial | undefined> {
+  async function trial({ labels, ...row }: GoldRow, mode: Contender): Promise<Trial | undefined> {
     const ticketUsd = await budget.draw(limits.ticketUsd);
     let unspent = ticketUsd;
     try {
       if (spentOut) return undefined;
-      const view = await ask({ ...row, mode, limits: { ...limits, ticketUsd } });
+      const view = await ask({ ...row, ...runAs(mode), limits: { ...limits, ticketUsd } });
       unspent -= view.usage.usd ?? ticketUsd;
       const cause = view.escalation?.cause;
       const starved = cause === "dayUsd" || (cause === "ticketUsd" && ticketUsd < limits.ticketUsd);
       spentOut ||= starved;
-      return starved ? undefined : { view, score: score(view, labels) };
+      return starved ? undefined : { mode, view, score: score(view, labels) };
     } finally {
       budget.giveBack(unspent);
     }
   }
 
-  const jobs = rows.flatMap((row) => MODES.map((mode) => () => trial(row, mode)));
+  const jobs = rows.flatMap((row) => modes.map((mode) => () => trial(row, mode)));
   const trials = await pMap(jobs, (job) => job(), { concurrency: TICKETS_AT_ONCE });
   return rows
     .map((_, index) =>
-      trials.slice(index * MODES.length, (index + 1) * MODES.length).filter((one) => one !== undefined),
+      trials.slice(index * modes.length, (index + 1) * modes.length).filter((one) => one !== undefined),
     )
-    .filter(({ length }) => length === MODES.length);
+    .filter(({ length }) => length === modes.length);
 }
 
-function table(modes: readonly ModeResult[]): string {
-  const rate = ({ share, passed, judged }: Rate): string | undefined =>
-    share === null ? undefined : `${share.toFixed(2)} (${passed}/${judged})`;
-  const measures: [string, (result: ModeResult) => string | undefined][] = [
-    ["", ({ mode }) => mode],
-    ["Success", ({ success }) => rate(success)],
-    ["  cited a required article", ({ citedAny }) => rate(citedAny)],
-    ["  cited one, or offered it as closest", ({ foundAny }) => rate(foundAny)],
-    ["  escalated when it must", ({ escalated }) => rate(escalated)],
-    ["  recognised as no request", ({ noRequest }) => rate(noRequest)],
-    ["Exactly the right specialists", ({ routing }) => rate(routing)],
-    ["Calls a ticket", ({ calls }) => calls?.toFixed(2)],
-    [
-      "Tokens a ticket",
-      ({ tokens, estimated }) => (tokens === null ? undefined : `${estimated ? "~" : ""}${Math.round(tokens)}`),
-    ],
-    ["  times single's", ({ timesSingle }) => timesSingle?.value.toFixed(2)],
-    ["Dollars a ticket", ({ usd }) => (usd === null ? "unknown" : dollars(usd))],
-    ["Median seconds of work", ({ medianSeconds }) => medianSeconds?.toFixed(2)],
-  ];
-  return measures
-    .filter(([, of]) => modes.some((result) => of(result) !== undefined))
-    .map(([name, of]) => [name.padEnd(31), ...modes.map((result) => (of(result) ?? "-").padEnd(17))].join("").trimEnd())
-    .join("\n");
-}
-
-function notes(modes: readonly ModeResult[], byRules: boolean): string[] {
-  const team = Object.entries(modes.find(({ mode }) => mode === "team")?.tokensByAgent ?? {});
-  return [
-    ...(team.length > 0
-      ? [`The team's tokens a ticket: ${listed(team.map(([agent, tokens]) => `${agent} ${Math.round(tokens)}`))}.`]
-      : []),
-    ...(byRules ? ["No model ran. Tokens are estimates of what the same calls would take."] : []),
-  ];
-}
-
-function failureList({ mode, failures }: ModeResult): string[] {
-  const lines = failures.map(({ id, ref, faults }) => `  ${id === ref ? id : `${id} (${ref})`}: ${faults.join("; ")}`);
-  return lines.length > 0 ? [[`Failures of ${mode}:`, ...lines].join("\n")] : [];
+function runAs(contender: Contender): Pick<Question, "mode" | "onSmallModel"> {
+  return contender === "single_small" ? { mode: "single", onSmallModel: true } : { mode: contender };
 }

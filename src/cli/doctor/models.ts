@@ -1,5 +1,6 @@
 import Anthropic from "@anthropic-ai/sdk";
 import type { Effort, Team } from "../../agents/team.ts";
+import { modelUsers } from "../../agents/team.ts";
 import { SetupError } from "../../common/errors.ts";
 import { DID_YOU_MEAN, nearest } from "../../common/spelling.ts";
 import type { Environment } from "../environment.ts";
@@ -12,7 +13,7 @@ export async function checkModels(env: Environment, team: Team | undefined): Pro
   if (!team) return [noted("Not checked until the desk is mended.")];
 
   const client = new Anthropic({ apiKey, baseURL, maxRetries: 0, timeout: PATIENCE_MS, logLevel: "off" });
-  const agents = [{ ...team.triage, name: "triage" }, ...team.specialists, { ...team.reviewer, name: "reviewer" }];
+  const agents = modelUsers(team);
   const verdicts: Verdict[] = [];
   for (const id of new Set(agents.map(({ model }) => model))) {
     const users = agents.filter(({ model }) => model === id);

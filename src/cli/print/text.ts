@@ -43,6 +43,9 @@ export function ticketReport(view: TicketView): string {
     answer,
     view.closest.length > 0 && ["Closest articles:", ...view.closestArticles.map(articleLine)].join("\n"),
     draft && `Draft reply:\n${indented(draft, "  ")}`,
+    view.partialDraft &&
+      `${escalation?.cause === "unclear" ? "Question to send back" : "Start of a reply"}:\n${indented(view.partialDraft, "  ")}`,
+    view.translation && `Translation, not to send:\n${indented(view.translation, "  ")}`,
     notes.filter(Boolean).join(" "),
   ]
     .filter(Boolean)

@@ -20,7 +20,7 @@ export function timeline(
     const words = describe(event, ticket);
     return words ? [`${event.at.slice(0, 19).replace("T", " ")}  ${words}`] : [];
   });
-  const spent = `${coordination.tokens.toLocaleString("en-US")} on coordination (triage, reviews and relays), ${work.tokens.toLocaleString("en-US")} on the work`;
+  const spent = `${coordination.tokens.toLocaleString("en-US")} on coordination (triage, reviews, relays and composing), ${work.tokens.toLocaleString("en-US")} on the work`;
   return `Timeline (UTC):\n${lines.join("\n")}\n\nTokens${usage.estimated ? ", estimated" : ""}: ${spent}.`;
 }
 
@@ -95,7 +95,7 @@ function describe(event: Recorded, ticket: Ticket): string | undefined {
 }
 
 function describeQueued(run: Run | undefined, ticket: Ticket): string | undefined {
-  if (!run || run.kind === "triage" || run.kind === "relay") return undefined;
+  if (!run || run.kind === "triage" || run.kind === "relay" || run.kind === "compose") return undefined;
   const { prompt, dependsOn } = run.task;
   const how = run.redo
     ? "To do again"
@@ -121,6 +121,8 @@ function describeOutcome(outcome: RunOutcome): string {
         outcome.objections.map(({ taskId, feedback }) => `rejected ${taskId}: ${quote(feedback)}`).join("; ") ||
         "accepted the work"
       );
+    case "composed":
+      return "wrote the reply";
     case "relayed":
       return "finished";
     case "skipped":

@@ -7,7 +7,14 @@ import { boardOf, reportsOf } from "../../ticket/facts/index.ts";
 import { isRevivable, NON_REQUEST_WORDS } from "../../ticket/intake/index.ts";
 import { currentRuns, isActive, isDelegation, openEscalations } from "../../ticket/lookups.ts";
 import { isClosed, statusOf, type Ticket } from "../../ticket/state.ts";
-import { answerOf, isCoordinated, progressOf, refOf, type TaskProgress } from "../../ticket/views/index.ts";
+import {
+  type Answer,
+  answerOf,
+  isCoordinated,
+  progressOf,
+  refOf,
+  type TaskProgress,
+} from "../../ticket/views/index.ts";
 import { escaped } from "../mrkdwn.ts";
 import { blockquote, button, buttonRow, context, section, sections } from "./blocks.ts";
 import { ASKING, askBlocks, decisionButtons, outcomeOf } from "./escalation.ts";
@@ -53,6 +60,8 @@ export function headline({ ticket, paused }: Pick<RenderContext, "ticket" | "pau
       if (!ticket.runs.some(isActive)) return { icon: ":hourglass:", words: "Carrying out what was approved" };
       if (ticket.runs.filter(isActive).every(({ kind }) => kind === "review"))
         return { icon: ":mag:", words: "Checking the answer" };
+      if (ticket.runs.filter(isActive).every(({ kind }) => kind === "compose"))
+        return { icon: ":mag:", words: "Writing the reply" };
       const busy = [
         ...new Set(ticket.runs.filter((run) => isActive(run) && isDelegation(run)).map(({ agent }) => agent)),
       ];
@@ -101,14 +110,30 @@ function bodyOf(rendering: RenderContext): KnownBlock[] {
   // The sides of a conflict are its findings.
   if (openEscalations(ticket).some(({ kind }) => kind === "conflict")) return [...asks, ...buttonsOf(rendering, false)];
 
-  const draftTitle = status === "answered" ? "*Draft reply*" : "*Draft reply*, to send once approved";
   return [
     ...asks,
     ...actionsBlocks(answer.actions),
     ...findingsBlocks(answer),
-    ...(answer.draft ? sections(`${draftTitle}\n${blockquote(answer.draft)}`, DRAFT_LENGTH) : []),
+    ...draftBlocks(ticket, answer),
     ...buttonsOf(rendering, answer.findings.length > 0 && asks.length === 0),
   ];
+}
+
+function draftBlocks(ticket: Ticket, { draft, partialDraft, translation }: Answer): KnownBlock[] {
+  const text = draft ?? partialDraft;
+  if (!text) return [];
+  // The translation shares the draft's room, since Slack limits the whole message.
+  const room = translation ? DRAFT_LENGTH / 2 : DRAFT_LENGTH;
+  return [
+    ...sections(`${draftTitle(ticket, draft !== null)}\n${blockquote(text)}`, room),
+    ...(translation ? sections(`*Translation*, not to send\n${blockquote(translation)}`, room) : []),
+  ];
+}
+
+function draftTitle(ticket: Ticket, isWhole: boolean): string {
+  if (isWhole) return statusOf(ticket) === "answered" ? "*Draft reply*" : "*Draft reply*, to send once approved";
+  const isQuestion = openEscalations(ticket).some(({ cause }) => cause === "unclear");
+  return isQuestion ? "*Question to send back*" : "*Start of a reply*, for you to finish";
 }
 
 function resolutionOf({ resolution }: Ticket): KnownBlock[] {

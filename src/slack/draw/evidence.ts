@@ -7,23 +7,21 @@ import { context, notice, section } from "./blocks.ts";
 import { linkedSource } from "./sources.ts";
 
 /** Two blocks each, in a modal of at most 100. */
-const MAX_CLAIMS_SHOWN = 45;
+const MAX_ENTRIES_SHOWN = 45;
 const VALUE_LENGTH = 2_000;
 
 /** The blackboard: each fact, where it came from, who found it and when. */
 export function evidenceView(ticketId: number, board: Board): ModalView {
   const entries = [...board.values()]
-    .flatMap((sides) => sides.map((claim) => ({ claim, disputed: sides.length > 1 })))
+    .flatMap((sides) => sides.map((entry) => ({ entry, disputed: sides.length > 1 })))
     // A Redis hash keeps no order.
-    .toSorted((a, b) => sortKey(a.claim).localeCompare(sortKey(b.claim)));
-  const hidden = entries.length - MAX_CLAIMS_SHOWN;
+    .toSorted((a, b) => sortKey(a.entry).localeCompare(sortKey(b.entry)));
+  const hidden = entries.length - MAX_ENTRIES_SHOWN;
   return notice(`Evidence · ${refOf(ticketId)}`, [
     context(
-      entries.length > 0
-        ? "Each of these was read from its source by code, not written by a model."
-        : "Nothing has been found yet.",
+      entries.length > 0 ? "Code read each of these from its source, or worked it out." : "Nothing has been found yet.",
     ),
-    ...entries.slice(0, MAX_CLAIMS_SHOWN).flatMap(({ claim, disputed }) => claimBlocks(claim, disputed)),
+    ...entries.slice(0, MAX_ENTRIES_SHOWN).flatMap(({ entry, disputed }) => entryBlocks(entry, disputed)),
     ...(hidden > 0 ? [context(`\`backline show ${refOf(ticketId)}\` has ${counted(hidden, "more fact")}.`)] : []),
   ]);
 }
@@ -32,13 +30,13 @@ function sortKey({ support, article, key }: BoardEntry): string {
   return `${support[0]?.specialist} ${article ? 1 : 0} ${key}`;
 }
 
-function claimBlocks(claim: BoardEntry, disputed: boolean): KnownBlock[] {
-  const finders = listed([...new Set(claim.support.map(({ specialist }) => specialist))]);
-  const at = claim.support[0]?.at ?? "";
+function entryBlocks(entry: BoardEntry, disputed: boolean): KnownBlock[] {
+  const finders = listed([...new Set(entry.support.map(({ specialist }) => specialist))]);
+  const at = entry.support[0]?.at ?? "";
   const when = `<!date^${Math.floor(Date.parse(at) / 1_000)}^{date_short_pretty} at {time}|${at.slice(0, 16).replace("T", " ")} UTC>`;
-  const how = claim.source.startsWith("person:") ? `Told to ${finders}` : `Found by ${finders}`;
+  const how = entry.source.startsWith("person:") ? `Told to ${finders}` : `Found by ${finders}`;
   return [
-    section(`*${linkedSource(claim)}*\n${escaped(claim.value)}`, VALUE_LENGTH),
+    section(`*${linkedSource(entry)}*\n${escaped(entry.value)}`, VALUE_LENGTH),
     context([disputed && ":warning: Disputed", how, when].filter(Boolean).join(" · ")),
   ];
 }

@@ -44,7 +44,8 @@ export function factsBlocks(
   const sources = sourcesLine(facts, room);
   const sourcesLength = Math.min(sources.length, room);
   const records = facts.filter(({ article }) => !article).map(({ value }) => value);
-  const passage = facts.find(({ article }) => article)?.value;
+  const best = facts.find(({ article }) => article);
+  const passage = best?.quote ?? best?.value;
   const quote = passage && quotes(passage) ? [blockquote(passage)] : [];
   return [
     section([lead, ...bullets(records), ...quote].join("\n"), length - sourcesLength),

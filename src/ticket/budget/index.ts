@@ -20,6 +20,7 @@ export {
   THREAD_LIMITS,
   type ThreadLimit,
 } from "./limits.ts";
+export { LIST_PRICES, listCost, type Prices, Rates, ratesOf } from "./prices.ts";
 export {
   type Charge,
   describeUsage,

@@ -8,6 +8,8 @@ export interface PlannedCall {
   model: string;
   microUsd: number;
   priced: boolean;
+  /** Who it is booked to, when that is not the run's own agent. */
+  agent?: string;
 }
 
 /** What a call used. Each token is in exactly one of the four counts. */
@@ -17,7 +19,7 @@ export interface Charge {
   cacheReadTokens: number;
   cacheWriteTokens: number;
   microUsd: number;
-  /** What it would have cost had every cache write been a read. */
+  /** What it would have cost had an earlier ticket already cached its instructions. */
   warmMicroUsd: number;
   estimated: boolean;
 }
@@ -27,6 +29,8 @@ export const Usage = z.object({
   tokens: z.number(),
   /** Null when a model has no price: the cost is unknown, which is not the same as nothing. */
   usd: z.number().nullable(),
+  /** What the same calls would cost at list prices. With Claude it equals `usd`. */
+  estimatedUsd: z.number().nullable(),
   estimated: z.boolean(),
 });
 export type Usage = z.infer<typeof Usage>;
@@ -40,15 +44,19 @@ export interface ModelCall {
   /** Null for an unpriced model. */
   microUsd: number | null;
   warmMicroUsd: number | null;
+  /** For a turn of the rules engine, what a model would have charged. Otherwise its own cost. */
+  estimatedMicroUsd: number | null;
   estimated: boolean;
 }
 
 export function usageOf(calls: readonly ModelCall[]): Usage {
-  const priced = calls.every(({ microUsd }) => microUsd !== null);
+  const usdOf = (costs: readonly (number | null)[]): number | null =>
+    costs.includes(null) ? null : costs.reduce((total: number, cost) => total + (cost ?? 0), 0) / 1e6;
   return {
     calls: calls.length,
     tokens: calls.reduce((total, { tokens }) => total + tokens, 0),
-    usd: priced ? calls.reduce((total, { microUsd }) => total + (microUsd ?? 0), 0) / 1e6 : null,
+    usd: usdOf(calls.map(({ microUsd }) => microUsd)),
+    estimatedUsd: usdOf(calls.map(({ estimatedMicroUsd }) => estimatedMicroUsd)),
     estimated: calls.some(({ estimated }) => estimated),
   };
 }
@@ -58,12 +66,15 @@ export function usageByAgent(calls: readonly ModelCall[]): Record<string, Usage>
   return Object.fromEntries(agents.map((name) => [name, usageOf(calls.filter(({ agent }) => agent === name))]));
 }
 
-export function describeUsage({ calls, tokens, usd, estimated }: Usage): string {
-  const about = estimated ? "about " : "";
-  if (usd === 0 && estimated) return `$0 (a model would have used ${about}${counted(tokens, "token")})`;
+export function describeUsage({ calls, tokens, usd, estimatedUsd, estimated }: Usage): string {
+  if (usd === 0 && estimated) {
+    const would = estimatedUsd ? `cost about ${dollars(estimatedUsd)}` : `used about ${counted(tokens, "token")}`;
+    return `$0 (a model would have ${would})`;
+  }
 
-  const cost = usd === null ? "unknown, as the model is unpriced" : `${about}${dollars(usd)}`;
-  return `${cost} (${counted(calls, "model call")}, ${about}${counted(tokens, "token")})`;
+  const about = estimated ? "about " : "";
+  if (usd !== null) return `${about}${dollars(usd)} (${counted(calls, "model call")})`;
+  return `unknown, as the model is unpriced (${counted(calls, "model call")}, ${about}${counted(tokens, "token")})`;
 }
 
 /** A ticket often costs less than a cent, which must not round to nothing. */

@@ -64,6 +64,7 @@ const CAUSES = {
   long_thread: HANDOVER,
   over_rate: HANDOVER,
   nobody: HANDOVER,
+  unclear: HANDOVER,
   no_progress: HANDOVER,
   unowned: HANDOVER,
   threat: HANDOVER,

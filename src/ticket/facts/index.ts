@@ -13,8 +13,8 @@ export {
 } from "./board.ts";
 export { Conflict, conflictsOf } from "./conflicts.ts";
 export { caveatOn, whyUnanswered } from "./doubt-words.ts";
-export { Fact, sourceLabel } from "./fact.ts";
-export { EngineName, Report, type ReportedRun, reportsOf } from "./report.ts";
+export { calculationFact, Fact, sourceLabel } from "./fact.ts";
+export { EngineName, Report, type ReportedRun, reportsOf, WordingCheck } from "./report.ts";
 export {
   closestPassages,
   Doubt,

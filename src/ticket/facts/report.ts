@@ -8,6 +8,15 @@ import { Fact } from "./fact.ts";
 export const EngineName = z.enum(["claude", "rules"]);
 export type EngineName = z.infer<typeof EngineName>;
 
+/** What the checker added to words for the customer. */
+export const WordingCheck = z.object({
+  /** The words in the desk's language, when they are in another. */
+  translation: z.string().optional(),
+  /** The checker gave no result, so only code has checked them. */
+  unchecked: z.literal(true).optional(),
+});
+export type WordingCheck = z.infer<typeof WordingCheck>;
+
 /** A specialist's report after code has checked it. */
 export const Report = z.object({
   verdict: z.enum(["answered", "out_of_scope", "needs_person"]),
@@ -15,8 +24,13 @@ export const Report = z.object({
   facts: z.array(Fact),
   /** For the support agent. */
   recommendation: z.string(),
+  /** Why a person is needed, if one is. */
+  reason: z.string().optional(),
+  /** How a reply to this customer opens, in their language. */
+  greeting: z.string().optional(),
   /** This specialist's part of the draft for the customer. */
   reply: z.string(),
+  ...WordingCheck.shape,
   actions: z.array(Action),
   /** Lookups that failed. They say nothing about what would have been found. */
   notChecked: z.array(z.string()),

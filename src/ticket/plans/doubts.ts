@@ -6,7 +6,7 @@ import { caveatOn, standingSearches, unansweredSearches, whyUnanswered } from ".
 import { currentRuns, engineOf, isDelegation } from "../lookups.ts";
 import type { Run } from "../runs/index.ts";
 import type { Ticket } from "../state.ts";
-import { declined, declinedRuns, rootOf } from "./graph.ts";
+import { declined, declinedRuns, latestPlan, rootOf } from "./graph.ts";
 import { rejectionUnder, reworksThisRound } from "./review.ts";
 
 /** One handover with every reason why the finished work cannot stand as the whole answer. */
@@ -62,8 +62,9 @@ function nobodyTookIt(ticket: Ticket): Handover[] {
     return [handover("nobody", `${capitalised(listed(agents))} looked and found nothing that covers this.`, agents)];
   }
 
-  const planned = runs.some(({ outcome }) => outcome?.kind === "planned");
-  if (!planned || runs.some(isDelegation)) return [];
+  const plan = latestPlan(ticket);
+  if (!plan || runs.some(isDelegation)) return [];
+  if (plan.questionForCustomer) return [handover("unclear", "The ticket does not say enough to look into.")];
   if (runs.some((run) => engineOf(ticket, run) === "rules"))
     return [handover("nobody", "No article in the help centre matches this.", "rules")];
   return [handover("nobody", `This is outside what ${listed(ticket.team)} can answer.`)];
@@ -71,8 +72,8 @@ function nobodyTookIt(ticket: Ticket): Handover[] {
 
 export function doubtsAbout(run: Run, ticket: Ticket, now: Date): Handover[] {
   const { agent, task, outcome } = run;
-  // An unanswered question is for its asker to weigh.
-  if (run.kind === "relay") return [];
+  // An unanswered question is for its asker to weigh, and a reply that was not composed is joined by code.
+  if (run.kind === "relay" || run.kind === "compose") return [];
   const rejected = run.kind === "task" && rejectionUnder(ticket, run);
   if (rejected) return [stillRejected(ticket, rootOf(ticket, rejected))];
 
@@ -93,10 +94,20 @@ export function doubtsAbout(run: Run, ticket: Ticket, now: Date): Handover[] {
       return partly ? [handover("unowned", `No specialist covers this part: ${unowned}`, unowned)] : [];
     }
     case "reported": {
-      const { verdict, confidence, actions } = outcome.report;
-      if (verdict === "needs_person") return [handover("needs_person", `${name} says that a person must decide.`, who)];
+      const { verdict, confidence, actions, reason } = outcome.report;
+      if (verdict === "needs_person")
+        return [
+          handover(
+            "needs_person",
+            reason ? `${name}: ${reason}` : `${name} says that a person must decide.`,
+            who,
+            reason,
+          ),
+        ];
       if (verdict === "answered" && confidence === "low") {
-        return [handover("low_confidence", `${name} found only weak evidence.`, who)];
+        return [
+          handover("low_confidence", `${name} found only weak evidence.${reason ? ` ${reason}` : ""}`, who, reason),
+        ];
       }
       const { limits } = ticket;
       return actions

@@ -1,7 +1,7 @@
 import { currentRuns, findRun, isPending } from "../lookups.ts";
 import type { Run } from "../runs/index.ts";
 import type { Ticket } from "../state.ts";
-import type { Task } from "./plan.ts";
+import type { Plan, Task } from "./plan.ts";
 
 /** The graph as it stands: one run for each task that a plan or the desk's policy gave. */
 export function plannedRuns(ticket: Ticket): Run[] {
@@ -61,4 +61,10 @@ export function declinedRuns(ticket: Ticket): Run[] {
 export function untriedSpecialist(ticket: Ticket): string | undefined {
   if (ticket.mode !== "team") return undefined;
   return ticket.team.find((name) => !currentRuns(ticket).some(({ agent }) => agent === name));
+}
+
+/** What triage last made of the ticket. */
+export function latestPlan(ticket: Ticket): Plan | undefined {
+  const { outcome } = currentRuns(ticket).findLast((run) => run.outcome?.kind === "planned" && !run.betweenWaves) ?? {};
+  return outcome?.kind === "planned" ? outcome.plan : undefined;
 }

@@ -1,11 +1,22 @@
 // Who works next: the graph of tasks, the scheduler, delegation, review, and redoing what is out of date.
 
+export { actionsToTell, currentComposition, replyParts } from "./composing.ts";
 export { takeAnswer } from "./customer-change.ts";
 export { childFor, couldDelegate, delegateFrom } from "./delegation.ts";
 export { PlanEvent, Review } from "./events.ts";
 export { stopChildren } from "./failure.ts";
 export { NO_PLAN, type PlansState, planFolds } from "./fold.ts";
-export { blockedRuns, childrenOf, lineageOf, plannedRuns, plannedTasks, rootOf, upstreamOf } from "./graph.ts";
+export {
+  blockedRuns,
+  childrenOf,
+  declined,
+  latestPlan,
+  lineageOf,
+  plannedRuns,
+  plannedTasks,
+  rootOf,
+  upstreamOf,
+} from "./graph.ts";
 export { grantMore, redirectTo, redoOverruledWork } from "./interventions.ts";
 export {
   GENERALIST,
@@ -23,6 +34,6 @@ export {
 } from "./plan.ts";
 export { planFault } from "./plan-faults.ts";
 export { continuePlan, startPlan } from "./planning.ts";
-export { pendingProposals } from "./proposals.ts";
+export { actionsOf } from "./proposals.ts";
 export { isRejected, orderRework, rejectionUnder, reportsUnderReview, reworksThisRound } from "./review.ts";
 export { advance, resumeParked } from "./schedule.ts";

@@ -5,7 +5,7 @@ import type { Ticket } from "../state.ts";
 import { plannedRuns, plannedTasks } from "./graph.ts";
 import type { Task } from "./plan.ts";
 
-/** Those runs, and every run that used their results, was delegated by them or relays an answer to them. */
+/** The given runs, and every run that used their results, was delegated by them or relays an answer to them. */
 function withDependents(ticket: Ticket, runs: readonly Run[]): Run[] {
   const affected = new Set(runs.map(({ id }) => id));
   const restsOn = ({ uses, parent, answers }: Run): (string | undefined)[] => [
@@ -21,7 +21,7 @@ function withDependents(ticket: Ticket, runs: readonly Run[]): Run[] {
 }
 
 /**
- * Withdraws those runs and every run that rests on them, finished or not, which removes their facts and approvals too.
+ * Withdraws the runs that `which` picks and every run that rests on them, finished or not, which removes their facts and approvals too.
  * Gives the planned tasks that were withdrawn only because they used those results, and so must be done again.
  */
 export function invalidate(changes: Changes, which: (run: Run) => boolean, reason: string): Run[] {

@@ -11,6 +11,9 @@ export const GENERALIST = "generalist";
 /** The agent that checks others' work. It is never given a task of its own. */
 export const REVIEWER = "reviewer";
 
+/** The agent that writes one reply from the specialists' parts. */
+export const COMPOSER = "composer";
+
 /** `team`: triage picks the specialists. `fanout`: all of them, always. `single`: the generalist alone. */
 export const MODES = ["team", "single", "fanout"] as const;
 
@@ -29,10 +32,12 @@ export type Policy = z.infer<typeof Policy>;
 export const Task = z.object({
   id: z.string(),
   agent: z.string(),
-  /** Self-contained: the specialist sees this and not the ticket. */
+  /** The specialist's part of the ticket. */
   prompt: z.string(),
   /** What triage searched for on its behalf, one for each question. The plan has the results. */
   queries: z.array(z.string()).optional(),
+  /** Articles alone can answer it, and it asks for no decision about money. */
+  howTo: z.literal(true).optional(),
   /** It looks something up for another task, and has no part in the draft. */
   factsOnly: z.literal(true).optional(),
   /** Task ids. It includes those in `reviewOf`. */
@@ -65,6 +70,10 @@ export const Plan = z.object({
   /** What the ticket asks that no specialist covers, which a person must take. */
   unowned: z.string().nullable(),
   searches: z.array(Search).optional(),
+  /** The customer's language, by its English name. */
+  language: z.string().optional(),
+  /** What to ask the customer, when the ticket is too vague to work on. */
+  questionForCustomer: z.string().optional(),
   /** The customer threatens a chargeback or legal action. */
   threat: z.literal(true).optional(),
 });

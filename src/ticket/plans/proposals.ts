@@ -1,9 +1,9 @@
-import { approvalFor, approvalOf } from "../actions/index.ts";
+import { actionsIn, actionsUnder, approvalFor, approvalOf, type TrackedAction } from "../actions/index.ts";
 import { isUnsettled, type NewEscalation } from "../escalations/index.ts";
 import { type ReportedRun, reportsOf } from "../facts/index.ts";
 import { confirmationNeeded } from "../intake/index.ts";
-import { currentRuns, isUnconfirmed } from "../lookups.ts";
-import type { Ticket } from "../state.ts";
+import { currentRuns, escalationsOfKind, isUnconfirmed } from "../lookups.ts";
+import { isClosed, type Ticket } from "../state.ts";
 import { doubtsAbout } from "./doubts.ts";
 import { isReviewed, rejectionUnder } from "./review.ts";
 
@@ -35,4 +35,11 @@ export function approvalNeeded(ticket: Ticket, now: Date): NewEscalation | undef
   if (!first || unread || ticket.customer?.status !== "found") return undefined;
   if (isUnconfirmed(ticket)) return confirmationNeeded(ticket, first.run);
   return approvalFor(ticket, proposals, ticket.customer.customer.id);
+}
+
+/** Every action that an approver was ever asked about, oldest first, and then those still to be asked about. */
+export function actionsOf(ticket: Ticket): TrackedAction[] {
+  const asked = escalationsOfKind(ticket, "approval").flatMap((approval) => actionsUnder(ticket, approval));
+  const pending = isClosed(ticket) ? [] : actionsIn(pendingProposals(ticket));
+  return [...asked, ...pending.map((action): TrackedAction => ({ action, status: "proposed" }))];
 }

@@ -6,6 +6,7 @@ import { currentRuns, findEscalation, hasFailed, isActive, isOverBudget, isPendi
 import { awaitedBy, forwardQuestions } from "../peer-questions/index.ts";
 import type { Run } from "../runs/index.ts";
 import { isClosed, statusOf } from "../state.ts";
+import { compositionNeeded } from "./composing.ts";
 import { blocker, conclude } from "./conclusion.ts";
 import { abandon, applyFailurePolicy } from "./failure.ts";
 import { blockedRuns, childrenOf, declinedRuns, isReady, plannedRuns, untriedSpecialist, upstreamOf } from "./graph.ts";
@@ -56,9 +57,9 @@ function startMoreWork(changes: Changes): boolean {
     return true;
   }
 
-  const review = reviewNeeded(ticket, soundReports(ticket, now));
-  if (!review) return false;
-  changes.queue(review);
+  const last = reviewNeeded(ticket, soundReports(ticket, now)) ?? compositionNeeded(ticket, now);
+  if (!last) return false;
+  changes.queue(last);
   releaseReadyRuns(changes, true);
   return true;
 }

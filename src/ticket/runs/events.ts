@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { SpendLimit } from "../budget/index.ts";
 import { event } from "../event-shape.ts";
-import { Report } from "../facts/index.ts";
+import { Report, WordingCheck } from "../facts/index.ts";
 import { CustomerMatch, NON_REQUESTS } from "../intake/index.ts";
 import { Plan, Review, Task } from "../plans/index.ts";
 
-/** What a run is asked to do. Triage, a specialist's task, a review and a relay are all runs. */
+/** What a run is asked to do. Triage, a specialist's task, a review, a relay and composing the reply are all runs. */
 const Assignment = z.object({
-  kind: z.enum(["triage", "task", "review", "relay"]),
+  kind: z.enum(["triage", "task", "review", "relay", "compose"]),
   task: Task,
   /** For triage: it is asked between two waves, about the tasks that are left. */
   betweenWaves: z.literal(true).optional(),
@@ -17,6 +17,8 @@ const Assignment = z.object({
   answers: z.string().optional(),
   /** For a review: the desk's policy asked for it, and no plan. */
   automatic: z.literal(true).optional(),
+  /** For composing: which reports and decisions the reply is to be true of. */
+  basis: z.string().optional(),
   /** It repeats a withdrawn task, with what reviewers said of that. It does not count as a delegation. */
   redo: z.object({ feedback: z.array(z.string()) }).optional(),
 });
@@ -29,6 +31,7 @@ const RunOutcome = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("reported"), report: Report }),
   z.object({ kind: z.literal("reviewed"), ...Review.shape }),
   z.object({ kind: z.literal("relayed") }),
+  z.object({ kind: z.literal("composed"), reply: z.string(), ...WordingCheck.shape }),
   // `uses`: the runs whose failure was the cause.
   z.object({ kind: z.literal("skipped"), reason: z.string(), uses: z.array(z.string()) }),
   // `outside`: the API or the set-up was at fault, not the work.

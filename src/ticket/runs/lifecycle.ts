@@ -74,7 +74,7 @@ function finish(changes: Changes, run: Run, result: RunResult): void {
     return;
   }
 
-  const refusal = whyRefused(changes.ticket, result);
+  const refusal = whyRefused(changes.ticket, run, result);
   const outcome = refusal ? ({ kind: "failed", reason: refusal } as const) : result;
   changes.add({
     type: "RunFinished",
@@ -97,8 +97,10 @@ function finish(changes: Changes, run: Run, result: RunResult): void {
   advance(changes);
 }
 
-/** A refused outcome fails its run, so a person gets the ticket. */
-function whyRefused(ticket: Ticket, outcome: RunOutcome): string | undefined {
+/** A refused outcome fails its run. */
+function whyRefused(ticket: Ticket, run: Run, outcome: RunOutcome): string | undefined {
+  // The parts can still be joined by code, so nobody is asked for more budget.
+  if (run.kind === "compose" && outcome.kind === "over_budget") return "the ticket has used its budget.";
   if (outcome.kind === "no_request" && !mayBeNoRequest(ticket))
     return `it took this for ${NON_REQUEST_WORDS[outcome.what]}, though it is known to be a ticket.`;
   const fault = outcome.kind === "planned" && planFault(outcome.plan, ticket, plannedTasks(ticket));

@@ -37,6 +37,7 @@ const Opened = z.looseObject({
   escalationsChannel: z.string().nullable(),
   canAct: z.boolean(),
 });
+const Erased = z.looseObject({ usage: z.looseObject({ usd: z.number().nullable() }) }).nullable();
 const Call = z.object({ tool: z.string(), arguments: z.string() }).optional();
 const QueuedTask = z.object({ replaces: z.string().optional() });
 const Outcome = z.object({
@@ -52,6 +53,11 @@ export function fromVersion1(event: OlderEvent, ticket: Ticket | undefined): Old
   switch (event.type) {
     case "RunQueued":
       return [{ ...drawn, ...inheritedByRun(event, ticket) }];
+    case "TicketErased": {
+      const firstPass = Erased.parse(event.firstPass);
+      const usage = firstPass && { ...firstPass.usage, estimatedUsd: firstPass.usage.usd || null };
+      return [{ ...drawn, firstPass: firstPass && { ...firstPass, usage } }];
+    }
     case "RunFinished":
       return [{ ...drawn, madeProgress: foundNewFact(event, ticket) }];
     case "EscalationOpened": {

@@ -1,21 +1,6 @@
-import {
-  type Action,
-  type ActionStatus,
-  actionsIn,
-  actionsUnder,
-  describeAction,
-  type TrackedAction,
-} from "../actions/index.ts";
-import { escalationsOfKind } from "../lookups.ts";
-import { pendingProposals } from "../plans/index.ts";
-import { isClosed, type Ticket } from "../state.ts";
-
-/** Every action that an approver was ever asked about, oldest first, and then those still to be asked about. */
-export function actionsOf(ticket: Ticket): TrackedAction[] {
-  const asked = escalationsOfKind(ticket, "approval").flatMap((approval) => actionsUnder(ticket, approval));
-  const pending = isClosed(ticket) ? [] : actionsIn(pendingProposals(ticket));
-  return [...asked, ...pending.map((action): TrackedAction => ({ action, status: "proposed" }))];
-}
+import { type Action, type ActionStatus, describeAction, type TrackedAction } from "../actions/index.ts";
+import { actionsOf } from "../plans/index.ts";
+import type { Ticket } from "../state.ts";
 
 export function actionsDone(ticket: Ticket): Action[] {
   return actionsOf(ticket).flatMap(({ action, status }) => (status === "succeeded" ? [action] : []));

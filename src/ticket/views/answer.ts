@@ -9,12 +9,16 @@ import {
   standingReplies,
 } from "../facts/index.ts";
 import { accountGap, attachmentGaps } from "../intake/index.ts";
-import { childrenOf, GENERALIST, rejectionUnder, upstreamOf } from "../plans/index.ts";
+import { actionsOf, childrenOf, GENERALIST, rejectionUnder, upstreamOf } from "../plans/index.ts";
 import { statusOf, type Ticket } from "../state.ts";
-import { actionsOf, describeTracked } from "./actions.ts";
-import { draftOf, quotedLanguages } from "./draft.ts";
+import { describeTracked } from "./actions.ts";
+import { draftOf, partialDraftOf, quotedLanguages } from "./draft.ts";
 
 export const MAX_ARTICLES_PER_SPECIALIST = 3;
+
+const UNCHECKED = "The wording of the reply could not be checked against its sources. Compare them before you send it.";
+const JOINED =
+  "The reply could not be composed as one, so its parts are only joined. Read it through before you send it.";
 
 export interface Finding {
   specialist: string;
@@ -22,12 +26,16 @@ export interface Finding {
   facts: Fact[];
 }
 
-/** Assembled by code from the checked reports. No model retells them. */
+/** The findings are assembled by code from the checked reports. No model retells them. */
 export interface Answer {
   findings: Finding[];
   actions: TrackedAction[];
   notChecked: string[];
   draft: string | null;
+  /** On a handover: the part of a reply that is ready, or a question for the customer. */
+  partialDraft: string | null;
+  /** Either of those in the desk's language, when it is in another. */
+  translation: string | null;
   /** With no draft, the articles that came nearest to each question, best first. */
   closest: Fact[];
 }
@@ -41,7 +49,8 @@ export function answerOf(ticket: Ticket): Answer {
       : undefined;
   // Proposals that were withdrawn are history, which the escalations keep.
   const actions = actionsOf(ticket).filter(({ status }) => status !== "withdrawn");
-  const draft = draftOf(ticket, reports, actions);
+  const [whole, partial] = [draftOf(ticket), partialDraftOf(ticket)];
+  const [draft, written] = [whole?.text ?? null, whole ?? partial];
 
   return {
     findings: [...reports.map((reported) => findingOf(ticket, reported, reports)), ...uncitedReplies(ticket, reports)],
@@ -51,6 +60,8 @@ export function answerOf(ticket: Ticket): Answer {
         ...(gap ? [gap] : []),
         ...reports.flatMap(({ report }) => report.notChecked),
         ...attachmentGaps(ticket),
+        ...(written?.unchecked ? [UNCHECKED] : []),
+        ...(written?.joined ? [JOINED] : []),
         ...(draft === null ? [] : translationNotes(ticket)),
         ...(draft?.includes(GAP)
           ? [`Fill in each ${GAP} in the draft from the published article before you send it.`]
@@ -58,6 +69,8 @@ export function answerOf(ticket: Ticket): Answer {
       ]),
     ],
     draft,
+    partialDraft: partial?.text ?? null,
+    translation: written?.translation ?? null,
     closest: draft === null && statusOf(ticket) !== "working" ? closestPassages(ticket) : [],
   };
 }

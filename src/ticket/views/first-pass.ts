@@ -28,12 +28,18 @@ function measure(ticket: Ticket, at: string, calls: readonly ModelCall[]): First
   return {
     at,
     answered: !isClosed(ticket) && openEscalations(ticket).every(isProposal),
-    usage: usageOf(calls.filter((call) => call.at <= at).map((call) => ({ ...call, microUsd: call.warmMicroUsd }))),
+    usage: usageOf(calls.filter((call) => call.at <= at).map(withWarmCache)),
     seconds: workingMs(ticket) / 1_000,
     specialists: specialistsOf(ticket).length,
     secondAddedFact: later.length > 0 ? later.some(({ report }) => countNewFacts(firstsBoard, report.facts) > 0) : null,
     spoiled: whySpoiled(ticket),
   };
+}
+
+/** A turn of the rules engine costs nothing, and its estimate assumes no cache. */
+function withWarmCache(call: ModelCall): ModelCall {
+  const { microUsd, warmMicroUsd } = call;
+  return microUsd === 0 ? call : { ...call, microUsd: warmMicroUsd, estimatedMicroUsd: warmMicroUsd };
 }
 
 /** Running out of a ticket's own budget or turns is a true result. An outage, or the day's cap, says nothing of the mode. */

@@ -4,10 +4,9 @@ import type { Escalation } from "../escalations/index.ts";
 import { boardOf, type EngineName } from "../facts/index.ts";
 import { customerOf, type NonRequest, type SlackThread, threadOf } from "../intake/index.ts";
 import { findRun, openEscalations, specialistsOf } from "../lookups.ts";
-import type { Mode, Policy } from "../plans/index.ts";
+import { actionsOf, type Mode, type Policy } from "../plans/index.ts";
 import { outageOf } from "../runs/index.ts";
 import { type Status, statusOf, type Ticket } from "../state.ts";
-import { actionsOf } from "./actions.ts";
 import { answerOf, answerText, articlesOf } from "./answer.ts";
 import { progressOf, type TaskProgress } from "./progress.ts";
 
@@ -39,6 +38,8 @@ export interface TicketView {
   customer: { id: string; name: string } | null;
   answer: string | null;
   draft: string | null;
+  partialDraft: string | null;
+  translation: string | null;
   notChecked: string[];
   /** The first that is open, or on a resolved ticket the last. */
   escalation: EscalationView | null;
@@ -48,7 +49,7 @@ export interface TicketView {
   actions: { type: Action["type"]; status: ActionStatus; target: string; amount?: number; currency?: string }[];
   usage: Usage;
   usageByAgent: Record<string, Usage>;
-  /** Triage, reviews and relays are coordination. */
+  /** Triage, reviews, relays and composing are coordination. */
   usageByPurpose: { coordination: Usage; work: Usage };
   plan: { goal: string | null; tasks: TaskProgress[] } & Policy;
   /** Time at work, without time in a queue or waiting on a person. */
@@ -90,6 +91,8 @@ export function viewOf(ref: string, ticket: Ticket, calls: readonly ModelCall[])
     customer: customerOf(ticket),
     answer: answerText(answer),
     draft: answer.draft,
+    partialDraft: answer.partialDraft,
+    translation: answer.translation,
     notChecked: answer.notChecked,
     escalation: escalation ? escalationView(escalation) : null,
     escalations: ticket.escalations.map(escalationView),

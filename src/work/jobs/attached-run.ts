@@ -34,7 +34,6 @@ export async function withAttachments(
   const ticket = (run.kind === "triage" && (await record(await reader.readNew(claimed)))) || claimed;
 
   async function shownFileOf(reading: ShownFile["reading"]): Promise<ShownFile[]> {
-    if (reading.kind === "text") return [{ reading }];
     const data = await reader.fetch(reading);
     if (typeof data !== "string") return [{ reading, data }];
     await record([{ ...skipped(data), file: reading.file }]);
@@ -90,10 +89,8 @@ function resumable(context: RunContext, available: readonly string[]): RunContex
   return intact ? context : { ...context, checkpoint: undefined };
 }
 
-/** Triage has the snippets in the ticket's text. A specialist has only its task, which may leave them out. */
-function readingsFor({ kind, task, betweenWaves }: Run, ticket: Ticket): ShownFile["reading"][] {
-  if (kind === "review" || kind === "relay" || betweenWaves) return [];
-  return readingsOf(ticket)
-    .filter((reading) => reading.kind !== "skipped")
-    .filter((reading) => reading.kind === "media" || (kind === "task" && !task.prompt.includes(reading.text)));
+/** The images and PDFs that a run is shown. A text file is already part of the ticket's text. */
+function readingsFor({ kind, betweenWaves }: Run, ticket: Ticket): ShownFile["reading"][] {
+  if ((kind !== "triage" && kind !== "task") || betweenWaves) return [];
+  return readingsOf(ticket).filter((reading) => reading.kind === "media");
 }

@@ -1,5 +1,6 @@
 import type { Role } from "../../agents/loop.ts";
 import type { Link } from "../../agents/roles/colleagues.ts";
+import { composerRole } from "../../agents/roles/composer.ts";
 import { reviewerRole } from "../../agents/roles/reviewer.ts";
 import { specialistRole } from "../../agents/roles/specialist.ts";
 import { triageRole } from "../../agents/roles/triage.ts";
@@ -27,6 +28,9 @@ export async function roleFor(
   if (run.kind === "triage")
     return run.betweenWaves ? wavePlannerRole(ticket, team) : triageRole(ticket, team, engineOf(ticket, run), log);
 
+  const ticketText = [wholeText(ticket), ...hintsOn(ticket)].join("\n");
+  if (run.kind === "compose") return composerRole({ ticket, run, ticketText, now: team.now() }, team);
+
   const specialist = [...team.specialists, team.generalist].find(({ name }) => name === run.agent);
   if (run.kind === "review") return reviewerRole(ticket, run, specialist ?? team.reviewer, team);
   if (!specialist) return undefined;
@@ -48,9 +52,9 @@ export async function roleFor(
     upstream: upstreamOf(ticket, run).flatMap((other) => (other.kind === "task" ? [findingsOf(other, board)] : [])),
     feedback: run.redo?.feedback ?? [],
     done: actionsDone(ticket),
-    ticketText: [wholeText(ticket), ...hintsOn(ticket)].join("\n"),
+    ticketText,
     answers: new Map(answers),
-    now: new Date(),
+    now: team.now(),
   };
   return specialistRole(brief, team, log);
 }

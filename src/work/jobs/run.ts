@@ -96,7 +96,16 @@ async function investigate(claim: Claim, services: Services, signal: AbortSignal
   const engine = engineOf(ticket, run);
   const saved = attempt.attempt > 1 ? ((await takeOverCheckpoint(db, attempt)) as Conversation | null) : null;
   const checkpoint = saved?.engine === engine ? saved : undefined;
-  return attached.runAgent(role, { engines, engine, meter: meterFor(claim, services), checkpoint, signal, log });
+  const caller = { ticket, taskId: run.task.id };
+  return attached.runAgent(role, {
+    engines,
+    engine,
+    caller,
+    meter: meterFor(claim, services),
+    checkpoint,
+    signal,
+    log,
+  });
 }
 
 function linkFor({ attempt: { ticketId, ...owner }, run }: Claim, { tickets }: Services): Link {
@@ -118,7 +127,7 @@ function meterFor({ attempt, ticket, run }: Claim, { db, pacing }: Services): Me
       const heldMs = call.engine === CLAUDE ? await pacing.heldFor(CLAUDE) : 0;
       if (heldMs > 0) throw new ModelOutage("Claude asked Backline to wait", { retryAfterMs: heldMs });
 
-      const reservation = await reserveCall(db, { ...call, ...attempt, agent: run.agent }, ticket, unsaved);
+      const reservation = await reserveCall(db, { agent: run.agent, ...call, ...attempt }, ticket, unsaved);
       if ("refused" in reservation) {
         if (reservation.refused === "withdrawn") throw new Withdrawn();
         return { kind: "over_budget", limit: reservation.refused };

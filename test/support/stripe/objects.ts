@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type Stripe from "stripe";
 import { PACKAGE_DIR } from "../../../src/common/package.ts";
-import { Time } from "../../../src/connectors/times.ts";
+import { timeSchema } from "../../../src/connectors/times.ts";
 
 /** An account as the file connector reads it. */
 export interface AccountFile {
@@ -35,7 +35,7 @@ export const SAMPLE_ACCOUNTS: AccountFile[] = JSON.parse(
   readFileSync(join(PACKAGE_DIR, "sample/accounts.json"), "utf8"),
 );
 
-const seconds = (time: string | undefined) => (time ? Time.parse(time).getTime() / 1_000 : undefined);
+const seconds = (time: string | undefined) => (time ? timeSchema({}).parse(time).getTime() / 1_000 : undefined);
 const amountOf = (units: number, currency: string) => Math.round(units * ({ jpy: 1, kwd: 1_000 }[currency] ?? 100));
 
 /** The same accounts as Stripe would hold them. Invoice INV-7 is in_INV7, paid by pi_INV7 and ch_INV7. */

@@ -23,6 +23,7 @@ function estimateTokens(sent: object): number {
 function replyTo({ request, situation, observations }: TurnInput): Reply {
   if (situation.role === "planner") return final({ tasks: situation.tasks });
   if (situation.role === "reviewer") return call(submitReview.name, reviewByRules(situation));
+  if (situation.role !== "specialist") throw new Error(`The rules engine has no ${situation.role}.`);
 
   const report = investigateByRules(situation, observations);
   if (situation.answers) return call(answerAgent.name, { citations: report.citations, request_id: situation.answers });

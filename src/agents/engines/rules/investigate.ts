@@ -1,18 +1,20 @@
 import { termsOf } from "../../../knowledge/search/terms.ts";
 import { amountColumns } from "../../../ticket/actions/index.ts";
 import type { Search } from "../../../ticket/facts/index.ts";
-import type { ReportOutput } from "../../checks/report.ts";
 import type { Observation } from "../../conversation.ts";
+import type { ReceivedReport } from "../../roles/report-output.ts";
 import { maxArticles } from "../../team.ts";
 import type { Investigating } from "../engine.ts";
 
 /** For each question. */
 const MAX_RECORDS = 3;
 
-const OUT_OF_SCOPE: ReportOutput = {
+const OUT_OF_SCOPE: ReceivedReport = {
   verdict: "out_of_scope",
   citations: [],
+  calculations: [],
   recommendation: "",
+  reason: "",
   reply: "",
   actions: [],
   confidence: "high",
@@ -22,7 +24,7 @@ const OUT_OF_SCOPE: ReportOutput = {
 export function investigateByRules(
   { task, searches, factsOnly, specialist }: Investigating,
   observations: readonly Observation[],
-): ReportOutput {
+): ReceivedReport {
   const handedOn = observations.filter(({ fact, from }) => from && !fact.article);
   if (factsOnly) return factsForAColleague(recordsAbout(task, observations).slice(0, MAX_RECORDS));
   if (searches.length === 0) return OUT_OF_SCOPE;
@@ -52,6 +54,8 @@ export function investigateByRules(
   return {
     verdict: isComplete ? "answered" : "needs_person",
     citations: citationsOf([...records, ...answers]),
+    calculations: [],
+    reason: "",
     recommendation: isComplete ? whatTheRecordsSay(records, steps.size > 0) : whatIsKnown(answers, records),
     reply: isComplete ? answers.map(({ fact }) => fact.value).join("\n\n") : "",
     actions: [...steps.values()].map((step) => {
@@ -61,7 +65,7 @@ export function investigateByRules(
   };
 }
 
-function factsForAColleague(records: readonly Observation[]): ReportOutput {
+function factsForAColleague(records: readonly Observation[]): ReceivedReport {
   const recommendation = records.length > 0 ? "Looked this up for a colleague." : "Nothing on record bears on this.";
   return {
     ...OUT_OF_SCOPE,
@@ -71,7 +75,7 @@ function factsForAColleague(records: readonly Observation[]): ReportOutput {
   };
 }
 
-function citationsOf(cited: readonly Observation[]): ReportOutput["citations"] {
+function citationsOf(cited: readonly Observation[]): ReceivedReport["citations"] {
   return cited.map(({ id, fact }) => ({
     quote: fact.article ? fact.value.split(/\s+/, 8).join(" ") : "",
     observation: id,

@@ -1,0 +1,47 @@
+import { describeAction, kindOf, type TrackedAction } from "../actions/index.ts";
+import { rulesOf } from "../escalations/index.ts";
+import { type ReportedRun, reportsOf } from "../facts/index.ts";
+import { currentRuns, openEscalations } from "../lookups.ts";
+import type { Assignment, Run } from "../runs/index.ts";
+import type { Ticket } from "../state.ts";
+import { doubts } from "./doubts.ts";
+import { COMPOSER, taskFor } from "./plan.ts";
+import { actionsOf, approvalNeeded } from "./proposals.ts";
+
+/** The reports whose words go to the customer. A specialist that delegates writes for its child too. */
+export function replyParts(ticket: Ticket): ReportedRun[] {
+  return reportsOf(ticket).filter(
+    ({ run, report }) => !run.parent && !run.task.factsOnly && report.reply.trim() !== "",
+  );
+}
+
+/** What the customer is told of: each action on their account that is proposed, rejected or done. */
+export function actionsToTell(ticket: Ticket): TrackedAction[] {
+  return actionsOf(ticket).filter(
+    ({ action, status }) => status !== "withdrawn" && kindOf(action).forCustomer(action) !== null,
+  );
+}
+
+function basisOfReply(ticket: Ticket): string {
+  const parts = replyParts(ticket).map(({ run }) => run.id);
+  return JSON.stringify([parts, actionsToTell(ticket).map(({ action, status }) => [describeAction(action), status])]);
+}
+
+/** The run that composes the reply for the reports and decisions as they are now. */
+export function currentComposition(ticket: Ticket): Run | undefined {
+  const compositions = currentRuns(ticket).filter(({ kind }) => kind === "compose");
+  const basis = compositions.length > 0 ? basisOfReply(ticket) : undefined;
+  return compositions.findLast((run) => run.basis === basis);
+}
+
+/** One part with no decision is already a whole reply. A ticket that goes to a person gets none. */
+export function compositionNeeded(ticket: Ticket, now: Date): Assignment | undefined {
+  const parts = replyParts(ticket);
+  if (parts.length === 0 || parts.some(({ report }) => report.engine !== "claude")) return undefined;
+  if ((parts.length === 1 && actionsToTell(ticket).length === 0) || currentComposition(ticket)) return undefined;
+
+  const inTrouble =
+    openEscalations(ticket).some((open) => rulesOf(open).alertsApprover) && !approvalNeeded(ticket, now);
+  if (inTrouble || doubts(ticket, now)) return undefined;
+  return { kind: "compose", task: taskFor(COMPOSER, ""), basis: basisOfReply(ticket) };
+}
