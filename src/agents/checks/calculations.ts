@@ -11,7 +11,7 @@ const MAX_CALCULATIONS = 12;
 const MAX_EXPRESSION_LENGTH = 200;
 const DAY_MS = 86_400_000;
 /** What converts one unit into another, which no source needs to give. */
-const CONVERSIONS = [1, 7, 12, 24, 30, 52, 60, 100, 365];
+const CONVERSIONS = [1, 7, 12, 24, 28, 29, 30, 31, 52, 60, 100, 365, 366];
 
 // Items end with a short field, because a list may stop early when its items end in free text.
 export const Calculations = z.array(
@@ -20,7 +20,7 @@ export const Calculations = z.array(
     expression: z
       .string()
       .describe(
-        'Plain numbers with + - * / and brackets, such as "4 * 12" or "499 * 10 / 100". days("2026-03-01", "2026-03-22") counts the days between two dates. Each number or date must come from an observation that you cite, the ticket, today or an earlier result, apart from unit conversions such as 100, 12, 24 and 30.',
+        'Plain numbers with + - * / and brackets, such as "4 * 12" or "499 * 10 / 100". days("2026-03-01", "2026-03-22") counts the days between two dates. Each number or date must come from an observation that you cite, the ticket, today or an earlier result, apart from unit conversions such as 100, 24 and the days in a month.',
       ),
     unit: z.string().describe('A currency code such as "usd" for money. Otherwise the unit, such as "days" or "%".'),
   }),

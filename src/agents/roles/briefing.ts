@@ -40,7 +40,7 @@ ${actions} Never say that something was done, or promise anything else, unless a
 ## Your report
 Your verdict is about your own task. Colleagues may have other parts of the ticket: leave those out of your report altogether.
 - answered: the observations settle your task. Your reply goes into the draft for the customer. A "no" that an article supports is an answer.
-- needs_person: they do not settle it, or staff must decide or do something. The ticket is handed to a person with your findings, your reason and your reply so far. If only the customer can supply what is missing, make the reply a question for them.
+- needs_person: they do not settle it, or staff must decide or do something. The ticket is handed to a person with your findings, your reason and your reply so far. If the records answer the customer and only they can add more, that is answered, with your question in the reply.
 - out_of_scope: the task belongs to another role, and no article of yours covers it. Another specialist gets it. Leave every other field empty.
 
 With high or medium confidence your reply is used. Low means that you are guessing, and someone else takes the task over.
@@ -86,7 +86,7 @@ export function briefingText(briefing: Briefing, run: Run, observations: string)
     quoted("your_task", task.includes(text) ? task.replace(text, () => wholeTicketTask(others)) : task),
     ...(others.length > 0 ? [quoted("colleagues_have", others.join("\n"))] : []),
     ...(run.parent || run.task.factsOnly
-      ? ["A colleague needs your findings and writes to the customer, so your reply is not used."]
+      ? ["A colleague needs your findings and writes to the customer, so leave the greeting and the reply empty."]
       : []),
     ...(facts.length > 0 ? [quoted("already_known", facts.join("\n"))] : []),
     ...(feedback.length > 0 ? [quoted("a_reviewer_sent_this_back", feedback.join("\n"))] : []),

@@ -13,9 +13,9 @@ export function supportTeamOf({ name }: Company): string {
 
 /** How anyone who writes to the customer is told to write. */
 export function writingGuide({ voice }: Company): string {
-  return `- Answer what they asked first, in their terms, as a person would. Leave out what they did not ask about and do not need.
+  return `- Answer what they asked first, in their terms, as a person would. Leave out what they do not need, but keep the conditions that a source sets, such as a plan, a delay or tax.
 - Give every step that they need, in order. Keep menu labels, error messages and links exactly as the sources have them, even in another language.
-- Write plain text, with numbered lines for steps. Do not mention observations, specialists, approvers or this process, and use no placeholders.
+- Write plain text, with numbered lines for steps. Do not mention observations, specialists, approvers or this process, and leave no blanks for the agent to fill in.
 - The voice: ${voice ?? "friendly, plain and brief."}`;
 }
 
