@@ -50,7 +50,7 @@ export interface RunContext {
   log: Log;
 }
 
-/** The conversation is saved on either side of each model call, so a crash repeats at most the call in flight. */
+/** The conversation is saved after each model call, so a crash repeats at most the call in flight. */
 export async function runAgent<Result extends Outcome>(
   role: Role<Result>,
   context: RunContext,
@@ -92,8 +92,9 @@ async function askEngine(
   const { meter, caller, signal, log } = context;
   signal.throwIfAborted();
   const request = nextRequest(conversation);
-  // Before the first turn there is nothing that could not be looked up again.
-  const reservation = await meter.reserve(engine.quote(request), turns > 0 ? conversation : undefined);
+  // Lookups can be made again for nothing. A complaint may have taken a call to the checker, so it is saved.
+  const endsWithWords = turns > 0 && typeof request.messages.at(-1)?.content === "string";
+  const reservation = await meter.reserve(engine.quote(request), endsWithWords ? conversation : undefined);
   if (reservation.kind === "over_budget") return reservation;
 
   const turn = await engine.nextTurn({ request, situation: role.situation, observations, caller, signal });

@@ -62,7 +62,7 @@ export const accepts: Player = () => toolCalls({ name: "submit_review", input: {
 
 export const findsNoFault: Player = () => json({ unsupported: [], translation: "" });
 
-export const joinsParts: Player = ({ messages }) =>
+const joinsParts: Player = ({ messages }) =>
   json({
     reply: Array.from(textOf(messages[0]).matchAll(/<part>\n(.*?)\n<\/part>/gs), ([, part]) => part).join("\n\n"),
   });

@@ -40,7 +40,7 @@ export interface Reviewing {
 }
 
 /** Work that only a model does. */
-export interface Wording {
+interface Wording {
   role: "checker" | "composer";
   team: Team;
 }

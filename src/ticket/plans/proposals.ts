@@ -8,7 +8,7 @@ import { doubtsAbout } from "./doubts.ts";
 import { isReviewed, rejectionUnder } from "./review.ts";
 
 /** Reports whose actions no approver has been asked about. There are none while an earlier remedy is unsettled. */
-export function pendingProposals(ticket: Ticket): ReportedRun[] {
+function pendingProposals(ticket: Ticket): ReportedRun[] {
   if (isUnsettled(ticket)) return [];
   return reportsOf(ticket).filter(
     ({ run, report }) => report.actions.length > 0 && !approvalOf(ticket, run.id) && !rejectionUnder(ticket, run),
