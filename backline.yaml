@@ -17,5 +17,7 @@ connectors:
 approvers:
   - { users: [U0LEAD], upTo: { usd: 500 } }
   - { users: [U0FINANCE] }
+maxCredit: { usd: 500, eur: 500 }
+timeZone: UTC
 
 limits: { delegations: 4, noProgress: 2, calls: 30, ticketUsd: 1, dayUsd: 50 }

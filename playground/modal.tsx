@@ -20,7 +20,10 @@ export function Modal({ view }: { view: View }): ReactNode {
   }, []);
 
   async function submit(form: HTMLFormElement): Promise<void> {
-    const values = Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value)]));
+    // Checkboxes share a name, and are left out of the form's data when none is ticked.
+    const names = Array.from(form.querySelectorAll<HTMLInputElement>("[name]:not(fieldset)"), ({ name }) => name);
+    const data = new FormData(form);
+    const values = Object.fromEntries(names.map((name) => [name, data.getAll(name).join()]));
     setSending(true);
     const outcome = await act({ type: "submit", viewId: view.id, values });
     setSending(false);

@@ -7,11 +7,16 @@
 #   escalations: C0456EFGH # default: only the ticket's thread
 #   reports: C0789JKLM # default: the first of the channels
 
-# Who may approve a refund or a cancellation. With none listed, nobody can.
+# Who may approve a refund, a credit or a cancellation. With none listed, nobody can.
 # A member's id is in their Slack profile, under "Copy member ID".
 # approvers:
 #   - { users: [U0123ABCD], upTo: { usd: 500 } }
 #   - { group: S0123ABCD } # no upTo: any amount
+# selfApproval: alone # whoever posted or proposed it may approve only when nobody else can
+# maxCredit: { usd: 500 } # for one account in 30 days. Default: one period's price.
+
+# The zone of the dates on cards and in drafts. Default: UTC, and they say so.
+# timeZone: Europe/Berlin
 
 # Your records. Without a connector, specialists read only the articles.
 # connectors:
@@ -22,12 +27,12 @@
 # Where your articles are published, so that sources are links.
 # articles: { baseUrl: https://help.example.com/docs }
 
-# Your own email domains, whose addresses are never taken for a customer's.
-# company: { domains: [example.com] }
+# Who writes the replies, and how. An address at one of your domains is never taken for a customer's.
+# company: { name: Example, voice: Warm and brief., domains: [example.com] }
 
 # Used when ANTHROPIC_API_KEY is set.
 # models:
-#   triage: { model: claude-sonnet-5-6, effort: low }
+#   triage: { model: claude-haiku-5-5, effort: low }
 #   specialists: { model: claude-sonnet-5-6, effort: medium }
 
 # A ticket that reaches one of these goes to a person.

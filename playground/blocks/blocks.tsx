@@ -93,6 +93,6 @@ function BlockButton({ button, onPress }: { button: Button; onPress: OnPress }):
   );
 }
 
-export function NotDrawn({ what }: { what: string }): ReactNode {
+function NotDrawn({ what }: { what: string }): ReactNode {
   return <p className="quiet">The playground does not draw {what}.</p>;
 }

@@ -1,6 +1,5 @@
 import { type ReactNode, useId } from "react";
 import type { Input } from "../../src/local/slack/block-kit/blocks.ts";
-import { NotDrawn } from "./blocks.tsx";
 import { Words } from "./words.tsx";
 
 type Element<Type> = Extract<Input["element"], { type: Type }>;
@@ -48,9 +47,8 @@ function drawControl(element: Input["element"], attributes: Attributes): ReactNo
     case "static_select":
       return <Select element={element} attributes={attributes} />;
     case "radio_buttons":
-      return <Radios element={element} attributes={attributes} />;
-    default:
-      return <NotDrawn what={element.type} />;
+    case "checkboxes":
+      return <Choices element={element} attributes={attributes} />;
   }
 }
 
@@ -74,13 +72,26 @@ function Select({ element, attributes }: { element: Element<"static_select">; at
   );
 }
 
-function Radios({ element, attributes }: { element: Element<"radio_buttons">; attributes: Attributes }): ReactNode {
+function Choices({
+  element,
+  attributes,
+}: {
+  element: Element<"radio_buttons" | "checkboxes">;
+  attributes: Attributes;
+}): ReactNode {
   const { id, name, ...aria } = attributes;
+  const isOne = element.type === "radio_buttons";
+  const initial = isOne ? [element.initial_option] : (element.initial_options ?? []);
   return (
-    <div className="radios" role="radiogroup" aria-labelledby={`${id}-label`} {...aria}>
+    <fieldset className="radios" aria-labelledby={`${id}-label`} {...aria}>
       {element.options.map(({ value, text, description }) => (
         <label key={value}>
-          <input type="radio" name={name} value={value} defaultChecked={value === element.initial_option?.value} />
+          <input
+            type={isOne ? "radio" : "checkbox"}
+            name={name}
+            value={value}
+            defaultChecked={initial.some((option) => option?.value === value)}
+          />
           <div>
             <Words text={text} />
             {description && (
@@ -91,6 +102,6 @@ function Radios({ element, attributes }: { element: Element<"radio_buttons">; at
           </div>
         </label>
       ))}
-    </div>
+    </fieldset>
   );
 }

@@ -57,11 +57,11 @@ export async function prefetch(
   context: ToolContext,
   log: Log,
 ): Promise<Lookup> {
-  const { queries, customerId } = context;
+  const { customerId } = context;
   let conversation = start;
   const texts: string[] = [];
   for (const { name, needsCustomer, prefetch: inputsFor } of tools) {
-    const inputs = inputsFor(queries);
+    const inputs = inputsFor(context);
     const isOutOfReach = needsCustomer && customerId === undefined;
     if (inputs.length === 0 || isOutOfReach || conversation.prefetched.includes(name)) continue;
     texts.push(`${name}:`);

@@ -134,7 +134,7 @@ function outcomeOf(use: Use, { decided }: Approval, result: StepResult | null | 
     return { ...seen, text: `${seen.text}\nTheir reason: ${decided.decision.reason}`.toWellFormed() };
   }
   if (!result) return notDone(use, "nobody approved it in time");
-  if (result.status === "succeeded") return observe(conversation, [{ fact: factFrom(tool, input, result.receipt) }]);
+  if ("receipt" in result) return observe(conversation, [{ fact: factFrom(tool, input, result.receipt) }]);
 
   const words = `The call to ${tool.label} ${result.status === "failed" ? "failed" : "may or may not have run"}.`;
   return setback(use, `${words} ${result.reason}`, words);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { TimeZone } from "../common/dates.ts";
 import type { Connectors } from "../connectors/records.ts";
 import type { Library } from "../knowledge/library.ts";
 import type { Meaning } from "../knowledge/search/meaning.ts";
@@ -6,7 +7,7 @@ import type { Prices } from "../ticket/budget/index.ts";
 import { GENERALIST } from "../ticket/plans/index.ts";
 import { MAX_ARTICLES_PER_SPECIALIST } from "../ticket/views/index.ts";
 import type { McpTool } from "../tools/mcp.ts";
-import type { Tool } from "../tools/tool.ts";
+import type { DeskRules, Tool } from "../tools/tool.ts";
 
 /** `none` is for models that have no effort parameter. */
 export const Effort = z.enum(["none", "low", "medium", "high", "xhigh", "max"]);
@@ -74,6 +75,8 @@ export interface Team {
   reloadLibrary(): Promise<{ library: Library; warnings: string[] }>;
   connectors: Connectors;
   prices: Prices;
+  timeZone: TimeZone;
+  maxCredit: DeskRules["maxCredit"];
   /** The time as agents and sample records see it. It stands still while `eval` records or replays. */
   now(): Date;
 }
@@ -115,4 +118,8 @@ export function modelUsers(team: Team): (ModelChoice & { name: string })[] {
     name,
   }));
   return [...team.specialists, ...roles];
+}
+
+export function rulesOfDesk({ library: { policies }, maxCredit, timeZone, now }: Team): DeskRules {
+  return { policies, maxCredit, timeZone, now: now() };
 }

@@ -19,7 +19,7 @@ export async function assembleBot(
   const { env, desk, log, defer } = parts;
   const { settings } = desk;
   const redis = await openRedis(env, log, defer);
-  const slack = await connectSlack(access, settings.approvers, log, await sharingNews(redis, defer));
+  const slack = await connectSlack(access, settings, log, await sharingNews(redis, defer));
   const services = await servicesFor(parts, redis, "slack", slack);
 
   if (works) {

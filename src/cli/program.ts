@@ -153,9 +153,9 @@ function addRecordCommands(program: Command, host: Host): void {
     .option("--json", "print one line of JSON")
     .action(async (id, options) => (await import("./commands/read.ts")).showCommand(id, options, host));
 
-  command(program, "audit", "print every decision and action as CSV").action(async (options) =>
-    (await import("./commands/audit.ts")).auditCommand(options, host),
-  );
+  command(program, "audit", "print every decision and action as CSV")
+    .option("--actions", "print one row for each action, with what became of it")
+    .action(async (options) => (await import("./commands/audit.ts")).auditCommand(options, host));
 
   command(program, "erase [id]", "remove a ticket's text for good, keeping its cost and who approved what")
     .option("--customer <id-or-email>", "every ticket of this customer, in place of one id")

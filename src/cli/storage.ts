@@ -32,7 +32,7 @@ export interface StorageOptions {
 const NOTHING_STORED: Records = {
   list: async () => ({ views: [], next: null }),
   show: async () => null,
-  audit: async () => ({ rows: [], next: null }),
+  audit: async () => ({ rows: [], actions: [], next: null }),
   report: async (week) => (await import("../compare/weekly.ts")).weeklyReport(week, [], new Date()),
   busiestChannel: async () => null,
   articles: async () => [],

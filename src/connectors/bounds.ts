@@ -1,4 +1,5 @@
 import pTimeout from "p-timeout";
+import type { TimeZone } from "../common/dates.ts";
 import { SetupError } from "../common/errors.ts";
 import type { BillingConnector, Connector, Connectors, Listing } from "./records.ts";
 
@@ -9,6 +10,8 @@ export interface Bounds {
   maxRecords: number;
   /** What a time such as "3 days ago" in a file counts from. Absent: the real time. */
   now?: (() => Date) | undefined;
+  /** The zone of a date that a file gives with no time. */
+  timeZone?: TimeZone;
   /** Waits between two tries of a read. Absent: a timer. */
   pause?: (ms: number, signal: AbortSignal) => Promise<void>;
 }
@@ -44,6 +47,7 @@ export function withTimeouts({ billing, logs, status }: Connectors, bounds: Boun
     findCustomers: timed("billing", untimed.findCustomers),
     subscriptions: timed("billing", untimed.subscriptions),
     invoices: timed("billing", untimed.invoices),
+    credits: timed("billing", untimed.credits),
   });
 
   return {

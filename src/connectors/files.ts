@@ -4,6 +4,7 @@ import { checked, fromJson } from "../common/parse.ts";
 import { money } from "../ticket/actions/index.ts";
 import { type Bounds, newest } from "./bounds.ts";
 import type { BillingConnector, StatusConnector } from "./records.ts";
+import { isOutageImpact } from "./records.ts";
 import { timeSchema } from "./times.ts";
 
 // Each lookup reads its file again, so an export that is replaced every night needs no restart.
@@ -20,6 +21,7 @@ function accountsSchema(Time: z.ZodType<Date, string>) {
     .object({
       id: z.string(),
       plan: z.string(),
+      product: z.string().optional(),
       status: oneOf("active", "trialing", "past_due", "canceled"),
       amount: z.number(),
       currency: Currency,
@@ -28,7 +30,11 @@ function accountsSchema(Time: z.ZodType<Date, string>) {
       renews: Time.optional(),
       ended: Time.optional(),
     })
-    .transform(({ amount, currency, ...rest }) => ({ ...rest, price: money(amount, currency) }));
+    .transform(({ amount, currency, product, ...rest }) => ({
+      ...rest,
+      products: product ? [product] : [],
+      price: money(amount, currency),
+    }));
 
   const Invoice = z
     .object({
@@ -40,11 +46,22 @@ function accountsSchema(Time: z.ZodType<Date, string>) {
       currency: Currency,
       status: oneOf("paid", "open", "void"),
       date: Time,
+      refundedAt: Time.optional(),
       failure: z.string().optional(),
+      disputed: z.boolean().default(false),
     })
-    .transform(({ amount, refunded, currency, ...rest }) => {
-      return { ...rest, total: money(amount, currency), refunded: money(refunded, currency) };
+    .transform(({ amount, refunded, currency, disputed, ...rest }) => {
+      return {
+        ...rest,
+        ...(disputed && { unrefundable: "the charge is disputed" }),
+        total: money(amount, currency),
+        refunded: money(refunded, currency),
+      };
     });
+
+  const Credit = z
+    .object({ id: z.string(), amount: z.number(), currency: Currency, date: Time })
+    .transform(({ amount, currency, ...rest }) => ({ ...rest, amount: money(amount, currency) }));
 
   return z.array(
     z.object({
@@ -53,6 +70,7 @@ function accountsSchema(Time: z.ZodType<Date, string>) {
       emails: z.array(z.string().toLowerCase()),
       subscriptions: z.array(Subscription).default([]),
       invoices: z.array(Invoice).default([]),
+      credits: z.array(Credit).default([]),
     }),
   );
 }
@@ -61,14 +79,17 @@ function statusSchema(Time: z.ZodType<Date, string>) {
   return z.object({
     components: z.array(z.object({ name: z.string(), status: z.string().toLowerCase() })),
     incidents: z.array(
-      z.object({
-        id: z.string(),
-        title: z.string(),
-        components: z.array(z.string()),
-        started: Time,
-        resolved: Time.optional(),
-        summary: z.string(),
-      }),
+      z
+        .object({
+          id: z.string(),
+          title: z.string(),
+          components: z.array(z.string()),
+          started: Time,
+          resolved: Time.optional(),
+          summary: z.string(),
+          impact: z.string().optional(),
+        })
+        .transform(({ impact, ...rest }) => ({ ...rest, isOutage: isOutageImpact(impact) })),
     ),
   });
 }
@@ -101,6 +122,8 @@ export async function openBillingFile(path: string, bounds: Bounds): Promise<Bil
     },
     subscriptions: async (customerId) =>
       newest((await account(customerId))?.subscriptions ?? [], maxRecords, ({ started }) => started),
+    credits: async (customerId) =>
+      newest((await account(customerId))?.credits ?? [], maxRecords, ({ date }) => date).records,
     invoices: async (customerId) => newest((await account(customerId))?.invoices ?? [], maxRecords, ({ date }) => date),
   };
 }

@@ -1,6 +1,6 @@
 import type { Action, ActionOf, ActionTypeOf, Provider } from "../ticket/actions/index.ts";
 
-interface Order<One extends Action = Action> {
+export interface Order<One extends Action = Action> {
   action: One;
   customerId: string;
   /** The same for every attempt at this step, and for no other step. */
@@ -24,4 +24,12 @@ export type Handlers<By extends Provider> = { [Type in ActionTypeOf<By>]: Handle
 export class ActionRefused extends Error {}
 
 /** It must be neither tried again nor called done. */
-export class ActionPending extends Error {}
+export class ActionPending extends Error {
+  /** The provider's id for it, when `receiptFor` will tell how it ends. Otherwise a person must follow it up. */
+  readonly receipt: string | undefined;
+
+  constructor(message: string, receipt?: string) {
+    super(message);
+    this.receipt = receipt;
+  }
+}

@@ -6,7 +6,7 @@ import { errorCode, SetupError } from "../common/errors.ts";
 import { type Bounds, deadlineOf, newest } from "./bounds.ts";
 import { type Fields, fieldNamed, fieldsIn, logLine, partOf } from "./log-fields.ts";
 import type { Listing, LogLine, LogQuery, LogsConnector } from "./records.ts";
-import { timeOf } from "./times.ts";
+import { type Clock, timeOf } from "./times.ts";
 
 /** Also a rotated file, such as api.log.1. */
 const LOG_FILE = /\.(jsonl|ndjson|log)(\.[\d-]+)?$/i;
@@ -80,7 +80,7 @@ async function firstLines(path: string): Promise<Fields[]> {
   return all;
 }
 
-function timeIn(fields: Fields, clock: Pick<Bounds, "now">): Date | undefined {
+function timeIn(fields: Fields, clock: Clock): Date | undefined {
   const text = partOf(fields, "time") ?? "";
   // Epoch seconds have ten digits. Any more are fractions of a second, whatever the unit.
   const [, seconds, fraction] = /^(\d{10})\.?(\d*)$/.exec(text) ?? [];

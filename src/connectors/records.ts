@@ -1,4 +1,4 @@
-import type { Invoice, Subscription } from "../ticket/actions/index.ts";
+import type { Credit, Invoice, Subscription } from "../ticket/actions/index.ts";
 import type { Handlers } from "./handlers.ts";
 import type { McpConnector } from "./mcp/mcp.ts";
 
@@ -19,6 +19,8 @@ export interface Incident {
   id: string;
   title: string;
   components: string[];
+  /** The service was down, and not only slow or under maintenance. */
+  isOutage: boolean;
   started: Date;
   resolved?: Date;
   summary: string;
@@ -58,6 +60,8 @@ export interface BillingConnector extends Connector {
   findCustomers(clues: Clues): Promise<Account[]>;
   subscriptions(customerId: string): Promise<Listing<Subscription>>;
   invoices(customerId: string): Promise<Listing<Invoice>>;
+  /** Newest first. */
+  credits(customerId: string): Promise<Credit[]>;
   accountUrl?(customerId: string): string;
   /** Absent when the connector can only read. No tool ever reaches it: only an approved remedy does. */
   handlers?: Handlers<"billing">;
@@ -87,4 +91,9 @@ export interface Connectors {
   logs?: LogsConnector;
   status?: StatusConnector;
   mcp?: McpConnector;
+}
+
+/** Whether an incident with this impact, as status pages name it, is an outage. */
+export function isOutageImpact(impact: string | null | undefined): boolean {
+  return ["major", "critical"].includes(impact?.toLowerCase() ?? "");
 }

@@ -1,10 +1,20 @@
-import { type Action, type Invoice, type Subscription, unrefunded } from "../ticket/actions/index.ts";
+import {
+  type Action,
+  type ActionOf,
+  type ActionType,
+  amountOf,
+  type Credit,
+  type Invoice,
+  type Subscription,
+  unrefunded,
+} from "../ticket/actions/index.ts";
 import { ActionRefused, type Handler } from "./handlers.ts";
 import type { BillingConnector, Listing } from "./records.ts";
 
 interface LedgerEntry {
   action: Action;
   at: Date;
+  receipt: string;
 }
 
 /** Durable, and shared by every process. */
@@ -21,12 +31,16 @@ export function withLedger(files: BillingConnector, ledger: LedgerStore): Billin
     const entries = await ledger.entriesFor(customerId);
     const listing = await files.invoices(customerId);
     const records = listing.records.map((invoice) => {
-      const minor = entries.reduce(
-        (total, { action }) =>
-          total + (action.type === "refund" && action.target === invoice.id ? action.amount.minor : 0),
+      const refunds = entries.filter(({ action }) => action.type === "refund" && action.target === invoice.id);
+      const minor = refunds.reduce(
+        (total, { action }) => total + (amountOf(action)?.minor ?? 0),
         invoice.refunded.minor,
       );
-      return { ...invoice, refunded: { ...invoice.refunded, minor } };
+      return {
+        ...invoice,
+        refunded: { ...invoice.refunded, minor },
+        refundedAt: refunds.at(-1)?.at ?? invoice.refundedAt,
+      };
     });
     return { ...listing, records };
   }
@@ -35,12 +49,27 @@ export function withLedger(files: BillingConnector, ledger: LedgerStore): Billin
     const entries = await ledger.entriesFor(customerId);
     const listing = await files.subscriptions(customerId);
     const records = listing.records.map((subscription) => {
-      const ended = entries.find(
-        ({ action }) => action.type === "cancel_subscription" && action.target === subscription.id,
-      )?.at;
-      return ended ? { ...subscription, status: "canceled", renews: undefined, ended } : subscription;
+      const when = (type: ActionType): Date | undefined =>
+        entries.find(({ action }) => action.type === type && action.target === subscription.id)?.at;
+      const ended = when("cancel_subscription");
+      if (ended) return { ...subscription, status: "canceled", renews: undefined, ended };
+      return when("cancel_at_period_end")
+        ? { ...subscription, renews: undefined, ends: subscription.renews }
+        : subscription;
     });
     return { ...listing, records };
+  }
+
+  async function credits(customerId: string): Promise<Credit[]> {
+    const given = (await ledger.entriesFor(customerId)).flatMap(({ action, at, receipt }) =>
+      action.type === "credit" ? [{ id: receipt, amount: action.amount, date: at }] : [],
+    );
+    return [...given.toReversed(), ...(await files.credits(customerId))];
+  }
+
+  async function whyNotRenewing({ target }: Action, customerId: string): Promise<string | undefined> {
+    const subscription = (await subscriptions(customerId)).records.find(({ id }) => id === target);
+    return subscription?.renews ? undefined : "the subscription does not renew";
   }
 
   /** `refusal` gives why the account does not allow the action, if it does not. */
@@ -61,7 +90,10 @@ export function withLedger(files: BillingConnector, ledger: LedgerStore): Billin
     ...files,
     invoices,
     subscriptions,
+    credits,
     handlers: {
+      credit: handler(async () => undefined),
+      cancel_at_period_end: handler<ActionOf<"cancel_at_period_end">>(whyNotRenewing),
       refund: handler(async ({ target, amount }, customerId) => {
         const invoice = (await invoices(customerId)).records.find(
           ({ id, status }) => id === target && status === "paid",

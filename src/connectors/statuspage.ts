@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Bounds } from "./bounds.ts";
 import { getJson, type Service } from "./http.ts";
 import type { Incident, StatusConnector, SystemStatus } from "./records.ts";
+import { isOutageImpact } from "./records.ts";
 
 // Other vendors imitate this API, so only what a fact needs is required.
 
@@ -13,6 +14,7 @@ const Event = z.object({
   id: z.union([z.string(), z.number()]).transform(String),
   name: z.string(),
   status: Status,
+  impact: z.string().nullish(),
   shortlink: z.string().nullish(),
   created_at: Time,
   updated_at: Time.nullish(),
@@ -73,6 +75,7 @@ function incidentOf(event: Event, pageUrl: string): Incident {
     id: event.id,
     title: event.name,
     components: (event.components ?? []).map(({ name }) => name),
+    isOutage: isOutageImpact(event.impact),
     started: event.started_at ?? event.created_at,
     resolved: event.resolved_at ?? (isOver ? (event.updated_at ?? event.created_at) : undefined),
     summary: summaryOf(event),

@@ -1,3 +1,4 @@
+import { DateTime } from "luxon";
 import { z } from "zod";
 import type { Bounds } from "./bounds.ts";
 
@@ -5,10 +6,13 @@ const UNIT_MS: Record<string, number> = { minute: 60_000, hour: 3_600_000, day: 
 const RELATIVE = /^(?:(\d+) (minute|hour|day)s? ago|in (\d+) (minute|hour|day)s?)$/i;
 const IsoTime = z.union([z.iso.datetime({ offset: true }), z.iso.date()]);
 
+export type Clock = Pick<Bounds, "now" | "timeZone">;
+
 /** Relative times count from the top of the hour, so that two lookups for one ticket agree. */
-export function timeOf(text: string, { now = () => new Date() }: Pick<Bounds, "now">): Date | undefined {
+export function timeOf(text: string, { now = () => new Date(), timeZone }: Clock): Date | undefined {
   const match = RELATIVE.exec(text);
-  if (!match) return IsoTime.safeParse(text).success ? new Date(text) : undefined;
+  if (!match)
+    return IsoTime.safeParse(text).success ? DateTime.fromISO(text, { zone: timeZone ?? "utc" }).toJSDate() : undefined;
 
   const [, ago, agoUnit, ahead, aheadUnit] = match;
   const units = ago === undefined ? Number(ahead) : -Number(ago);
@@ -16,7 +20,7 @@ export function timeOf(text: string, { now = () => new Date() }: Pick<Bounds, "n
   return new Date(thisHour + units * (UNIT_MS[(agoUnit ?? aheadUnit ?? "").toLowerCase()] ?? 0));
 }
 
-export function timeSchema(bounds: Pick<Bounds, "now">): z.ZodType<Date, string> {
+export function timeSchema(bounds: Clock): z.ZodType<Date, string> {
   return z
     .string()
     .transform((text) => timeOf(text, bounds))

@@ -25,7 +25,7 @@ export const NO_STRIPE_KEY =
 /** Calls no service, so one that is down cannot stop the bot from starting. */
 export async function openConnectors(
   dir: string,
-  { billing, logs, status, mcp, ...limits }: ConnectorSettings,
+  { billing, logs, status, mcp, ...limits }: ConnectorSettings & Pick<Bounds, "timeZone">,
   access: ConnectorAccess,
 ): Promise<Connectors> {
   const bounds = { ...limits, now: access.now };
@@ -61,7 +61,7 @@ export async function openConnectors(
 async function openStripe({ stripe }: ConnectorAccess, bounds: Bounds): Promise<BillingConnector> {
   if (!stripe?.readKey) {
     const fail = (): Promise<never> => Promise.reject(new SetupError(NO_STRIPE_KEY));
-    return { check: fail, findCustomers: fail, subscriptions: fail, invoices: fail };
+    return { check: fail, findCustomers: fail, subscriptions: fail, invoices: fail, credits: fail };
   }
   // The library is slow to load, and many desks never need it.
   const { stripeBilling } = await import("../connectors/stripe/billing.ts");

@@ -35,7 +35,7 @@ export async function loadDesk(
   const { search } = settings;
   // The model loads while the articles are read.
   const meaning = search.meaning ? startMeaning?.(search.model && resolve(dir, search.model)) : undefined;
-  const connectors = await openConnectors(dir, settings.connectors, access);
+  const connectors = await openConnectors(dir, { ...settings.connectors, timeZone: settings.timeZone }, access);
   const specialists = await loadSpecialists(dir, { model: settings.models.specialists, connectors });
   checkConcurrency(settings, dir, specialists);
   const { library, warnings, reloadLibrary } = await loadKnowledge(dir, specialists, {
@@ -63,6 +63,8 @@ export async function loadDesk(
       reloadLibrary,
       connectors,
       prices,
+      timeZone: settings.timeZone,
+      maxCredit: settings.maxCredit,
       now: access.now ?? (() => new Date()),
     },
     sampleRecords: Object.values(settings.connectors).includes("sample"),

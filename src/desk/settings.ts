@@ -7,6 +7,7 @@ import { readText } from "../common/files.ts";
 import { checked, fromYaml } from "../common/parse.ts";
 import { DID_YOU_MEAN, nearest, spellingAdvice } from "../common/spelling.ts";
 import { Schedule } from "../compare/weeks.ts";
+import { SelfApproval } from "../ticket/actions/index.ts";
 import { Limits, Rates } from "../ticket/budget/index.ts";
 import { Deadlines } from "../ticket/escalations/index.ts";
 import { GENERALIST, MODES, Policy, REVIEWER, TRIAGE } from "../ticket/plans/index.ts";
@@ -51,6 +52,17 @@ const Concurrency = z
   })
   .catchall(atOnce);
 
+const ByCurrency = z
+  .record(
+    z.string().regex(/^[a-z]{3}$/i),
+    z.number().nonnegative(),
+    "expected amounts by currency, such as { usd: 500 }",
+  )
+  .superRefine(checkCurrencies)
+  .transform((amounts) =>
+    Object.fromEntries(Object.entries(amounts).map(([code, most]) => [code.toLowerCase(), most])),
+  );
+
 const Approver = z
   .strictObject({
     users: z
@@ -61,17 +73,10 @@ const Approver = z
       .regex(/^S[A-Z0-9]+$/, "expected a user group's id such as S0123ABCD")
       .optional(),
     // Only leaving it out means any amount: an empty `upTo:` is a slip that must not.
-    upTo: z
-      .record(
-        z.string().regex(/^[a-z]{3}$/i),
-        z.number().nonnegative(),
-        "expected amounts by currency, such as { usd: 500 }",
-      )
-      .superRefine(checkCurrencies)
-      .optional()
-      .transform((upTo) =>
-        upTo ? Object.fromEntries(Object.entries(upTo).map(([code, most]) => [code.toLowerCase(), most])) : null,
-      ),
+    upTo: ByCurrency.optional().transform((upTo) => upTo ?? null),
+    tools: z
+      .array(z.string().regex(/^[a-z][a-z0-9-]*\..+$/, "expected an MCP tool such as crm.close_account, or crm.*"))
+      .optional(),
   })
   .refine(({ users, group }) => users.length > 0 || group, "name its users or a group");
 
@@ -88,6 +93,9 @@ const Settings = section(
     ),
     company: section(Company),
     approvers: z.preprocess((value) => value ?? [], z.array(Approver)),
+    selfApproval: SelfApproval.default("alone"),
+    maxCredit: section(ByCurrency),
+    timeZone: Schedule.shape.zone.unwrap().optional(),
     deadlines: section(Deadlines),
     mode: z.enum(MODES).default("team"),
     skipTriage: z.boolean().default(false),

@@ -85,14 +85,13 @@ async function readSpecialist(
   const named = [...new Set(own.tools)]
     .filter((tool) => tool !== askHuman.name && !mcp.has(tool))
     .map((tool) => toolNamed(tool, path, [...mcp.keys()]));
+  const isConnected = ({ connector }: Tool): boolean => connector === undefined || connectors[connector] !== undefined;
   return {
     name,
     scope: own.scope,
     prompt: body.trim(),
     kbs: [own.kb ?? name],
-    tools: withCompanions(named).filter(
-      ({ connector }) => connector === undefined || connectors[connector] !== undefined,
-    ),
+    tools: withCompanions(named.filter(isConnected)).filter(isConnected),
     mcpTools: [...new Set(own.tools)].flatMap((tool) => mcp.get(tool) ?? []),
     model: own.model ?? model.model,
     effort: own.effort ?? model.effort,

@@ -1,3 +1,5 @@
+import type { ArticlePolicy } from "./policies.ts";
+
 /** The part of an article that is searched as one. */
 export interface Passage {
   text: string;
@@ -31,8 +33,9 @@ export interface Article {
   author?: string;
   /** What to ask other specialists, by name, before it can be applied. */
   needs?: Record<string, string> | undefined;
-  /** The actions that its remedy takes, all of them or none. */
+  /** The kinds of action that it advises. The rules engine proposes no other on the strength of it. */
   actions?: string[] | undefined;
+  policy?: ArticlePolicy | undefined;
 }
 
 /** A saved answer's question is the ticket that it came from. To search that would make it win for any ticket like it. */

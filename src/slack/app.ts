@@ -3,16 +3,17 @@ import { SlackError, WebClient } from "@slack/web-api";
 import { errorCode, SetupError } from "../common/errors.ts";
 import type { Log } from "../common/log.ts";
 import type { SlackThread } from "../ticket/intake/index.ts";
-import { type ApproverEntry, approversFrom } from "./approvers.ts";
+import { type ApproverSettings, approversFrom } from "./approvers.ts";
 import { catchUp } from "./catch-up.ts";
 import type { Slack } from "./delivery.ts";
 import { retryLater, slackErrorCode } from "./errors.ts";
 import { fileHost } from "./file-host.ts";
 import { identify } from "./identity.ts";
 import type { Inbox } from "./inbox.ts";
-import { arrivalOf } from "./intake.ts";
+import { type Arrival, arrivalOf } from "./intake.ts";
 import { listenForDecisions } from "./listen/decisions.ts";
 import { listenToCards } from "./listen/feedback.ts";
+import { listenForProposals } from "./listen/proposals.ts";
 import { listenToSurfaces } from "./listen/surfaces.ts";
 import { type SharingNews, watchSharing } from "./sharing.ts";
 
@@ -52,7 +53,7 @@ class DurableApp extends App {
 
 export async function connectSlack(
   { botToken, apiUrl }: SlackAccess,
-  approvers: readonly ApproverEntry[],
+  approvers: ApproverSettings,
   log: Log,
   news?: SharingNews,
 ): Promise<Slack> {
@@ -93,8 +94,7 @@ export async function listenToSlack(
     sharing.notice(envelope);
     const arrival = arrivalOf(envelope, { identity, channels });
     if (!arrival) return;
-    const storing = arrival.kind === "ticket" ? inbox.open(arrival) : inbox.update(arrival.thread, arrival.command);
-    await storing.catch((error) => {
+    await take(arrival, inbox).catch((error) => {
       losses++;
       log.error({ error }, "Could not store a Slack event");
       // Bolt logs whatever is thrown, and a database error quotes the ticket.
@@ -121,7 +121,8 @@ export async function listenToSlack(
     store,
   );
   app.error(async (error) => log.error({ error: error.original ?? error }, "Could not handle a click or a form"));
-  for (const listen of [listenForDecisions, listenToCards, listenToSurfaces]) listen(app, slack, inbox);
+  for (const listen of [listenForDecisions, listenForProposals, listenToCards, listenToSurfaces])
+    listen(app, slack, inbox);
 
   const port = await start(app, transport);
   return {
@@ -133,6 +134,15 @@ export async function listenToSlack(
       ),
     stop: async () => void (await app.stop()),
   };
+}
+
+async function take(arrival: Arrival, inbox: Inbox): Promise<void> {
+  if (arrival.kind === "ticket") return void (await inbox.open(arrival));
+  const { thread, command, overtaken } = arrival;
+  if ((await inbox.update(thread, command)) || !overtaken) return;
+  await inbox.open(overtaken);
+  // The post may have arrived meanwhile, and either way the edit's time must be recorded.
+  await inbox.update(thread, command);
 }
 
 async function start(app: App, transport: SlackConnection["transport"]): Promise<number | undefined> {

@@ -1,6 +1,6 @@
 import type { WebClient } from "@slack/web-api";
 import type { Log } from "../common/log.ts";
-import { type Action, covers, type Tier } from "../ticket/actions/index.ts";
+import type { Controls, SelfApproval, Tier } from "../ticket/actions/index.ts";
 import { retryLater } from "./errors.ts";
 
 /** Slack allows about 20 group lookups a minute. Someone who leaves a group can approve for this long after. */
@@ -11,14 +11,28 @@ export interface ApproverEntry extends Tier {
   group?: string | undefined;
 }
 
-export interface Approvers {
-  /** The entries that name this person. A group that cannot be read names nobody. */
-  tiersOf(userId: string): Promise<Tier[]>;
-  /** Mentions of the first entry that can approve these actions, or as backup of every other that can. */
-  mentions(actions: readonly Action[], role: "first" | "backup"): string[];
+export interface ApproverSettings {
+  approvers: readonly ApproverEntry[];
+  selfApproval: SelfApproval;
 }
 
-export function approversFrom(entries: readonly ApproverEntry[], client: WebClient, log: Log): Approvers {
+export const NO_APPROVERS: ApproverSettings = { approvers: [], selfApproval: "never" };
+
+export interface Approvers {
+  /** With each group's members looked up. */
+  controls(history: Controls["history"]): Promise<Controls>;
+  /** Mentions of the first entry with someone who can approve, or as backup of every other. It looks up no group. */
+  mentions(
+    role: "first" | "backup",
+    canApprove?: (id: string, controls: Omit<Controls, "history">) => boolean,
+  ): string[];
+}
+
+export function approversFrom(
+  { approvers: entries, selfApproval }: ApproverSettings,
+  client: WebClient,
+  log: Log,
+): Approvers {
   const groups = new Map<string, { at: number; members: string[] }>();
 
   async function membersOf(usergroup: string): Promise<string[]> {
@@ -30,30 +44,31 @@ export function approversFrom(entries: readonly ApproverEntry[], client: WebClie
       return members;
     } catch (error) {
       log.error({ error: retryLater(error), group: usergroup }, "Could not read a group of approvers");
-      return [];
+      // It then approves nothing, and still counts as another approver when someone would approve their own request.
+      return [usergroup];
     }
   }
 
+  function byPerson(idsOf: readonly (readonly string[])[]): Controls["approvers"] {
+    const approvers = new Map<string, Tier[]>();
+    for (const [index, entry] of entries.entries())
+      for (const id of idsOf[index] ?? []) approvers.set(id, [...(approvers.get(id) ?? []), entry]);
+    return approvers;
+  }
+
   return {
-    async tiersOf(userId) {
-      const named = await Promise.all(
-        entries.map(async ({ users, group }) => {
-          return users.includes(userId) || (group !== undefined && (await membersOf(group)).includes(userId));
-        }),
+    async controls(history) {
+      const ids = await Promise.all(
+        entries.map(async ({ users, group }) => [...users, ...(group ? await membersOf(group) : [])]),
       );
-      return entries.filter((_, index) => named[index]).map(({ upTo }) => ({ upTo }));
+      return { approvers: byPerson(ids), selfApproval, history };
     },
-    mentions(actions, role) {
-      const able = entries.filter((entry) => covers(entry, actions));
+    mentions(role, canApprove = () => true) {
+      const ids = entries.map(({ users, group }) => [...users, ...(group ? [group] : [])]);
+      const controls = { approvers: byPerson(ids), selfApproval };
+      const able = ids.map((own) => own.filter((id) => canApprove(id, controls))).filter(({ length }) => length > 0);
       const called = role === "backup" && able.length > 1 ? able.slice(1) : able.slice(0, 1);
-      return [
-        ...new Set(
-          called.flatMap(({ users, group }) => [
-            ...users.map((id) => `<@${id}>`),
-            ...(group ? [`<!subteam^${group}>`] : []),
-          ]),
-        ),
-      ];
+      return [...new Set(called.flat())].map((id) => (id.startsWith("S") ? `<!subteam^${id}>` : `<@${id}>`));
     },
   };
 }

@@ -1,8 +1,10 @@
 import { setTimeout } from "node:timers/promises";
 import type { ConversationsHistoryResponse, WebClient } from "@slack/web-api";
+import type { ThreadMessage } from "../ticket/commands.ts";
 import type { SlackThread } from "../ticket/intake/index.ts";
 import type { Slack } from "./delivery.ts";
-import { isFaultOf, rateLimitMs } from "./errors.ts";
+import { isFaultOf, rateLimitMs, retryLater } from "./errors.ts";
+import { threadMessageOf } from "./intake.ts";
 import { isInternalNow } from "./sharing.ts";
 
 type Message = NonNullable<ConversationsHistoryResponse["messages"]>[number];
@@ -31,7 +33,7 @@ export async function catchUp(
   const deliver = (channel: string, event: object): Promise<void> =>
     store({ is_ext_shared_channel: false, event: { type: "message", channel, ...event } });
 
-  async function readThread({ channel, ts }: SlackThread): Promise<void> {
+  async function deliverThread({ channel, ts }: SlackThread): Promise<void> {
     for (const message of await allPages((cursor) => client.conversations.replies({ channel, ts, cursor }))) {
       if (message.ts !== ts) await deliver(channel, message);
       if (message.edited || message.subtype === "tombstone")
@@ -46,7 +48,7 @@ export async function catchUp(
       const hasPeoplesReplies =
         message.reply_users?.some((user) => user !== slack.identity.userId) ?? Boolean(message.reply_count);
       const { ts } = message;
-      if (hasPeoplesReplies && ts) await ifReadable(channel, () => readThread({ channel, ts }));
+      if (hasPeoplesReplies && ts) await ifReadable(channel, () => deliverThread({ channel, ts }));
     }
   }
 
@@ -62,7 +64,7 @@ export async function catchUp(
 
   for (const channel of channels ?? (await joinedChannels(client)))
     await ifReadable(channel, () => readChannel(channel));
-  for (const thread of open) await ifReadable(thread.channel, () => readThread(thread));
+  for (const thread of open) await ifReadable(thread.channel, () => deliverThread(thread));
   if (failures.length > 0) throw failures[0];
 }
 
@@ -102,4 +104,20 @@ async function joinedChannels(client: WebClient): Promise<string[]> {
     cursor = page.response_metadata?.next_cursor;
   } while (cursor);
   return ids;
+}
+
+/** A thread's messages as they are now. Nothing when Slack refuses for good, and it throws when that may pass. */
+export async function readThread(
+  { client, identity }: Slack,
+  { channel, ts }: SlackThread,
+): Promise<ThreadMessage[] | undefined> {
+  try {
+    const messages = await allPages((cursor) => client.conversations.replies({ channel, ts, cursor, limit: 999 }));
+    return messages.length > 0
+      ? messages.flatMap((message) => threadMessageOf(channel, message, identity) ?? [])
+      : undefined;
+  } catch (error) {
+    if (isFaultOf("destination", error)) return undefined;
+    throw retryLater(error);
+  }
 }

@@ -1,4 +1,5 @@
 import type { Digest } from "../common/digest.ts";
+import type { AccountOnOffer, PastAction } from "../ticket/actions/index.ts";
 import type { Usage } from "../ticket/budget/index.ts";
 import type { Command } from "../ticket/commands.ts";
 import type { Person } from "../ticket/escalations/index.ts";
@@ -28,14 +29,18 @@ export interface Overview {
 export interface Inbox {
   /** False when that thread is already a ticket. */
   open(ticket: NewTicket): Promise<boolean>;
-  /** Does nothing when that thread is not a ticket. */
-  update(thread: SlackThread, command: Command): Promise<void>;
+  /** False when that thread is not a ticket. */
+  update(thread: SlackThread, command: Command): Promise<boolean>;
   /** A person says that the thread is a ticket. True when that revived one that was taken for no request. */
   treatAsTicket(thread: SlackThread, userId: string): Promise<boolean>;
   submit(ticketId: number, command: Command): Promise<{ ticket: Ticket; events: Event[] } | undefined>;
   load(ticketId: number): Promise<Ticket | undefined>;
   usage(ticketId: number): Promise<Usage>;
   board(ticketId: number, ticket: Ticket): Promise<Board>;
+  /** What has been decided for that account on tickets other than this one. */
+  history(customerId: string | undefined, ticketId: number): Promise<PastAction[]>;
+  /** Reads the billing system. */
+  account(customerId: string): Promise<AccountOnOffer>;
   overview(): Promise<Overview>;
   report(period: "this_week" | "last_week"): Promise<Digest>;
   setPaused(paused: boolean, by: Person): Promise<void>;

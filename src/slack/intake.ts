@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Command } from "../ticket/commands.ts";
+import type { Command, ThreadMessage } from "../ticket/commands.ts";
 import { DELETED, type SlackThread } from "../ticket/intake/index.ts";
 import { type Identity, isColleague } from "./identity.ts";
 import type { NewTicket } from "./inbox.ts";
@@ -16,6 +16,7 @@ const Message = z.looseObject({
   user_team: optional,
   team: optional,
   bot_id: optional,
+  edited: z.looseObject({ ts: optional }).nullish(),
 });
 type Message = z.infer<typeof Message>;
 
@@ -34,7 +35,18 @@ const Envelope = z.object({
 /** Helpdesks, workflows and email arrive with these. Other subtypes are Slack's own notices, such as a join. */
 const WRITTEN_SUBTYPES = new Set(["bot_message", "file_share", "me_message", "thread_broadcast"]);
 
-export type Arrival = ({ kind: "ticket" } & NewTicket) | { kind: "update"; thread: SlackThread; command: Command };
+export type Arrival =
+  | ({ kind: "ticket" } & NewTicket)
+  | {
+      kind: "update";
+      thread: SlackThread;
+      command: Command;
+      /** For an edit that may have overtaken its post: the ticket to open if there is none yet. */
+      overtaken?: NewTicket;
+    };
+
+/** Slack retries an event for up to five minutes. */
+const RETRIED_FOR_SECONDS = 360;
 
 export interface IntakeRules {
   identity: Identity;
@@ -50,7 +62,7 @@ export function arrivalOf(body: unknown, { identity, channels }: IntakeRules): A
   const { event, is_ext_shared_channel: shared } = envelope;
   const { channel } = event;
   const message: Message = event.message ?? event;
-  const update = (ts: string, command: Command): Arrival => ({ kind: "update", thread: { channel, ts }, command });
+  const update = (ts: string, command: Command) => ({ kind: "update", thread: { channel, ts }, command }) as const;
 
   // A deleted post that has replies stays behind as a tombstone.
   const deleted = message.subtype === "tombstone" ? message.ts : event.deleted_ts;
@@ -73,14 +85,25 @@ export function arrivalOf(body: unknown, { identity, channels }: IntakeRules): A
   const isReply = parent && parent !== ts;
   const person = message.bot_id ? null : (message.user ?? null);
   const said = { text, ...messageFiles(message) };
+  const post = { thread: { channel, ts }, ...said, author: person };
+  // Replies and edits count in any channel, since the shortcut can make a ticket in one that is not listed.
+  const isListened = channels?.includes(channel) ?? true;
+  const editedAt = Number(message.edited?.ts) || (event.subtype === "message_changed" ? Number(event.ts) : undefined);
   if (event.subtype === "message_changed") {
     // This also fires for a link preview, and whenever a thread gains a reply.
     if (text === messageText(event.previous_message ?? {}, identity.userId)) return undefined;
-    if (!isReply) return update(ts, { type: "EditTicket", ...said, byApp: person === null });
-    return update(parent, { type: "ChangeFollowUp", ts, user: person, ...said });
+    if (isReply) return update(parent, { type: "ChangeFollowUp", ts, user: person, ...said, editedAt });
+    const mayHaveOvertaken = isListened && Number(event.ts) - Number(ts) < RETRIED_FOR_SECONDS;
+    const edit = update(ts, { type: "EditTicket", ...said, editedAt, byApp: person === null });
+    return { ...edit, ...(mayHaveOvertaken && { overtaken: post }) };
   }
-  if (isReply) return update(parent, { type: "AddFollowUp", ts, user: person, ...said });
-  // Replies and edits above count in any channel, since the shortcut can make a ticket in one that is not listed.
-  if (channels && !channels.includes(channel)) return undefined;
-  return { kind: "ticket", thread: { channel, ts }, ...said, author: person };
+  if (isReply) return update(parent, { type: "AddFollowUp", ts, user: person, ...said, editedAt });
+  return isListened ? { kind: "ticket", ...post } : undefined;
+}
+
+/** A message that the Web API gave, if it is one that Backline reads. */
+export function threadMessageOf(channel: string, message: object, identity: Identity): ThreadMessage | undefined {
+  const envelope = { is_ext_shared_channel: false, event: { ...message, type: "message", channel, thread_ts: "any" } };
+  const arrival = arrivalOf(envelope, { identity, channels: undefined });
+  return arrival?.kind === "update" && arrival.command.type === "AddFollowUp" ? arrival.command : undefined;
 }

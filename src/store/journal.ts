@@ -14,7 +14,7 @@ import { batched, IS_LOCKED, LOCK_TICKETS } from "./batch.ts";
 import type { Db } from "./database.ts";
 import { events } from "./schema.ts";
 import { statement } from "./statement.ts";
-import { RESEND_AFTER_MS } from "./ticket-index.ts";
+import { noteAccounts, RESEND_AFTER_MS } from "./ticket-index.ts";
 
 export interface Change {
   id: number;
@@ -69,6 +69,7 @@ const insertTicket = statement<
         ${value("channel")}, ${value("ts")}, ${value("shadowOf")}::int, ${value("at")}::timestamptz, ${value("status")},
         ${value("position")}::int, ${value("dueAt")}::timestamptz
       where not exists (select from tickets where slack_channel = ${value("channel")} and slack_ts = ${value("ts")})
+        and not exists (select from deleted_posts where channel = ${value("channel")} and ts = ${value("ts")})
       on conflict do nothing
       returning id
     ), written as (
@@ -169,6 +170,7 @@ async function commit(db: Db, { id, ticket, events: recorded }: Change, entry: E
   const append = async (on: Db): Promise<boolean> =>
     (await appendEvents.together(on, { ...entry, ticketId: id, after: entry.position - entry.events.length })) !==
     undefined;
+  await noteAccounts(db, id, recorded);
   const article = recorded.find((event) => event.type === "ArticleSaved");
   if (!article) return append(db);
 

@@ -4,7 +4,7 @@ import { type Db, only } from "./database.ts";
 import { sampleLedger } from "./schema.ts";
 
 export interface SampleLedger {
-  entriesFor(customerId: string): Promise<{ action: Action; at: Date }[]>;
+  entriesFor(customerId: string): Promise<{ action: Action; at: Date; receipt: string }[]>;
   receiptFor(key: string): Promise<string | undefined>;
   append(key: string, customerId: string, action: Action): Promise<string>;
 }
@@ -12,7 +12,14 @@ export interface SampleLedger {
 export function sampleLedgerIn(db: Db): SampleLedger {
   const receipt = ({ id }: { id: number }): string => `sample-${id}`;
   return {
-    entriesFor: (customerId) => db.select().from(sampleLedger).where(eq(sampleLedger.customerId, customerId)),
+    async entriesFor(customerId) {
+      const rows = await db
+        .select()
+        .from(sampleLedger)
+        .where(eq(sampleLedger.customerId, customerId))
+        .orderBy(sampleLedger.id);
+      return rows.map((row) => ({ ...row, receipt: receipt(row) }));
+    },
     receiptFor: async (key) => (await db.select().from(sampleLedger).where(eq(sampleLedger.key, key))).map(receipt)[0],
     append: (key, customerId, action) =>
       db

@@ -124,12 +124,22 @@ export const accountHolds = pgTable("account_holds", {
   escalationId: text("escalation_id").notNull(),
 });
 
-/** Actions that a person has been told to do or follow up. The records may not show them for days, so they cannot stop a repeat. */
-export const ordersByHand = pgTable("orders_by_hand", {
-  /** The account, the action and the records that it rests on. */
-  key: text().primaryKey(),
-  ticketId: ticketId(),
-});
+/** Which tickets have concerned which account. `askedAt` is when an approver was last asked on it. */
+export const accountTickets = pgTable(
+  "account_tickets",
+  { customerId: text("customer_id").notNull(), ticketId: ticketId(), askedAt: time("asked_at") },
+  (table) => [
+    primaryKey({ columns: [table.customerId, table.ticketId] }),
+    index("account_tickets_ticket").on(table.ticketId),
+  ],
+);
+
+/** Posts that were deleted before Slack delivered them. Each is kept for as long as Slack could still deliver it. */
+export const deletedPosts = pgTable(
+  "deleted_posts",
+  { channel: text().notNull(), ts: text().notNull(), at: time("at").notNull() },
+  (table) => [primaryKey({ columns: [table.channel, table.ts] })],
+);
 
 /** What has been done to the sample company's accounts. */
 export const sampleLedger = pgTable("sample_ledger", {

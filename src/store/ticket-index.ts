@@ -1,7 +1,9 @@
 import { and, asc, eq, inArray, isNull, lte } from "drizzle-orm";
+import { daysBefore } from "../common/dates.ts";
+import type { Recorded } from "../ticket/events.ts";
 import type { SlackThread } from "../ticket/intake/index.ts";
 import type { Db } from "./database.ts";
-import { tickets } from "./schema.ts";
+import { accountTickets, deletedPosts, tickets } from "./schema.ts";
 
 /** How long owed work may sit before the sweeper sends it again, unless the writer says otherwise. */
 export const RESEND_AFTER_MS = 4_000;
@@ -49,4 +51,32 @@ export async function takeDueTickets(db: Db, lane: string, resendAfterMs: number
     .where(inArray(tickets.id, due))
     .returning({ id: tickets.id });
   return rows.map(({ id }) => id);
+}
+
+/** Records the accounts that these events concern. Doing so for events that are then not stored does no harm. */
+export async function noteAccounts(db: Db, ticketId: number, recorded: readonly Recorded[]): Promise<void> {
+  for (const event of ticketId > 0 ? recorded : []) {
+    if (event.type === "CustomerIdentified" && event.customer.status === "found")
+      await db
+        .insert(accountTickets)
+        .values({ customerId: event.customer.customer.id, ticketId })
+        .onConflictDoNothing();
+    if (event.type === "EscalationOpened" && event.kind === "approval" && event.customerId) {
+      const askedAt = new Date(event.at);
+      await db
+        .insert(accountTickets)
+        .values({ customerId: event.customerId, ticketId, askedAt })
+        .onConflictDoUpdate({ target: [accountTickets.customerId, accountTickets.ticketId], set: { askedAt } });
+    }
+  }
+}
+
+/** Keeps a post that Slack delivers after its deletion from becoming a ticket. */
+export async function noteDeletion(db: Db, thread: SlackThread): Promise<void> {
+  const at = new Date();
+  await db.delete(deletedPosts).where(lte(deletedPosts.at, daysBefore(at, 1)));
+  await db
+    .insert(deletedPosts)
+    .values({ ...thread, at })
+    .onConflictDoNothing();
 }

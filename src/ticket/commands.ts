@@ -1,4 +1,4 @@
-import type { RemedyEnding, StepResult, Tier } from "./actions/index.ts";
+import type { Action, Controls, RemedyEnding, StepResult } from "./actions/index.ts";
 import type { DeliveryEvent } from "./delivery/index.ts";
 import type { Decision, Person } from "./escalations/index.ts";
 import type { Opening } from "./events.ts";
@@ -12,17 +12,49 @@ export interface Decide {
   type: "Decide";
   escalationId: string;
   by: Person;
-  /** The approver entries that name this person now, looked up by the server. */
-  tiers: readonly Tier[];
+  controls: Controls;
   decision: Decision;
 }
 
 export type RemedyCommand = { escalationId: string } & (
   | { type: "ClaimRemedy" }
   | { type: "StartAction"; attempt: number; step: number }
-  | { type: "EndAction"; attempt: number; step: number; result: StepResult }
+  | { type: "EndAction"; attempt: number; step: number; result: StepResult; facts?: Fact[] | undefined }
   | { type: "EndRemedy"; attempt: number; ending: RemedyEnding; earlierTicket?: string | undefined }
 );
+
+/** What became of an action that was pending or had succeeded. `facts` are its records, read after any change. */
+export interface RecordCheck {
+  type: "RecordCheck";
+  escalationId: string;
+  step: number;
+  result: StepResult | undefined;
+  facts?: Fact[] | undefined;
+}
+
+/** A person proposes an action that the account's records allow. */
+export interface Propose {
+  type: "Propose";
+  by: Person;
+  customerId: string;
+  action: Action;
+  reason: string;
+  facts: Fact[];
+  background: Fact[];
+}
+
+/** A message as Slack has it. `editedAt` is in epoch seconds, on Slack's clock. */
+export interface ThreadMessage extends FollowUp {
+  files?: Attachment[] | undefined;
+  editedAt?: number | undefined;
+}
+
+/** The whole thread as Slack has just given it, and how many replies and edits the ticket had before it was asked. */
+export interface SyncThread {
+  type: "SyncThread";
+  messages: ThreadMessage[];
+  before: { replies: number; edits: number };
+}
 
 export interface Delegate {
   type: "Delegate";
@@ -58,10 +90,11 @@ export type RunCommand = { runId: string; attempt: number } & (
 
 export type Command =
   | OpenTicket
-  | { type: "EditTicket"; text: string; byApp: boolean; files?: Attachment[] }
-  | ({ type: "AddFollowUp"; files?: Attachment[] } & FollowUp)
+  | ({ type: "EditTicket"; byApp: boolean } & Pick<ThreadMessage, "text" | "files" | "editedAt">)
+  | ({ type: "AddFollowUp" } & ThreadMessage)
   /** With no text, the reply was deleted. */
-  | ({ type: "ChangeFollowUp"; files?: Attachment[] } & FollowUp)
+  | ({ type: "ChangeFollowUp" } & ThreadMessage)
+  | SyncThread
   | { type: "RecordReadings"; readings: Reading[] }
   | { type: "CancelTicket"; reason: string }
   | { type: "TreatAsTicket"; by: string }
@@ -72,5 +105,7 @@ export type Command =
   | { type: "RecordRefusal"; escalationId: string; by: Person; tried: Decision["type"]; reason: string }
   | ({ type: "GiveFeedback" } & Feedback)
   | { type: "Tick" }
+  | Propose
   | RemedyCommand
+  | RecordCheck
   | { type: "RecordDelivery"; event: DeliveryEvent };

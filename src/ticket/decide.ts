@@ -1,4 +1,4 @@
-import { applyRemedyCommand, approve } from "./actions/index.ts";
+import { applyRemedyCommand, approve, markChecksDue, recordCheck } from "./actions/index.ts";
 import { MAX_TICKET_CHARACTERS } from "./budget/index.ts";
 import { Changes } from "./changes.ts";
 import type { Command, Decide, OpenTicket } from "./commands.ts";
@@ -8,7 +8,6 @@ import type { Decided, Event } from "./events.ts";
 import { evolve } from "./evolve.ts";
 import {
   addFollowUp,
-  attach,
   cancelTicket,
   changeFollowUp,
   closeTicket,
@@ -17,11 +16,12 @@ import {
   recordReadings,
   setFiles,
   slackSourceOf,
+  syncThread,
   treatAsTicket,
 } from "./intake/index.ts";
 import { findEscalation } from "./lookups.ts";
 import { timeOutWaits } from "./peer-questions/index.ts";
-import { advance, grantMore, redirectTo, redoOverruledWork, resumeParked, takeAnswer } from "./plans/index.ts";
+import { advance, grantMore, propose, redirectTo, redoOverruledWork, resumeParked, takeAnswer } from "./plans/index.ts";
 import { redactPlan, storable, storableDecision } from "./privacy/index.ts";
 import { applyRunCommand, claimRun } from "./runs/index.ts";
 import type { Ticket } from "./state.ts";
@@ -32,6 +32,7 @@ const AFTER_ERASURE: ReadonlySet<Command["type"]> = new Set([
   "StartAction",
   "EndAction",
   "EndRemedy",
+  "RecordCheck",
   "Decide",
   "RecordRefusal",
   "Tick",
@@ -65,16 +66,16 @@ function apply(changes: Changes, command: Exclude<Command, OpenTicket>): void {
   const headsThread = !slackSourceOf(ticket)?.replyTs;
   switch (command.type) {
     case "EditTicket":
-      if (headsThread) editPost(changes, command.text, command.byApp);
-      attach(changes, command.files);
+      if (headsThread) editPost(changes, command);
       return;
     case "AddFollowUp":
       addFollowUp(changes, command);
-      attach(changes, command.files);
       return;
     case "ChangeFollowUp":
       changeFollowUp(changes, command);
-      attach(changes, command.files);
+      return;
+    case "SyncThread":
+      syncThread(changes, command);
       return;
     case "RecordReadings":
       recordReadings(changes, command.readings);
@@ -113,11 +114,16 @@ function apply(changes: Changes, command: Exclude<Command, OpenTicket>): void {
       if (findEscalation(ticket, command.escalationId)) changes.add({ ...command, type: "DecisionRefused" });
       return;
 
+    case "Propose":
+      propose(changes, command);
+      return;
     case "ClaimRemedy":
     case "StartAction":
     case "EndAction":
     case "EndRemedy":
-      applyRemedyCommand(changes, command);
+    case "RecordCheck":
+      if (command.type === "RecordCheck") recordCheck(changes, command);
+      else applyRemedyCommand(changes, command);
       if (changes.events.some(({ type }) => type === "RemedyEnded")) advance(changes);
       return;
 
@@ -132,13 +138,13 @@ function apply(changes: Changes, command: Exclude<Command, OpenTicket>): void {
   }
 }
 
-function applyDecision(changes: Changes, escalation: Escalation, { by, decision }: Decide): void {
+function applyDecision(changes: Changes, escalation: Escalation, { by, controls, decision }: Decide): void {
   switch (decision.type) {
     case "answer":
       takeAnswer(changes, escalation.id, decision.text);
       return;
     case "approve":
-      if (escalation.kind === "approval") approve(changes, escalation, decision.amounts);
+      if (escalation.kind === "approval") approve(changes, escalation, decision, controls.approvers.get(by.id) ?? []);
       return;
     case "reject":
       advance(changes);
@@ -170,6 +176,7 @@ function applyDecision(changes: Changes, escalation: Escalation, { by, decision 
 
 function tick(changes: Changes): void {
   meetDeadlines(changes);
+  markChecksDue(changes);
   timeOutWaits(changes);
   resumeParked(changes);
 }

@@ -4,7 +4,7 @@ import { BudgetEvent, PinnedLimits } from "./budget/index.ts";
 import { DeliveryEvent, Destination } from "./delivery/index.ts";
 import { Deadlines, EscalationEvent } from "./escalations/index.ts";
 import { event } from "./event-shape.ts";
-import { EngineName } from "./facts/index.ts";
+import { EngineName, FactEvent } from "./facts/index.ts";
 import { IntakeEvent, Source } from "./intake/index.ts";
 import { PeerQuestionEvent } from "./peer-questions/index.ts";
 import { MODES, Plan, PlanEvent, Policy } from "./plans/index.ts";
@@ -50,6 +50,7 @@ export const Event = z.discriminatedUnion("type", [
   BudgetEvent,
   EscalationEvent,
   RemedyEvent,
+  FactEvent,
   DeliveryEvent,
   PrivacyEvent,
 ]);

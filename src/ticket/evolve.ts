@@ -4,7 +4,7 @@ import { deliveryFolds, editionsAfter, NOTHING_DELIVERED } from "./delivery/inde
 import { escalationFolds, NO_ESCALATIONS } from "./escalations/index.ts";
 import type { Folds } from "./event-shape.ts";
 import type { Event, Recorded } from "./events.ts";
-import { mayChangeBoard } from "./facts/index.ts";
+import { factFolds, mayChangeBoard, NO_FACTS } from "./facts/index.ts";
 import { intakeFolds, NEW_THREAD } from "./intake/index.ts";
 import { NO_PEER_QUESTIONS, peerQuestionFolds } from "./peer-questions/index.ts";
 import { NO_PLAN, planFolds } from "./plans/index.ts";
@@ -22,6 +22,7 @@ const FOLDS: Folds<LaterEvent> = {
   ...budgetFolds,
   ...escalationFolds,
   ...remedyFolds,
+  ...factFolds,
   ...deliveryFolds,
   ...privacyFolds,
 };
@@ -55,6 +56,7 @@ function opened({ type: _, at, startsAt = 1, ...opening }: Recorded & { type: "T
     ...NO_PEER_QUESTIONS,
     ...NO_ESCALATIONS,
     ...NO_ACTIONS,
+    ...NO_FACTS,
     ...NOTHING_DELIVERED,
     ...NOT_ERASED,
   };

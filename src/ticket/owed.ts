@@ -1,3 +1,4 @@
+import { isOwed } from "./actions/index.ts";
 import { deliveriesOwed } from "./delivery/index.ts";
 import { runnable } from "./runs/index.ts";
 import type { Ticket } from "./state.ts";
@@ -12,9 +13,7 @@ export type Effect =
 export function owed(ticket: Ticket): Effect[] {
   return [
     ...deliveriesOwed(ticket).map(({ key, edition }): Effect => ({ type: "delivery", key, edition })),
-    ...ticket.remedies.flatMap(({ escalationId, ending }): Effect[] =>
-      ending ? [] : [{ type: "remedy", escalationId }],
-    ),
+    ...ticket.remedies.filter(isOwed).map(({ escalationId }): Effect => ({ type: "remedy", escalationId })),
     ...runnable(ticket).map(({ id, agent, attempt, claims }): Effect => {
       return { type: "run", runId: id, agent, resumedAfter: attempt - claims };
     }),

@@ -2,6 +2,7 @@ import type { ActionsState } from "./actions/index.ts";
 import type { DeliveryState } from "./delivery/index.ts";
 import type { EscalationsState } from "./escalations/index.ts";
 import type { Opening } from "./events.ts";
+import type { FactsState } from "./facts/index.ts";
 import type { IntakeState } from "./intake/index.ts";
 import { isActive } from "./lookups.ts";
 import type { PeerQuestionsState } from "./peer-questions/index.ts";
@@ -23,6 +24,7 @@ export interface Ticket
     PeerQuestionsState,
     EscalationsState,
     ActionsState,
+    FactsState,
     DeliveryState,
     PrivacyState {
   openedAt: string;

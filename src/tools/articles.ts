@@ -9,7 +9,7 @@ export const searchKb: Tool = {
     query: z.string().describe("One question, in the articles' language, worded as a title would be."),
   }),
   subject: "the knowledge base",
-  prefetch: (queries) => queries.map((query) => ({ query })),
+  prefetch: ({ queries }) => queries.map((query) => ({ query })),
   run: ({ query }, { passagesFor }) => passagesFor(String(query)),
 };
 

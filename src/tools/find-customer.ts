@@ -1,4 +1,5 @@
 import pMap from "p-map";
+import { formatDay, type TimeZone } from "../common/dates.ts";
 import { oneLine } from "../common/words.ts";
 import type { Account, BillingConnector } from "../connectors/records.ts";
 import { formatMoney, hasEnded } from "../ticket/actions/index.ts";
@@ -8,7 +9,6 @@ import type { Ticket } from "../ticket/state.ts";
 import { cluesIn, type TicketClues } from "./reading/clues.ts";
 import { namesIn } from "./reading/company-names.ts";
 import { domainOf } from "./reading/mailboxes.ts";
-import { formatDay } from "./tool.ts";
 
 /** A question offers ten choices, and one is "None of these". */
 const MAX_CHOICES = 9;
@@ -27,6 +27,7 @@ export async function findCustomer(
   texts: string | readonly string[],
   billing: BillingConnector | undefined,
   ownDomains: readonly string[] = [],
+  timeZone?: TimeZone,
 ): Promise<CustomerMatch> {
   if (!billing) return { status: "no_records" };
 
@@ -36,7 +37,8 @@ export async function findCustomer(
   const guess = guessedFrom && { guessedFrom };
 
   const [account, ...others] = accounts;
-  if (others.length > 0) return { status: "several", candidates: await described(accounts, billing), ...guess };
+  if (others.length > 0)
+    return { status: "several", candidates: await described(accounts, billing, timeZone), ...guess };
   if (account) {
     const customer = guess ? withDetails(account, []) : { id: account.id, name: account.name };
     return { status: "found", customer, ...guess };
@@ -87,20 +89,24 @@ async function guesses(
 }
 
 /** Each with its latest payment and its plan. An account whose records cannot be read is still offered. */
-async function described(accounts: readonly Account[], billing: BillingConnector): Promise<Customer[]> {
+async function described(
+  accounts: readonly Account[],
+  billing: BillingConnector,
+  timeZone: TimeZone,
+): Promise<Customer[]> {
   if (accounts.length > MAX_CHOICES) return accounts.map(({ id, name }) => ({ id, name }));
   const describe = async (account: Account) =>
-    withDetails(account, await recordsOf(account, billing).catch(() => ["records not checked"]));
+    withDetails(account, await recordsOf(account, billing, timeZone).catch(() => ["records not checked"]));
   return pMap(accounts, describe, { concurrency: 3 });
 }
 
-async function recordsOf({ id }: Account, billing: BillingConnector): Promise<string[]> {
+async function recordsOf({ id }: Account, billing: BillingConnector, timeZone: TimeZone): Promise<string[]> {
   const [invoices, subscriptions] = await Promise.all([billing.invoices(id), billing.subscriptions(id)]);
   const paid = invoices.records.find(({ status }) => status === "paid");
   const live = subscriptions.records.find((subscription) => !hasEnded(subscription));
   return [
-    paid ? `paid ${formatMoney(paid.total)} on ${formatDay(paid.date)} (${paid.id})` : "no payment",
-    live ? `${oneLine(live.plan, 30)} plan since ${formatDay(live.started)}` : "no subscription",
+    paid ? `paid ${formatMoney(paid.total)} on ${formatDay(paid.date, timeZone)} (${paid.id})` : "no payment",
+    live ? `${oneLine(live.plan, 30)} plan since ${formatDay(live.started, timeZone)}` : "no subscription",
   ];
 }
 

@@ -1,8 +1,9 @@
 import { z } from "zod";
+import { daysBefore, formatMinute, type TimeZone } from "../common/dates.ts";
 import { clipped, listed, oneLine } from "../common/words.ts";
 import type { Incident, LogLine, SystemStatus } from "../connectors/records.ts";
 import type { Fact } from "../ticket/facts/index.ts";
-import { BadInput, daysBefore, type Evidence, formatMinute, given, momentOf, type Tool } from "./tool.ts";
+import { BadInput, type Evidence, given, momentOf, type Tool } from "./tool.ts";
 
 const INCIDENT_DAYS = 14;
 const INCIDENTS_SHOWN = 10;
@@ -20,7 +21,7 @@ export const checkSystem: Tool = {
   subject: "system status",
   connector: "status",
   prefetch: () => [{}],
-  async run(_, { connectors, now }) {
+  async run(_, { connectors, now, timeZone }) {
     const status = await given(connectors.status).status();
     const recent = status.incidents
       .filter(({ resolved }) => !resolved || resolved >= daysBefore(now, INCIDENT_DAYS))
@@ -28,7 +29,7 @@ export const checkSystem: Tool = {
     const gap = `Only ${INCIDENTS_SHOWN} of ${recent.length} recent incidents were checked.`;
     return [
       { ...componentsEvidence(status), ...(recent.length > INCIDENTS_SHOWN && { gap }) },
-      ...recent.slice(0, INCIDENTS_SHOWN).map(incidentEvidence),
+      ...recent.slice(0, INCIDENTS_SHOWN).map((incident) => incidentEvidence(incident, timeZone)),
     ];
   },
 };
@@ -45,12 +46,12 @@ export const readLogs: Tool = {
   connector: "logs",
   needsCustomer: true,
   prefetch: () => [{ containing: "" }],
-  async run({ containing, from, to }, { connectors, customerId, now }) {
+  async run({ containing, from, to }, { connectors, customerId, now, timeZone }) {
     const id = given(customerId);
     const wanted = String(containing).trim().toLowerCase();
-    const window = logWindow(momentOf(from, "start"), momentOf(to, "end"), now);
+    const window = logWindow(momentOf(from, "start", timeZone), momentOf(to, "end", timeZone), now);
     const span = window
-      ? `${formatMinute(window.since)} to ${formatMinute(window.until)}`
+      ? `${formatMinute(window.since, timeZone)} to ${formatMinute(window.until, timeZone)}`
       : `the last ${LOG_DAYS} days`;
     const { records, cutOff } = await given(connectors.logs).lines({
       customerId: id,
@@ -68,7 +69,7 @@ export const readLogs: Tool = {
         title: `Logs for ${id}`,
       };
     };
-    const found = records.map((line) => logEvidence(id, line));
+    const found = records.map((line) => logEvidence(id, line, timeZone));
     const gap = `Only part of ${window ? `the logs from ${span}` : `${span}' logs`} could be checked.`;
     if (cutOff) return [...found, { fact: about("partial", gap), gap }];
     // An empty search is no evidence: its wording would be the model's, and so could pass for a new fact.
@@ -95,8 +96,11 @@ function componentsEvidence({ components, url }: SystemStatus): Evidence {
   return { fact: { key: "status:now", value, source: "status:now", title: "Status page", url }, about: OUTAGE_WORDS };
 }
 
-function incidentEvidence({ id, title, components, started, resolved, summary, url }: Incident): Evidence {
-  const when = `${formatMinute(started)} ${resolved ? `to ${formatMinute(resolved)}` : "and ongoing"}`;
+function incidentEvidence(
+  { id, title, components, started, resolved, summary, url }: Incident,
+  timeZone: TimeZone,
+): Evidence {
+  const when = `${formatMinute(started, timeZone)} ${resolved ? `to ${formatMinute(resolved, timeZone)}` : "and ongoing"}`;
   const source = `status:${id}`;
   return {
     fact: {
@@ -110,14 +114,14 @@ function incidentEvidence({ id, title, components, started, resolved, summary, u
   };
 }
 
-function logEvidence(customerId: string, { time, level, service, message }: LogLine): Evidence {
+function logEvidence(customerId: string, { time, level, service, message }: LogLine, timeZone: TimeZone): Evidence {
   const source = `logs:${customerId}`;
   const text = clipped(message, LOG_LINE_LENGTH);
   return {
     fact: {
       // Two lines can share a moment without contradicting each other.
       key: `${source}#${time.toISOString()} ${service} ${level} ${text}`,
-      value: `${formatMinute(time)}, ${service} ${level}: ${text}`,
+      value: `${formatMinute(time, timeZone)}, ${service} ${level}: ${text}`,
       source,
       title: `Logs for ${customerId}`,
     },

@@ -1,7 +1,9 @@
 import { DateTime } from "luxon";
 import type { z } from "zod";
+import type { TimeZone } from "../common/dates.ts";
 import type { Connectors } from "../connectors/records.ts";
-import type { BillingAction } from "../ticket/actions/index.ts";
+import type { Policies } from "../knowledge/policies.ts";
+import type { ActionType, Allowance, BillingAction } from "../ticket/actions/index.ts";
 import type { Fact } from "../ticket/facts/index.ts";
 
 /** One citable thing that a tool found. */
@@ -16,7 +18,15 @@ export interface Evidence {
   /** The most that a specialist may propose on the strength of this. */
   allows?: BillingAction[];
   /** What the tool worked out should be done. */
-  remedy?: BillingAction[];
+  suggests?: BillingAction[];
+  /** It settles what `about` names, in these words for the customer. An article's rule about those actions is then left out. */
+  verdict?: { forCustomer: string; replaces: ActionType[] };
+  /** Why only a person can settle what `about` names. */
+  needsPerson?: string;
+  /** The source of the article whose rule it applies. It then bears on whatever that article answers. */
+  applies?: string;
+  /** An approver of any action on the account should know it. */
+  isBackground?: boolean;
   /** Phrases for what a record is about. The rules engine cites it when a ticket is about one of them. */
   about?: string[];
   /** It says that the account lacks what `about` names. */
@@ -26,18 +36,24 @@ export interface Evidence {
 }
 
 /** Set by code for each run. No tool takes a customer or a knowledge base from a model. */
-export interface ToolContext {
+export interface ToolContext extends DeskRules {
   /** The best passages that this specialist may read. */
   passagesFor(query: string): Promise<Evidence[]>;
   /** One of this specialist's articles, or that part of a long one. Nothing when there is no such article or part. */
   article(id: string, part: number): Evidence | undefined;
   /** What to search for before the first turn. */
   queries: readonly string[];
+  /** The sources of the articles that those searches found. */
+  found: readonly string[];
   connectors: Connectors;
   customerId: string | undefined;
   /** The task and the ticket, which may name records to fetch. */
   task: string;
-  now: Date;
+}
+
+/** The desk's side of reading an account. */
+export interface DeskRules extends Omit<Allowance, "credits"> {
+  policies: Policies;
 }
 
 /** A tool as a model sees it. */
@@ -64,7 +80,7 @@ export interface Tool extends ToolOffer {
   /** A specialist that has any of these tools has this one too. */
   comesWith?: string[];
   /** The calls that code makes before the first turn. */
-  prefetch(queries: readonly string[]): object[];
+  prefetch(context: ToolContext): object[];
   /** `input` has already been checked against the schema above. */
   run(input: Record<string, unknown>, context: ToolContext): Promise<Evidence[]>;
 }
@@ -73,9 +89,9 @@ export interface Tool extends ToolOffer {
 export class BadInput extends Error {}
 
 /** A date or a time as a model writes it. A bare date at the end of a range stands for the end of that day. */
-export function momentOf(text: unknown, end: "start" | "end"): Date | undefined {
+export function momentOf(text: unknown, end: "start" | "end", zone: TimeZone): Date | undefined {
   if (typeof text !== "string" || text.trim() === "") return undefined;
-  const time = DateTime.fromISO(text.trim(), { zone: "utc" });
+  const time = DateTime.fromISO(text.trim(), { zone: zone ?? "utc" });
   if (!time.isValid) throw new BadInput("give dates as 2026-03-31, and times as 2026-03-31T09:00Z.");
   const span = text.trim().length <= "2026-03".length ? "month" : "day";
   return (end === "end" && !text.includes("T") ? time.endOf(span) : time).toJSDate();
@@ -85,20 +101,4 @@ export function momentOf(text: unknown, end: "start" | "end"): Date | undefined 
 export function given<Value>(value: Value | undefined): Value {
   if (value === undefined) throw new Error("A tool was run without the connector or customer that it declares.");
   return value;
-}
-
-const day = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
-const minute = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short", timeZone: "UTC" });
-
-// Facts hold absolute times, since "3 days ago" would be untrue by the time that someone reads the journal.
-export function formatDay(time: Date): string {
-  return day.format(time);
-}
-
-export function formatMinute(time: Date): string {
-  return `${minute.format(time)} UTC`;
-}
-
-export function daysBefore(time: Date, days: number): Date {
-  return new Date(time.getTime() - days * 86_400_000);
 }

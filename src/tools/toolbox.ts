@@ -1,15 +1,24 @@
 import { z } from "zod";
 import { readArticle, searchKb } from "./articles.ts";
-import { getInvoices, getSubscription } from "./billing.ts";
-import { percentage, prorate } from "./sums.ts";
+import { getInvoices } from "./billing/invoices.ts";
+import { checkServiceCredit } from "./billing/service-credit.ts";
+import { getSubscription } from "./billing/subscriptions.ts";
+import { percentage, prorate } from "./billing/sums.ts";
 import { checkSystem, readLogs } from "./systems.ts";
 import { BadInput, type Evidence, type Tool, type ToolContext } from "./tool.ts";
 
 export const TOOLS: ReadonlyMap<string, Tool> = new Map(
-  [searchKb, readArticle, getSubscription, getInvoices, prorate, percentage, checkSystem, readLogs].map((tool) => [
-    tool.name,
-    tool,
-  ]),
+  [
+    searchKb,
+    readArticle,
+    getSubscription,
+    getInvoices,
+    prorate,
+    percentage,
+    checkServiceCredit,
+    checkSystem,
+    readLogs,
+  ].map((tool) => [tool.name, tool]),
 );
 
 /** Those tools, and any that come with them. */

@@ -1,11 +1,15 @@
+import { rulesOfDesk } from "../agents/team.ts";
 import { digestOf } from "../compare/digest.ts";
 import { type Schedule, weekFor } from "../compare/weeks.ts";
 import type { Inbox } from "../slack/inbox.ts";
+import { accountHistory } from "../store/accounts.ts";
 import { loadTicket, loadTickets } from "../store/journal.ts";
 import { pausedBy, setPaused } from "../store/pauses.ts";
 import { loadUsage, usageToday } from "../store/spend.ts";
-import { openTicketIds, ticketInThread } from "../store/ticket-index.ts";
+import { noteDeletion, openTicketIds, ticketInThread } from "../store/ticket-index.ts";
 import type { Destination } from "../ticket/delivery/index.ts";
+import { accountOnOffer, readAccount } from "../tools/billing/account.ts";
+import { given } from "../tools/tool.ts";
 import { intakeRate } from "./intake-rate.ts";
 import type { Services } from "./services.ts";
 import { buildWeeklyReport } from "./weekly-report.ts";
@@ -19,7 +23,7 @@ interface InboxSettings {
 }
 
 export function slackInbox(
-  { db, lane, terms, tickets, blackboard }: Services,
+  { db, lane, terms, tickets, blackboard, team }: Services,
   { schedule, escalationsChannel }: InboxSettings,
 ): Inbox {
   const admits = intakeRate(terms.limits.ticketsPerMinute);
@@ -35,8 +39,10 @@ export function slackInbox(
       return (await tickets.open(arrival)) !== undefined;
     },
     async update(thread, command) {
+      if (command.type === "CancelTicket") await noteDeletion(db, thread);
       const ticketId = await ticketInThread(db, thread);
       if (ticketId !== undefined) await tickets.submit(ticketId, command);
+      return ticketId !== undefined;
     },
     async treatAsTicket(thread, by) {
       const ticketId = await ticketInThread(db, thread);
@@ -52,6 +58,11 @@ export function slackInbox(
     submit: tickets.submit,
     usage: (ticketId) => loadUsage(db, ticketId),
     board: blackboard.read,
+    history: (customerId, ticketId) => accountHistory(db, customerId, ticketId),
+    async account(customerId) {
+      const current = await team();
+      return accountOnOffer(await readAccount(given(current.connectors.billing), customerId, rulesOfDesk(current)));
+    },
     async overview() {
       const ids = await openTicketIds(db, lane);
       const open = await loadTickets(db, ids.slice(-OPEN_TICKETS_READ));

@@ -10,12 +10,15 @@ import { createBlackboard } from "../blackboard/blackboard.ts";
 import { NotYet } from "../common/errors.ts";
 import type { Log } from "../common/log.ts";
 import type { ShadowSettings } from "../compare/shadow.ts";
+import { readThread } from "../slack/catch-up.ts";
 import type { Slack } from "../slack/delivery.ts";
 import type { FileHost } from "../slack/file-host.ts";
 import type { Db } from "../store/database.ts";
 import { installationId } from "../store/database.ts";
 import type { DeskState } from "../store/desk-state.ts";
 import { deskStateReader } from "../store/desk-state.ts";
+import type { ThreadMessage } from "../ticket/commands.ts";
+import type { SlackThread } from "../ticket/intake/index.ts";
 import { refOf } from "../ticket/views/index.ts";
 import { withLearnedArticles } from "./learning.ts";
 import { operatorLine } from "./operator.ts";
@@ -39,6 +42,8 @@ export interface Services {
   engines: RunContext["engines"];
   /** Absent without Slack. */
   files?: FileHost | undefined;
+  /** Gives nothing when Slack refuses for good. Absent without Slack. */
+  readThread?: ((thread: SlackThread) => Promise<ThreadMessage[] | undefined>) | undefined;
   /** While the desk is paused, jobs leave their work owed, and the sweeper keeps offering it. */
   deskState(): Promise<DeskState>;
   isRedisUp(): boolean;
@@ -88,6 +93,7 @@ export async function openServices(options: ServicesOptions): Promise<Services> 
     blackboard,
     engines,
     files: slack?.files,
+    readThread: slack && ((thread) => readThread(slack, thread)),
     log,
     isRedisUp,
     tickets: createTickets({ db, bus, blackboard, lane, terms, shadow, timings, log }),

@@ -3,6 +3,7 @@ import { shadowFor } from "../../src/compare/shadow.ts";
 import { Schedule, weekAt } from "../../src/compare/weeks.ts";
 import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 import { connectSlack } from "../../src/slack/app.ts";
+import { NO_APPROVERS } from "../../src/slack/approvers.ts";
 import { sampleLedger, tickets, weeklyReports } from "../../src/store/schema.ts";
 import { ask } from "../../src/work/ask.ts";
 import { weeklyReportJob } from "../../src/work/jobs/weekly-report.ts";
@@ -149,7 +150,7 @@ test("a worker that stalls past its claim does not post what another has posted 
   const bot = await startBot(db());
   await bot.stop();
   hoursPass(7 * 24);
-  const slack = await connectSlack(bot.slack, [], bot.services.log);
+  const slack = await connectSlack(bot.slack, NO_APPROVERS, bot.services.log);
   const reporting = { schedule: Schedule.parse({}), channel: "C0REPORTS" };
   const [reached, released] = [gate(), gate()];
   const isInternal = () => {

@@ -3,6 +3,7 @@ import type { Bounds } from "../../src/connectors/bounds.ts";
 import type { Connectors } from "../../src/connectors/records.ts";
 import { ConnectorSettings } from "../../src/desk/connector-settings.ts";
 import { type ConnectorAccess, openConnectors } from "../../src/desk/connectors.ts";
+import type { Policies } from "../../src/knowledge/policies.ts";
 import { callTool } from "../../src/tools/toolbox.ts";
 import { writerOf } from "../support/billing.ts";
 import type { AccountFile } from "../support/stripe/objects.ts";
@@ -24,13 +25,16 @@ export async function onStripe(accounts?: AccountFile[], settings: object = {}) 
   return { stripe, billing, writer: writerOf(billing) };
 }
 
+const SAMPLE_POLICIES: Policies = { planFamilies: [["Starter", "Growth", "Scale"]], serviceCredit: undefined };
+
 /** What a specialist would be shown. Throws when the lookup fails. */
 export async function evidenceFrom(
   name: string,
   connectors: Connectors,
   { customerId = "cus_1", task = "", input = {} } = {},
 ) {
-  const context = { passagesFor: async () => [], queries: [], connectors, customerId, task, now: new Date() };
+  const rules = { now: new Date(), timeZone: undefined, maxCredit: {}, policies: SAMPLE_POLICIES, found: [] };
+  const context = { passagesFor: async () => [], queries: [], connectors, customerId, task, ...rules };
   const result = await callTool({ name, input }, [name], context);
   if (result.status === "found") return result.evidence;
   throw result.status === "failed" ? result.error : new Error(result.reason);

@@ -2,6 +2,7 @@ import { expect, test, vi } from "vitest";
 import { loadSettings } from "../../src/desk/settings.ts";
 import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 import { connectSlack } from "../../src/slack/app.ts";
+import { NO_APPROVERS } from "../../src/slack/approvers.ts";
 import { ticketInThread } from "../../src/store/ticket-index.ts";
 import { deliveryJob } from "../../src/work/jobs/delivery.ts";
 import { ACME, APPROVERS, CHANNEL, startBot } from "../support/bot.ts";
@@ -16,7 +17,7 @@ async function sentByHand() {
   const { slack, services, dir } = await startBot(db());
   await services.bus.close(0);
   const { ts } = await slack.post({ text: LIMIT });
-  const client = await connectSlack(slack, [], services.log);
+  const client = await connectSlack(slack, NO_APPROVERS, services.log);
   const { slack: rates } = await loadSettings(dir);
   return {
     slack,

@@ -48,7 +48,7 @@ test("what 0.1.0 stored opens whole, and its approval and its parked question ca
       type: "Decide",
       escalationId: "esc-1",
       by: { id: "U0LEAD", name: "Lee" },
-      tiers: [{ upTo: null }],
+      controls: { approvers: new Map([["U0LEAD", [{ upTo: null }]]]), selfApproval: "alone", history: [] },
       decision,
     });
   expect(await bot.tickets()).toMatchObject(await kept("0.1.0", "tickets.json"));

@@ -1,8 +1,9 @@
 import { expect } from "vitest";
 import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 import type { ApproverEntry } from "../../src/slack/approvers.ts";
-import { decisionForm, FORMS, type Values } from "../../src/slack/draw/forms.ts";
-import type { RemedyEnding, StepResult } from "../../src/ticket/actions/index.ts";
+import type { Values } from "../../src/slack/draw/form.ts";
+import { decisionForm, FORMS } from "../../src/slack/draw/forms.ts";
+import type { Action, PastAction, RemedyEnding, SelfApproval, StepResult } from "../../src/ticket/actions/index.ts";
 import type { Command } from "../../src/ticket/commands.ts";
 import { type Decision, rulesOf } from "../../src/ticket/escalations/index.ts";
 import type { Fact } from "../../src/ticket/facts/index.ts";
@@ -28,7 +29,13 @@ const APPROVERS: ApproverEntry[] = [
 export const ACME = { status: "found", customer: { id: "cus_1", name: "Acme" } } as const;
 export const DONE: StepResult = { status: "succeeded", receipt: "re_1" };
 
-export type Desk = Omit<Given, "policy"> & { policy?: Partial<Policy>; approvers?: ApproverEntry[] };
+export type Desk = Omit<Given, "policy"> & {
+  policy?: Partial<Policy>;
+  approvers?: ApproverEntry[];
+  selfApproval?: SelfApproval;
+  /** What has been decided for the account on its other tickets. */
+  history?: PastAction[];
+};
 export type Posted = ReturnType<typeof posted>;
 
 export function task(agent: string, { id = agent, after = [] as string[] } = {}): Task {
@@ -43,7 +50,7 @@ export function reviewOf(...ids: string[]): Task {
  * A ticket that was posted in Slack, and all that people, agents, jobs and the clock can do to it. An agent is named by
  * its task's id or its specialist.
  */
-export function posted({ policy, approvers = APPROVERS, ...given }: Desk = {}) {
+export function posted({ policy, approvers = APPROVERS, selfApproval = "alone", history = [], ...given }: Desk = {}) {
   const told = story({
     ...inSlack({ channel: "C0SUPPORT", ts: "1.000001" }, "C0ESCALATE"),
     text: "They were charged twice, and their export is empty.",
@@ -52,9 +59,11 @@ export function posted({ policy, approvers = APPROVERS, ...given }: Desk = {}) {
     ...given,
   });
   const { ticket: state, journal, wait, erase } = told;
-  const { refresh, rendering, ...shown } = screenOf(told, approvers);
+  const { refresh, rendering, ...shown } = screenOf(told, { approvers, selfApproval }, history);
   const open = () => openEscalations(state());
   const tiersOf = (user: string) => approvers.filter(({ users }) => users.includes(user));
+  const everyone = approvers.flatMap(({ users }) => users);
+  const controls = { approvers: new Map(everyone.map((user) => [user, tiersOf(user)])), selfApproval, history };
   let serial = 1;
 
   function when(command: Command) {
@@ -88,14 +97,14 @@ export function posted({ policy, approvers = APPROVERS, ...given }: Desk = {}) {
 
   /** Gives why the decision was not taken, or nothing when it was. */
   function decide(user: string, decision: Decision, escalationId = offering(decision.type).id) {
-    const events = when({ type: "Decide", escalationId, by: { id: user, name: user }, tiers: tiersOf(user), decision });
+    const events = when({ type: "Decide", escalationId, by: { id: user, name: user }, controls, decision });
     if (events.some(({ type }) => type === "EscalationDecided")) return undefined;
     return events.find((event) => event.type === "DecisionRefused")?.reason ?? "too late";
   }
 
   /** Opens a form, which can be sent later. `showing` tells one question from another. */
   function form(user: string, type: Decision["type"], showing?: string) {
-    const opened = { ticket: state(), escalation: offering(type, showing), tiers: tiersOf(user) };
+    const opened = { ticket: state(), escalation: offering(type, showing), isApprover: everyone.includes(user) };
     return {
       text: renderMessage(decisionForm(rendering(), type, opened) as never),
       submit(values: Values = {}) {
@@ -135,6 +144,16 @@ export function posted({ policy, approvers = APPROVERS, ...given }: Desk = {}) {
     decide,
     form,
     approve: (user = LEAD) => decide(user, { type: "approve", amounts: {} }),
+    propose: (user: string, action: Action, reason = "They asked.") =>
+      when({
+        type: "Propose",
+        by: { id: user, name: user },
+        customerId: "cus_1",
+        action,
+        reason,
+        facts: [],
+        background: [],
+      }),
     reply(text: string, user = AGENT) {
       const ts = `${++serial}.0`;
       when({ type: "AddFollowUp", ts, user, text });

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { BILLING_ACTION_TYPES } from "../../src/ticket/actions/index.ts";
 import { Limits } from "../../src/ticket/budget/index.ts";
 import type { Command, OpenTicket } from "../../src/ticket/commands.ts";
 import { decide } from "../../src/ticket/decide.ts";
@@ -23,7 +24,7 @@ export function opening(changes: Given = {}): Omit<OpenTicket, "type"> {
     source: { kind: "command" },
     destinations: [],
     mayAct: false,
-    performs: ["refund", "cancel_subscription"],
+    performs: BILLING_ACTION_TYPES,
     author: null,
     mode: "team",
     team: ["billing", "tech"],

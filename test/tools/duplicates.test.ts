@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { type Invoice, money, type Subscription } from "../../src/ticket/actions/index.ts";
-import { findDuplicates } from "../../src/tools/duplicates.ts";
+import { findDoubles } from "../../src/tools/billing/duplicates.ts";
 
 const day = (n: number) => new Date(Date.UTC(2026, 0, n));
 const usd = (amount: number) => money(amount, "usd");
@@ -13,6 +13,9 @@ function paid(subscription: string, total: number, on: number, changes: Partial<
   const usual = { description: subscription, refunded: usd(0), status: "paid" } as const;
   return { id: `${subscription}-${on}`, subscription, total: usd(total), date: day(on), ...usual, ...changes };
 }
+
+const findDuplicates = (invoices: Invoice[], plans: Subscription[], families = [["old", "new"]]) =>
+  findDoubles(invoices, plans, families).filter((double) => double.kind === "duplicate");
 
 const upgrade = [plan("old", 49, 1), plan("new", 149, 40)];
 
@@ -45,4 +48,15 @@ test.for([
   { name: "a cheap add-on bought later", plans: [plan("old", 49, 1), plan("new", 9, 40)] },
 ])("a charge is no duplicate when it is $name", ({ invoices, plans }) => {
   expect(findDuplicates(invoices ?? [paid("new", 149, 40), paid("old", 49, 41)], plans ?? upgrade)).toEqual([]);
+});
+
+test.for([
+  { evidence: "a declared family", families: [["Old", "New"]], kind: "duplicate" },
+  { evidence: "a shared product", products: ["prod_1"], kind: "duplicate" },
+  { evidence: "one plan outside the other's family", families: [["old", "bigger"]], kind: "different" },
+  { evidence: "nothing", kind: "overlap" },
+])("with $evidence to go by, two plans that were both paid for are: $kind", ({ families = [], products, kind }) => {
+  const plans = upgrade.map((one) => ({ ...one, products }));
+
+  expect(findDoubles([paid("new", 149, 40), paid("old", 49, 41)], plans, families)).toMatchObject([{ kind }]);
 });

@@ -1,4 +1,4 @@
-import { type Action, describeAction, formatMoney, kindOf, money } from "../../ticket/actions/index.ts";
+import { type Action, formatMoney, kindOf, money } from "../../ticket/actions/index.ts";
 import type { Observation } from "../conversation.ts";
 import type { ReportOutput } from "../roles/report-output.ts";
 
@@ -6,13 +6,16 @@ import type { ReportOutput } from "../roles/report-output.ts";
 export function actionsAllowed(
   proposed: ReportOutput["actions"],
   cited: readonly Observation[],
-  seen: readonly Observation[],
 ): { actions: Action[]; faults: string[] } {
   const results = proposed.map((action) => actionAllowed(action, cited));
   const actions = results.filter((result) => typeof result !== "string");
+  const repeatsATarget = new Set(actions.map(({ target }) => target)).size < actions.length;
   return {
     actions,
-    faults: [...results.filter((result) => typeof result === "string"), ...remedyFaults(actions, cited, seen)],
+    faults: [
+      ...results.filter((result) => typeof result === "string"),
+      ...(repeatsATarget ? ["Propose one action for each target."] : []),
+    ],
   };
 }
 
@@ -20,39 +23,20 @@ function actionAllowed(
   { type, target, amount }: ReportOutput["actions"][number],
   cited: readonly Observation[],
 ): Action | string {
-  // A remedy's own steps come first, because they rest on every record that it was worked out from.
-  const allowed = [...cited.flatMap(({ remedy = [] }) => remedy), ...cited.flatMap(({ allows = [] }) => allows)].find(
-    (a) => a.type === type && a.target === target,
-  );
+  // A finding's own come first, because they rest on every record that it was worked out from.
+  const allowed = cited
+    .toSorted((a, b) => Number(b.suggests !== undefined) - Number(a.suggests !== undefined))
+    .flatMap(({ allows = [] }) => allows)
+    .find((a) => a.type === type && a.target === target);
   if (!allowed) return `Nothing that you cite allows ${type} on "${target}".`;
   const paid = kindOf(allowed).amount;
+  const isWorkedOut = cited.some(({ suggests }) => suggests?.some((one) => one.type === type && one.target === target));
+  // All that a record allows as credit is the desk's cap, which is never what is meant.
+  if (type === "credit" && amount === null && !isWorkedOut) return "Give the credit's amount.";
   if (!paid || amount === null) return allowed;
 
   const most = paid.of(allowed);
   const asked = money(amount, most.currency);
   if (asked.minor > 0 && asked.minor <= most.minor) return paid.changedTo(allowed, asked);
   return `A ${paid.noun} on ${target} must be more than nothing and at most ${formatMoney(most)}.`;
-}
-
-/** A remedy that a tool worked out is taken whole or not at all, whichever observation the model cites. */
-function remedyFaults(
-  actions: readonly Action[],
-  cited: readonly Observation[],
-  seen: readonly Observation[],
-): string[] {
-  if (new Set(actions.map(({ target }) => target)).size < actions.length)
-    return ["Propose one action for each target."];
-
-  const proposed = (step: Action): boolean => actions.some(({ target }) => target === step.target);
-  const halves = seen.flatMap(({ remedy = [] }) =>
-    remedy.some(proposed) ? remedy.filter((step) => !proposed(step)) : [],
-  );
-  if (halves.length > 0)
-    return halves.map((step) => `You propose half a remedy. It also needs: ${describeAction(step)}.`);
-
-  const remedy = cited.flatMap(({ remedy = [] }) => remedy);
-  const instead = actions.length > 0 && remedy.length > 0 && !remedy.some(proposed);
-  return instead
-    ? [`That is not the remedy for what you cite, which is: ${remedy.map(describeAction).join("; ")}.`]
-    : [];
 }

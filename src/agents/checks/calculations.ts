@@ -1,15 +1,14 @@
 import Fraction from "fraction.js";
 import jsep from "jsep";
 import { z } from "zod";
+import { DAY_MS, formatDay } from "../../common/dates.ts";
 import { listed, oneLine } from "../../common/words.ts";
 import { formatMoney, money } from "../../ticket/actions/index.ts";
 import { calculationFact, type Fact } from "../../ticket/facts/index.ts";
-import { formatDay } from "../../tools/tool.ts";
 import { numbersIn, rounded } from "./numbers.ts";
 
 const MAX_CALCULATIONS = 12;
 const MAX_EXPRESSION_LENGTH = 200;
-const DAY_MS = 86_400_000;
 /** What converts one unit into another, which no source needs to give. */
 const CONVERSIONS = [1, 7, 12, 24, 28, 29, 30, 31, 52, 60, 100, 365, 366];
 
@@ -96,7 +95,8 @@ function evaluator({
     const { data: iso } = z.iso.date().safeParse(node.value);
     if (!iso) throw new BadCalculation('needs dates in quotes, such as "2026-03-01".');
     const date = new Date(iso);
-    const isKnown = iso === now.toISOString().slice(0, 10) || cited.includes(formatDay(date)) || cited.includes(iso);
+    const isKnown =
+      iso === now.toISOString().slice(0, 10) || cited.includes(formatDay(date, "UTC")) || cited.includes(iso);
     // A customer writes a date in any way, so its day of the month is all that can be looked for.
     if (!isKnown && !inTicket.has(date.getUTCDate()))
       throw new BadCalculation(`uses ${iso}, which is neither today, in the ticket nor in anything that you cite.`);

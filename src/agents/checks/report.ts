@@ -40,7 +40,7 @@ export function checkReport(output: unknown, conversation: Conversation, bounds:
   if (verdict === "out_of_scope") return { report: empty, support: { ticketText, facts: [], actions: [] }, faults: [] };
 
   const { cited, faults: badCitations } = observationsCited(parsed.data.citations, observations);
-  const { actions, faults: badActions } = actionsAllowed(parsed.data.actions, cited, observations);
+  const { actions, faults: badActions } = actionsAllowed(parsed.data.actions, cited);
   // The rules engine relies on a passage as a whole, so its quote says nothing.
   const own = cited.map(({ fact: { quote, ...fact } }) => (engine === "claude" && quote ? { ...fact, quote } : fact));
   const given = [...known.values()].flat();
@@ -71,7 +71,16 @@ export function checkReport(output: unknown, conversation: Conversation, bounds:
   const gaps = notChecked.map((subject) => `Could not check ${subject}: the lookup failed.`);
   gaps.push(...new Set(observations.flatMap(({ gap }) => gap ?? [])));
   const words = { recommendation, reply, ...(reason && { reason }), ...(engine === "claude" && { greeting }) };
-  return { report: { ...empty, ...words, facts, actions, notChecked: gaps }, support, faults: [...new Set(faults)] };
+  const background = observations.flatMap(({ fact, isBackground }) => (isBackground ? [fact] : []));
+  const forApprover = actions.length > 0 && {
+    background,
+    ...(engine === "rules" && { promisesNothing: true as const }),
+  };
+  return {
+    report: { ...empty, ...words, facts, actions, ...forApprover, notChecked: gaps },
+    support,
+    faults: [...new Set(faults)],
+  };
 }
 
 function omissions(
@@ -83,7 +92,11 @@ function omissions(
   const articles = new Set(cited.flatMap(({ fact, from }) => (from ? [] : (fact.article ?? []))));
   return [
     answered && output.citations.length === 0 && "An answer needs at least one citation.",
-    answered && needsReply && output.reply.trim() === "" && "An answer needs a reply for the customer.",
+    answered &&
+      needsReply &&
+      output.actions.length === 0 &&
+      output.reply.trim() === "" &&
+      "An answer needs a reply for the customer.",
     output.recommendation.trim() === "" && "The recommendation is empty.",
     articles.size > maxArticles && `Cite at most ${maxArticles} articles.`,
   ].filter((fault) => fault !== false);

@@ -2,7 +2,7 @@ import type Anthropic from "@anthropic-ai/sdk";
 import type { Charge, PlannedCall } from "../../ticket/budget/index.ts";
 import type { Report, Search } from "../../ticket/facts/index.ts";
 import type { CustomerMatch } from "../../ticket/intake/index.ts";
-import { TRIAGE } from "../../ticket/plans/index.ts";
+import { type Task, TRIAGE, type Wishes } from "../../ticket/plans/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import type { Observation, Request } from "../conversation.ts";
 import type { TaskOutput } from "../roles/plan-output.ts";
@@ -23,13 +23,14 @@ export interface Investigating {
   task: string;
   searches: Search[];
   factsOnly: boolean;
+  wishes: Wishes | undefined;
   customer: CustomerMatch | null;
   /** For a relay: the question that it is to answer. */
   answers: string | undefined;
 }
 
 export interface Submission {
-  taskId: string;
+  task: Task;
   report: Report;
 }
 

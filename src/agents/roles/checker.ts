@@ -1,5 +1,11 @@
 import { z } from "zod";
-import { type ActionStatus, describeAction, type TrackedAction } from "../../ticket/actions/index.ts";
+import {
+  type Action,
+  type ActionStatus,
+  describeAction,
+  kindOf,
+  type TrackedAction,
+} from "../../ticket/actions/index.ts";
 import type { Fact, WordingCheck } from "../../ticket/facts/index.ts";
 import type { Run } from "../../ticket/runs/index.ts";
 import type { Support } from "../checks/details.ts";
@@ -56,9 +62,20 @@ const WHAT_BECAME: Record<ActionStatus, string> = {
   unknown: "tried, and the result is unknown",
 };
 
+/** Only the first consequence is of any concern to the customer. */
+function mainConsequence(action: Action): string {
+  const [consequence] = kindOf(action).consequences(action);
+  return consequence ? ` ${consequence}` : "";
+}
+
 export function describeActions(actions: readonly TrackedAction[]): string {
   return (
-    actions.map(({ action, status }) => `- ${describeAction(action)}: ${WHAT_BECAME[status]}.`).join("\n") || "None."
+    actions
+      .map(
+        ({ action, status }) =>
+          `- ${describeAction(action)}: ${WHAT_BECAME[status]}.${status === "rejected" ? "" : mainConsequence(action)}`,
+      )
+      .join("\n") || "None."
   );
 }
 

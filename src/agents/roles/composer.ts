@@ -29,6 +29,7 @@ The parts were written before anything was decided. Where they differ from the l
 - proposed: say that it will be done.
 - done: say that it has been done. Do not describe the account as it was before.
 - rejected: do not promise it, or state the policy that would call for it. Say plainly and kindly that it will not be done, and invent no reason.
+- not in the list: leave it out.
 
 ${writingGuide(company)}`;
 }

@@ -19,7 +19,14 @@ export function writingGuide({ voice }: Company): string {
 - The voice: ${voice ?? "friendly, plain and brief."}`;
 }
 
-export function describeObservation({ id, fact, remedy, isWhole, shownAs = fact.value }: Observation): string {
+export function describeObservation({
+  id,
+  fact,
+  suggests,
+  needsPerson,
+  isWhole,
+  shownAs = fact.value,
+}: Observation): string {
   const notes = [
     `id ${fact.article}`,
     fact.url && !fact.internal && fact.url,
@@ -27,6 +34,10 @@ export function describeObservation({ id, fact, remedy, isWhole, shownAs = fact.
     fact.internal && "internal: cite it, but keep what it says out of the reply",
   ];
   const heading = fact.article ? `Article "${fact.title}" (${notes.filter(Boolean).join("; ")}): ` : "";
-  const suggestion = remedy ? ` Remedy: ${remedy.map(describeAction).join("; ")}.` : "";
+  const suggestion = suggests
+    ? ` Remedy: ${suggests.map(describeAction).join("; ")}.`
+    : needsPerson
+      ? " Propose nothing on this: it needs a person."
+      : "";
   return `[${id}] ${heading}${shownAs}${suggestion}`.toWellFormed();
 }

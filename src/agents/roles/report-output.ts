@@ -35,8 +35,14 @@ export const ReportOutput = z.object({
   actions: z
     .array(
       z.object({
-        type: z.enum(BILLING_ACTION_TYPES).describe("The kind of action."),
-        target: z.string().describe("The id of an invoice or subscription that you cite."),
+        type: z
+          .enum(BILLING_ACTION_TYPES)
+          .describe(
+            "cancel_subscription ends access at once. cancel_at_period_end lets it run to the end of what is paid for. credit comes off the next invoice.",
+          ),
+        target: z
+          .string()
+          .describe("The id of an invoice or subscription that you cite. For a credit, the one that it makes up for."),
         amount: z
           .number()
           .nullable()

@@ -15,6 +15,7 @@ import type { Role } from "../loop.ts";
 import { callMcpTool, mcpOffers } from "../mcp.ts";
 import { kbOf, reads } from "../retrieval.ts";
 import type { Specialist, Team } from "../team.ts";
+import { rulesOfDesk } from "../team.ts";
 import { passageEvidence, readArticleFor } from "./article-evidence.ts";
 import { type Briefing, briefingText, relayInstructions, specialistInstructions } from "./briefing.ts";
 import { COORDINATION, collectMessages, coordinationTools, type Link, PENDING } from "./colleagues.ts";
@@ -43,7 +44,7 @@ export interface SpecialistBrief extends Briefing {
 
 /** A relay is the same specialist with fewer turns, no way to ask anyone, and an answer in place of a report. */
 export async function specialistRole(brief: SpecialistBrief, team: Team, log: Log): Promise<Role> {
-  const { specialist, link, customer, answers, now } = brief;
+  const { specialist, link, customer, answers } = brief;
   const relay = link.run.kind === "relay";
   const task = withoutPlaceholders(brief.task);
   const customerId = customer?.status === "found" ? customer.customer.id : undefined;
@@ -55,7 +56,8 @@ export async function specialistRole(brief: SpecialistBrief, team: Team, log: Lo
       (await passagesFor(query)).map((passage) => passageEvidence(passage, library, engineOf(brief.ticket, link.run))),
     article: (id, part) => readArticleFor(specialist, library, id, part),
     task: `${task}\n${brief.ticketText}`,
-    ...{ queries, connectors, customerId, now },
+    found: searches.flatMap(({ passages }) => passages.map(({ source }) => source)),
+    ...{ queries, connectors, customerId, ...rulesOfDesk(team) },
   };
   const smallModel = smallModelFor(brief, team);
   const factsOnly = link.run.task.factsOnly ?? false;
@@ -85,7 +87,17 @@ export async function specialistRole(brief: SpecialistBrief, team: Team, log: Lo
   }
 
   return {
-    situation: { role: "specialist", team, specialist, task, searches, factsOnly, customer, answers: link.run.answers },
+    situation: {
+      role: "specialist",
+      team,
+      specialist,
+      task,
+      searches,
+      factsOnly,
+      customer,
+      wishes: link.run.task.wishes,
+      answers: link.run.answers,
+    },
     maxSendBacks: 2,
     strongerModel: smallModel && !brief.ticket.onSmallModel ? specialist : undefined,
 

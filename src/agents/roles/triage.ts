@@ -112,7 +112,7 @@ function maySkipTheCall({ triaged, attachments }: Ticket, { skipsTriage }: Team)
 }
 
 export async function triageRole(ticket: Ticket, team: Team, engine: EngineName, log: Log): Promise<Role> {
-  const customer = await findCustomer(textsOf(ticket), team.connectors.billing, team.ownDomains).catch(
+  const customer = await findCustomer(textsOf(ticket), team.connectors.billing, team.ownDomains, team.timeZone).catch(
     (error): CustomerMatch => {
       log.warn({ error }, "Could not look up the customer");
       return { status: "lookup_failed" };

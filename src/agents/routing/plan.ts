@@ -1,17 +1,19 @@
 // Triage with no language model: a task for each specialist whose articles come closest to a question.
 
 import { withoutEmails } from "../../common/emails.ts";
+import { isSameData } from "../../common/same-data.ts";
 import type { Searcher } from "../../knowledge/search/searcher.ts";
 import { clausesOf, isQuestion, shortened } from "../../knowledge/search/sentences.ts";
 import { type Search, searchesMade, standingSearches } from "../../ticket/facts/index.ts";
 import { wholeText } from "../../ticket/intake/index.ts";
 import { isDelegation } from "../../ticket/lookups.ts";
-import { GENERALIST, type Plan, plannedRuns, type Task, taskFor } from "../../ticket/plans/index.ts";
+import { GENERALIST, type Plan, plannedRuns, type Task, taskFor, type Wishes } from "../../ticket/plans/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import { find, type SearchResult } from "../retrieval.ts";
 import type { Team } from "../team.ts";
 import { ownerOf } from "./owner.ts";
 import type { TicketRequest } from "./request.ts";
+import { NO_WISHES, overruled, wishesIn } from "./wishes.ts";
 
 /** Of an edit that rewrites a long ticket, this many clauses are enough to tell whom it concerns. */
 const MAX_CHANGED_CLAUSES = 12;
@@ -26,17 +28,44 @@ export interface Routing {
 
 interface RoutedQuestion extends SearchResult {
   owner: string | undefined;
+  asksForAction?: boolean;
 }
 
 export async function planByRules(request: TicketRequest, routing: Routing): Promise<Plan> {
-  const questions = await questionsOf(request, routing);
+  const found = await questionsOf(request, routing);
+  const wishes = routing.hasAccount ? await wishesOf(found, request, routing.searcher) : NO_WISHES;
+  const treasurer = routing.team.specialists.find(({ handlesMoney }) => handlesMoney)?.name;
+  // Whoever handles money gets a request for an action, whatever article is nearest to it.
+  const questions = found.map((question) =>
+    treasurer && wishes.asked.some(({ words }) => words === question.search.question)
+      ? { ...question, owner: treasurer, asksForAction: true }
+      : question,
+  );
   const searches = questions.map(({ search }) => search);
-  const tasks = tasksFor(questions, request, routing);
+  const hasWishes = wishes.asked.length + wishes.declined.length > 0;
+  const tasks = tasksFor(questions, request, routing).map((task) =>
+    hasWishes && [treasurer, GENERALIST].includes(task.agent) ? { ...task, wishes } : task,
+  );
   const plan = { tasks, searches, dropped: [], unowned: null };
   const isFirst = routing.ticket.triaged === null;
   return isFirst || routing.ticket.mode !== "team"
     ? plan
     : { ...plan, ...(await changesOnly(tasks, questions, routing)) };
+}
+
+async function wishesOf(
+  questions: readonly RoutedQuestion[],
+  { replies }: TicketRequest,
+  searcher: Searcher,
+): Promise<Wishes> {
+  const ofPost = questions
+    .map(({ search }) => search.question)
+    .filter((text) => !replies.some((reply) => reply.includes(text)));
+  const read = (texts: readonly string[]): Promise<Wishes[]> =>
+    Promise.all(texts.map((text) => wishesIn(text, searcher)));
+  const first = await read(ofPost);
+  const together = { asked: first.flatMap(({ asked }) => asked), declined: first.flatMap(({ declined }) => declined) };
+  return (await read(replies)).reduce(overruled, together);
 }
 
 async function routed(text: string, { team, searcher, hasAccount }: Routing): Promise<RoutedQuestion> {
@@ -87,9 +116,10 @@ function tasksFor(
   { ticket, team }: Routing,
 ): Task[] {
   const queries = (some: readonly RoutedQuestion[]): string[] => some.map(({ search }) => search.question);
+  const isClear = (question: RoutedQuestion): boolean => question.asksForAction || hasItsArticle(question);
   // An open question is left for a person, so that it cannot hold up a proposal that the same specialist makes.
   const given = (some: readonly RoutedQuestion[]): RoutedQuestion[] =>
-    some.some(hasItsArticle) ? some.filter(hasItsArticle) : [...some];
+    some.some(isClear) ? some.filter(isClear) : [...some];
   const ownedBy = (name: string): RoutedQuestion[] => given(questions.filter(({ owner }) => owner === name));
   const text = wholeText(ticket);
   if (ticket.mode === "single")
@@ -153,12 +183,18 @@ async function changesOnly(
   const hasNewResults = ({ agent, queries }: Task): boolean =>
     resultsOf(searchesOf(agent)) !==
     resultsOf(questions.map(({ search }) => search).filter(({ question }) => queries?.includes(question)));
+  const hasNewWishes = ({ agent, wishes }: Task): boolean =>
+    !isSameData(wishes ?? NO_WISHES, plannedRuns(ticket).find((run) => run.agent === agent)?.task.wishes ?? NO_WISHES);
   // A question changes hands when an article does, or when the index has become ready since.
   const hasLostItsQuestions = (agent: string): boolean =>
     searchesOf(agent).some((was) => questions.some(({ search }) => search.question === was.question));
   const affected = (task: Task): boolean =>
     // An edit that cannot be placed could matter to anyone. Such a reply is talk between colleagues.
-    !working.includes(task.agent) || touched.has(task.agent) || (edited && touched.size === 0) || hasNewResults(task);
+    !working.includes(task.agent) ||
+    touched.has(task.agent) ||
+    (edited && touched.size === 0) ||
+    hasNewResults(task) ||
+    hasNewWishes(task);
   return {
     tasks: tasks.filter(affected),
     dropped: working.filter(

@@ -3,6 +3,7 @@ import { SetupError } from "../../common/errors.ts";
 import { digestOf } from "../../compare/digest.ts";
 import { weekFor } from "../../compare/weeks.ts";
 import { loadSettings, reportsChannel } from "../../desk/settings.ts";
+import { NO_APPROVERS } from "../../slack/approvers.ts";
 import { weeklyReportMessage } from "../../slack/draw/weekly-report.ts";
 import { type Environment, logFor, readEnvironment, slackAccess } from "../environment.ts";
 import type { Host } from "../host.ts";
@@ -39,7 +40,7 @@ async function post(digest: Digest, channel: string | null, env: Environment): P
   // Slack's libraries are slow to load, and only posting needs them.
   const { connectSlack } = await import("../../slack/app.ts");
   const { deliver } = await import("../../slack/delivery.ts");
-  const slack = await connectSlack(slackAccess(env), [], logFor(env, "warn"));
+  const slack = await connectSlack(slackAccess(env), NO_APPROVERS, logFor(env, "warn"));
   const delivered = await deliver(slack, {
     delivery: { channel },
     message: weeklyReportMessage(digest, "on-request"),

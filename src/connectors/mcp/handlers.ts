@@ -12,7 +12,7 @@ export function mcpHandlers(mcp: McpConnector | undefined): Handlers<"mcp"> {
         if (!tool?.server.act) throw new ActionRefused("The settings no longer allow that tool.");
 
         const result = await tool.server.act(tool.name, JSON.parse(action.arguments));
-        if (result.status === "succeeded") return result.receipt;
+        if ("receipt" in result) return result.receipt;
         throw result.status === "failed" ? new ActionRefused(result.reason) : new ActionPending(result.reason);
       },
       receiptFor: () => Promise.reject(new ActionPending("MCP has no way to look up an earlier call.")),

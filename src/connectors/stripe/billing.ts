@@ -2,6 +2,7 @@ import { SetupError } from "../../common/errors.ts";
 import type { Bounds } from "../bounds.ts";
 import type { BillingConnector } from "../records.ts";
 import { type Account, explained, type KeyName, stripeClient } from "./client.ts";
+import { readCredits } from "./credits.ts";
 import { findCustomers } from "./customers.ts";
 import { stripeHandlers } from "./handlers.ts";
 import { readInvoices } from "./invoices.ts";
@@ -26,6 +27,7 @@ export function stripeBilling({ readKey, writeKey, apiUrl }: StripeAccess, bound
     findCustomers: (clues) => reading("customers and their records", findCustomers(stripe, clues)),
     subscriptions: (id) => reading("subscriptions", readSubscriptions(account, id)),
     invoices: (id) => reading("invoices, charges and refunds", readInvoices(account, id)),
+    credits: (id) => reading("customers' balances", readCredits(stripe, id)),
     accountUrl: (id) => `${dashboard}/customers/${id}`,
     ...(writing && { handlers: stripeHandlers(account, writing) }),
     async check() {

@@ -8,6 +8,10 @@ const PAGE_SIZE = 100;
 /** Stripe limits how many requests are open at once, as well as how many start in a second. */
 export const AT_ONCE = { concurrency: 4 };
 
+/** Stripe forgets an idempotency key after a day, so what is written carries it in this field of its metadata too. */
+export const KEY_FIELD = "backline_key";
+export const EVERY_PAGE = { limit: 10_000 };
+
 export type KeyName = "STRIPE_API_KEY" | "STRIPE_WRITE_KEY";
 
 /** One Stripe account, as its read key sees it. */

@@ -2,16 +2,19 @@ import type Stripe from "stripe";
 import type { ActionOf } from "../../ticket/actions/index.ts";
 import { ActionRefused, type Handler, type Handlers } from "../handlers.ts";
 import { toStripe } from "./amounts.ts";
-import { type Account, idOf } from "./client.ts";
+import { cancellingLater, cancellingNow } from "./cancellations.ts";
+import type { Account } from "./client.ts";
+import { crediting } from "./credits.ts";
 import { type Bill, readBills } from "./invoices.ts";
 import { createRefund, earlierRefund } from "./refunds.ts";
-import { verdictOn } from "./refusals.ts";
 
 /** `writing` holds the write key, and sends nothing but the write itself. */
 export function stripeHandlers(account: Account, writing: Stripe): Handlers<"billing"> {
   return {
     refund: refunding(account, writing),
-    cancel_subscription: cancelling(account, writing),
+    credit: crediting(account, writing),
+    cancel_subscription: cancellingNow(account, writing),
+    cancel_at_period_end: cancellingLater(account, writing),
   };
 }
 
@@ -43,32 +46,4 @@ function refunding(account: Account, writing: Stripe): Handler<ActionOf<"refund"
       return refundUnder(key, bill);
     },
   };
-}
-
-function cancelling({ stripe }: Account, writing: Stripe): Handler<ActionOf<"cancel_subscription">> {
-  return {
-    async perform({ action: { target: id }, customerId, key }) {
-      const subscription = await stripe.subscriptions.retrieve(id);
-      if (idOf(subscription.customer) !== customerId) throw new ActionRefused("the customer has no such subscription");
-      if (wasCancelledUnder(key, subscription)) return id;
-      if (subscription.status === "canceled") throw new ActionRefused("it has already been cancelled");
-
-      await writing.subscriptions
-        .cancel(id, { prorate: false, invoice_now: false, cancellation_details: { comment: commentFor(key) } })
-        .catch((error: unknown) => Promise.reject(verdictOn(error)));
-      return id;
-    },
-    async receiptFor({ action: { target: id }, key }) {
-      return wasCancelledUnder(key, await stripe.subscriptions.retrieve(id)) ? id : undefined;
-    },
-  };
-}
-
-/** A cancellation takes no idempotency key, so its comment is how ours is told from a person's. */
-function commentFor(key: string): string {
-  return `Approved in Backline (${key})`;
-}
-
-function wasCancelledUnder(key: string, { status, cancellation_details }: Stripe.Subscription): boolean {
-  return status === "canceled" && cancellation_details?.comment === commentFor(key);
 }

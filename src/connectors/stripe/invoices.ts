@@ -5,7 +5,7 @@ import { newest } from "../bounds.ts";
 import type { Listing } from "../records.ts";
 import { fromStripe, isAmbiguous } from "./amounts.ts";
 import { type Account, AT_ONCE, dateOf, idOf, upTo } from "./client.ts";
-import { pendingAmount } from "./refunds.ts";
+import { refundProgress } from "./refunds.ts";
 
 /** Each takes a request, and a refund on an older charge has long since settled. */
 const REFUNDED_CHARGES_READ = 10;
@@ -19,16 +19,24 @@ export interface Bill {
 export async function readInvoices(account: Account, customer: string): Promise<Listing<Invoice>> {
   const { records, cutOff } = await readBills(account, customer);
   const refunded = records.flatMap(({ charges }) => charges).filter(({ amount_refunded }) => amount_refunded > 0);
-  const pending = new Map(
+  const progress = new Map(
     await pMap(
       refunded.slice(0, REFUNDED_CHARGES_READ),
-      async ({ id }) => [id, await pendingAmount(account.stripe, id)] as const,
+      async ({ id }) => [id, await refundProgress(account.stripe, id)] as const,
       AT_ONCE,
     ),
   );
   const invoices = records.map(({ invoice, charges }) => {
-    const amount = sum(charges.map(({ id }) => pending.get(id) ?? 0));
-    return amount > 0 ? { ...invoice, refundPending: fromStripe(amount, invoice.total.currency) } : invoice;
+    const refunds = charges.flatMap(({ id }) => progress.get(id) ?? []);
+    const [pending, latest] = [
+      sum(refunds.map((one) => one.pending)),
+      Math.max(0, ...refunds.map((one) => one.latest)),
+    ];
+    return {
+      ...invoice,
+      ...(pending > 0 && { refundPending: fromStripe(pending, invoice.total.currency) }),
+      ...(latest > 0 && { refundedAt: dateOf(latest) }),
+    };
   });
   return { records: invoices, cutOff };
 }

@@ -1,19 +1,21 @@
 import type Stripe from "stripe";
 import { ActionPending, ActionRefused } from "../handlers.ts";
+import { EVERY_PAGE, KEY_FIELD } from "./client.ts";
 import { verdictOn } from "./refusals.ts";
-
-/** Stripe forgets an idempotency key after a day, so the refund itself carries it too. */
-const KEY_FIELD = "backline_key";
-const EVERY_PAGE = { limit: 10_000 };
 
 function refundsOn(stripe: Stripe, charge: string): Promise<Stripe.Refund[]> {
   return stripe.refunds.list({ charge, limit: 100 }).autoPagingToArray(EVERY_PAGE);
 }
 
-export async function pendingAmount(stripe: Stripe, charge: string): Promise<number> {
-  return (await refundsOn(stripe, charge))
-    .filter(({ status }) => status === "pending" || status === "requires_action")
-    .reduce((total, { amount }) => total + amount, 0);
+/** How much of a charge's refunds has not gone through yet, and when the latest was made. */
+export async function refundProgress(stripe: Stripe, charge: string): Promise<{ pending: number; latest: number }> {
+  const refunds = (await refundsOn(stripe, charge)).filter(
+    ({ status }) => status !== "failed" && status !== "canceled",
+  );
+  return {
+    pending: refunds.reduce((total, { amount, status }) => total + (status === "succeeded" ? 0 : amount), 0),
+    latest: Math.max(0, ...refunds.map(({ created }) => created || 0)),
+  };
 }
 
 export async function earlierRefund(stripe: Stripe, charge: string, key: string): Promise<string | undefined> {
@@ -41,5 +43,5 @@ function receiptOf({ id, status, failure_reason }: Stripe.Refund): string {
     );
   }
   const state = status === "requires_action" ? "is waiting for the customer to act" : "is still pending";
-  throw new ActionPending(`Stripe accepted refund ${id}, which ${state}`);
+  throw new ActionPending(`Stripe accepted refund ${id}, which ${state}`, id);
 }

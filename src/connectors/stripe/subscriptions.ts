@@ -36,18 +36,22 @@ function subscriptionOf(
 ): Subscription {
   const { id, status, items, start_date, ended_at, cancel_at, cancel_at_period_end } = subscription;
   const [first] = items.data;
-  const periodEnd = first?.current_period_end;
+  // With items on different intervals, cancelling at the period's end takes the earliest.
+  const periodEnd = first && Math.min(...items.data.map((item) => item.current_period_end));
   const ends = ended_at ? undefined : (cancel_at ?? (cancel_at_period_end ? periodEnd : undefined));
   const renews = periodEnd && RENEWING.has(status) && !(ends && ends <= periodEnd);
   const plans = items.data.map(({ price }) => names.get(idOf(price.product) ?? "") ?? price.nickname ?? price.id);
   return {
     id,
     plan: [...new Set(plans)].join(" + "),
+    products: items.data.flatMap(({ price }) => idOf(price.product) ?? []).sort(),
     status,
     price: priceOf(subscription),
     interval: first?.price.recurring?.interval ?? "month",
     intervals: first?.price.recurring?.interval_count,
     started: dateOf(start_date),
+    periodStarted: first?.current_period_start ? dateOf(first.current_period_start) : undefined,
+    isScheduled: Boolean(subscription.schedule),
     renews: renews ? dateOf(periodEnd) : undefined,
     ends: ends ? dateOf(ends) : undefined,
     ended: ended_at ? dateOf(ended_at) : undefined,

@@ -3,6 +3,7 @@ import { SetupError } from "../../common/errors.ts";
 import { oneLine } from "../../common/words.ts";
 import type { Article } from "../article.ts";
 import { type Block, passagesOf, textBlocks, withoutHeading } from "../passages.ts";
+import { policyIn } from "../policies.ts";
 import { withoutCode } from "./code-spans.ts";
 import { dateOf, idFromTitle, idOf, isDraft, isInternal, NAMES, textOf, urlOf } from "./fields.ts";
 import { htmlBlocks } from "./html.ts";
@@ -57,6 +58,7 @@ export async function articleFrom(
   const content = fallback || heading === title ? rest : blocks;
   const intro = await blocksOf(textOf(fields, ["intro"]) ?? "", "markdown", template);
   const { updatedAt, problem } = dateOf(fields, where);
+  const rules = policyIn(fields, where);
   const article: Article = {
     kb,
     id: idOf(fields, where) ?? fallback?.id ?? idFromTitle(title),
@@ -72,8 +74,9 @@ export async function articleFrom(
     // Other tools use these two names for other things, so another shape is no fault.
     needs: Needs.safeParse(fields.get("needs")).data,
     actions: Actions.safeParse(fields.get("actions")).data,
+    policy: rules.policy,
   };
-  return { article, problem: source.problem ?? problem };
+  return { article, problem: source.problem ?? problem ?? rules.problem };
 }
 
 async function blocksOf(body: string, markup: Markup, template: Template): Promise<Block[]> {

@@ -70,7 +70,7 @@ export type CommandResult = ClickResult & { text?: string };
 
 export type Submission = {
   view: View;
-  /** By block_id: the text typed, or the `value` of the option chosen. An input left out keeps its initial value. */
+  /** By block_id: the text typed, or the `value` of the option chosen, or of each that is ticked with commas between. An input left out keeps its initial value. */
   values: Record<string, string>;
   /** By default, the person whose click opened the view. */
   user?: string;

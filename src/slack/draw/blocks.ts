@@ -61,3 +61,8 @@ export function buttonRow(buttons: Button[]): ActionsBlock[] {
 export function notice(title: string, blocks: KnownBlock[]): ModalView {
   return { type: "modal", title: label(title), close: label("Close"), blocks };
 }
+
+/** Slack shows it in each reader's own time zone. */
+export function slackDate(iso: string): string {
+  return `<!date^${Math.floor(Date.parse(iso) / 1_000)}^{date_short_pretty} at {time}|${iso.slice(0, 16).replace("T", " ")} UTC>`;
+}

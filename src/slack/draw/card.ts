@@ -1,11 +1,12 @@
 import type { KnownBlock } from "@slack/types";
 import { listed } from "../../common/words.ts";
-import { isProposal } from "../../ticket/actions/index.ts";
+import { isProposal, isUnderWay } from "../../ticket/actions/index.ts";
 import { describeUsage } from "../../ticket/budget/index.ts";
 import { rulesOf } from "../../ticket/escalations/index.ts";
 import { boardOf, reportsOf } from "../../ticket/facts/index.ts";
 import { isRevivable, NON_REQUEST_WORDS } from "../../ticket/intake/index.ts";
 import { currentRuns, isActive, isDelegation, openEscalations } from "../../ticket/lookups.ts";
+import { mayPropose } from "../../ticket/plans/index.ts";
 import { isClosed, statusOf, type Ticket } from "../../ticket/state.ts";
 import {
   type Answer,
@@ -16,6 +17,7 @@ import {
   type TaskProgress,
 } from "../../ticket/views/index.ts";
 import { escaped } from "../mrkdwn.ts";
+import { historyBlocks } from "./approval.ts";
 import { blockquote, button, buttonRow, context, section, sections } from "./blocks.ts";
 import { ASKING, askBlocks, decisionButtons, outcomeOf } from "./escalation.ts";
 import { actionsBlocks, findingsBlocks } from "./findings.ts";
@@ -25,11 +27,12 @@ export const CARD_BUTTONS = {
   helped: "helped",
   wrong: "wrong",
   evidence: "evidence",
+  propose: "propose",
   treatAsTicket: "treat_as_ticket",
 } as const;
 
 const DRAFT_LENGTH = 6_000;
-const HISTORY_LENGTH = 700;
+const PLAN_LENGTH = 700;
 
 export function drawCard(rendering: RenderContext): Drawing {
   const { ticketId, ticket } = rendering;
@@ -57,6 +60,8 @@ export function headline({ ticket, paused }: Pick<RenderContext, "ticket" | "pau
   switch (statusOf(ticket)) {
     case "working": {
       if (paused) return { icon: ":double_vertical_bar:", words: "Waiting until Backline is resumed" };
+      if (!ticket.runs.some(isActive) && !ticket.remedies.some(isUnderWay))
+        return { icon: ":hourglass:", words: "Waiting for the refund to go through" };
       if (!ticket.runs.some(isActive)) return { icon: ":hourglass:", words: "Carrying out what was approved" };
       if (ticket.runs.filter(isActive).every(({ kind }) => kind === "review"))
         return { icon: ":mag:", words: "Checking the answer" };
@@ -99,13 +104,14 @@ function bodyOf(rendering: RenderContext): KnownBlock[] {
     .filter((escalation) => !rulesOf(escalation).hasOwnMessage)
     .flatMap((escalation) => [...askBlocks(rendering, escalation), ...decisionButtons(rendering, escalation)]);
 
-  if (status === "working") return asks;
+  if (status === "working")
+    return [...asks, ...actionsBlocks(answer.actions.some(({ isPending }) => isPending) ? answer.actions : [])];
   if (isRevivable(ticket))
     return buttonRow([button(CARD_BUTTONS.treatAsTicket, "Treat as a ticket", String(rendering.ticketId))]);
   if (ticket.cancellation !== null)
     return [section(escaped(ticket.cancellation)), ...asks, ...actionsBlocks(answer.actions)];
-  if (status === "resolved")
-    return [...resolutionOf(ticket), ...actionsBlocks(answer.actions), ...buttonsOf(rendering, false)];
+  if (ticket.resolution)
+    return [...resolutionOf(ticket), ...asks, ...actionsBlocks(answer.actions), ...buttonsOf(rendering, false)];
 
   // The sides of a conflict are its findings.
   if (openEscalations(ticket).some(({ kind }) => kind === "conflict")) return [...asks, ...buttonsOf(rendering, false)];
@@ -114,6 +120,7 @@ function bodyOf(rendering: RenderContext): KnownBlock[] {
     ...asks,
     ...actionsBlocks(answer.actions),
     ...findingsBlocks(answer),
+    ...historyBlocks(rendering, "message"),
     ...draftBlocks(ticket, answer),
     ...buttonsOf(rendering, answer.findings.length > 0 && asks.length === 0),
   ];
@@ -147,6 +154,7 @@ function buttonsOf({ ticketId, ticket }: RenderContext, isAnswer: boolean): Know
   return buttonRow([
     ...(isAnswer ? [button(CARD_BUTTONS.helped, "Helped", value), button(CARD_BUTTONS.wrong, "Wrong…", value)] : []),
     ...(boardOf(ticket).size > 0 ? [button(CARD_BUTTONS.evidence, "Evidence", value)] : []),
+    ...(mayPropose(ticket) ? [button(CARD_BUTTONS.propose, "Propose…", value)] : []),
   ]);
 }
 
@@ -170,7 +178,7 @@ function planOf(ticket: Ticket): KnownBlock[] {
     ].filter(Boolean);
     return `${TASK_ICONS[status]} ${escaped(notes.length > 0 ? `${id} (${notes.join(", ")})` : id)}`;
   });
-  return tasks.length > 0 ? [context(`Plan: ${tasks.join(" · ")}`, HISTORY_LENGTH)] : [];
+  return tasks.length > 0 ? [context(`Plan: ${tasks.join(" · ")}`, PLAN_LENGTH)] : [];
 }
 
 /** The latest decisions and feedback. A resolution has its own place above. */
@@ -184,7 +192,7 @@ function historyOf(rendering: RenderContext): KnownBlock[] {
     }),
     ...feedback.map(({ by, helped }) => `<@${by.id}> ${helped ? "found this helpful" : "says that this is wrong"}.`),
   ];
-  return lines.length > 0 ? [context(lines.slice(-4).join("\n"), HISTORY_LENGTH)] : [];
+  return lines.length > 0 ? [context(lines.slice(-4).join("\n"))] : [];
 }
 
 function notesOn({ ticket, usage }: RenderContext): string[] {

@@ -1,6 +1,6 @@
 import type { Button, KnownBlock } from "@slack/types";
 import { capitalised, clipped, listed, oneLine } from "../../common/words.ts";
-import { actionsUnder, describeAction, isProposal, remedyOf } from "../../ticket/actions/index.ts";
+import { actionsUnder, isProposal, remedyOf } from "../../ticket/actions/index.ts";
 import { describeUsage } from "../../ticket/budget/index.ts";
 import {
   type Decision,
@@ -11,8 +11,9 @@ import {
 } from "../../ticket/escalations/index.ts";
 import { isConfirmation } from "../../ticket/intake/index.ts";
 import { escalationsOfKind } from "../../ticket/lookups.ts";
-import { answerOf } from "../../ticket/views/index.ts";
+import { answerOf, describeChange } from "../../ticket/views/index.ts";
 import { escaped } from "../mrkdwn.ts";
+import { backgroundBlocks, historyBlocks, stepsBlocks } from "./approval.ts";
 import { blockquote, bullets, button, buttonRow, context, inline, LABEL_LIMIT, section } from "./blocks.ts";
 import { actionsBlocks, factsBlocks, findingsBlocks } from "./findings.ts";
 import type { RenderContext } from "./render-context.ts";
@@ -48,16 +49,15 @@ export function decisionButtons({ ticketId, ticket }: RenderContext, escalation:
 }
 
 /** What is being asked of the person. */
-export function askBlocks({ ticket, usage }: RenderContext, escalation: Escalation): KnownBlock[] {
+export function askBlocks(rendering: RenderContext, escalation: Escalation): KnownBlock[] {
+  const { ticket, usage } = rendering;
   const reason = escaped(escalation.reason);
   switch (escalation.kind) {
     case "approval": {
       const call = callIn(escalation);
       if (call) return callBlocks(escalation.reason, call);
       const decided = escalation.status === "decided";
-      return decided
-        ? actionsBlocks(actionsUnder(ticket, escalation))
-        : [section(bullets(escalation.actions.map(describeAction)).join("\n"), LENGTH.reason)];
+      return decided ? actionsBlocks(actionsUnder(ticket, escalation)) : stepsBlocks(rendering, escalation);
     }
     case "question": {
       const { agent, choices } = escalation;
@@ -94,7 +94,12 @@ export function evidenceBlocks(
   if (escalation.kind !== "approval") return findingsBlocks({ ...answerOf(rendering.ticket), draft: null }, passages);
   if (!isProposal(escalation)) return cautions(rendering, escalation);
   const why = factsBlocks("*Why*", escalation.facts, { length: LENGTH.facts, quotes: () => passages });
-  return [...why, ...cautions(rendering, escalation)];
+  return [
+    ...why,
+    ...backgroundBlocks(escalation),
+    ...historyBlocks(rendering, where),
+    ...cautions(rendering, escalation),
+  ];
 }
 
 /** What an approver would be sorry to have missed. */
@@ -118,6 +123,8 @@ export function outcomeOf({ ticket }: Pick<RenderContext, "ticket">, escalation:
 
   const who = `<@${decided.by.id}>`;
   const quoted = (words: string): string => `“${escaped(oneLine(words, LENGTH.words))}”`;
+  // The agent writes to the customer from an approver's reason, so it is never cut short.
+  const inFull = (words: string): string => escaped(words.replace(/\s+/g, " "));
   const { decision } = decided;
   switch (decision.type) {
     case "answer":
@@ -127,10 +134,12 @@ export function outcomeOf({ ticket }: Pick<RenderContext, "ticket">, escalation:
       if (call) return `Approved by ${who}. ${callProgress(call, remedy)}`;
       const ending = remedy?.ending;
       const lapsed = ending && ending !== "finished" && ending !== "by_hand";
-      return lapsed ? `Approved by ${who}, but things changed first, so the approval lapsed.` : `Approved by ${who}.`;
+      const change = escalation.kind === "approval" && describeChange(escalation, decision);
+      if (lapsed) return `Approved by ${who}, but things changed first, so the approval lapsed.`;
+      return `Approved by ${who}.${change ? ` ${inFull(change)}` : ""}`;
     }
     case "reject":
-      return `Rejected by ${who}: ${quoted(decision.reason)}.`;
+      return `Rejected by ${who}: “${inFull(decision.reason)}”.`;
     case "choose": {
       const side = escalation.kind === "conflict" ? escalation.conflict.sides[decision.side] : undefined;
       return `${who} chose ${quoted(side?.says ?? "")}.`;

@@ -3,7 +3,7 @@ import { counted, listed } from "../../common/words.ts";
 import type { Board, BoardEntry } from "../../ticket/facts/index.ts";
 import { refOf } from "../../ticket/views/index.ts";
 import { escaped } from "../mrkdwn.ts";
-import { context, notice, section } from "./blocks.ts";
+import { context, notice, section, slackDate } from "./blocks.ts";
 import { linkedSource } from "./sources.ts";
 
 /** Two blocks each, in a modal of at most 100. */
@@ -32,8 +32,7 @@ function sortKey({ support, article, key }: BoardEntry): string {
 
 function entryBlocks(entry: BoardEntry, disputed: boolean): KnownBlock[] {
   const finders = listed([...new Set(entry.support.map(({ specialist }) => specialist))]);
-  const at = entry.support[0]?.at ?? "";
-  const when = `<!date^${Math.floor(Date.parse(at) / 1_000)}^{date_short_pretty} at {time}|${at.slice(0, 16).replace("T", " ")} UTC>`;
+  const when = slackDate(entry.support[0]?.at ?? "");
   const how = entry.source.startsWith("person:") ? `Told to ${finders}` : `Found by ${finders}`;
   return [
     section(`*${linkedSource(entry)}*\n${escaped(entry.value)}`, VALUE_LENGTH),

@@ -1,47 +1,21 @@
-import type { InputBlock, ModalView } from "@slack/types";
+import type { ModalView } from "@slack/types";
 import { capitalised, listed } from "../../common/words.ts";
-import {
-  type Action,
-  amountFault,
-  formatMoney,
-  isProposal,
-  kindOf,
-  type Money,
-  money,
-  type Tier,
-  unitsOf,
-} from "../../ticket/actions/index.ts";
+import { describeAction } from "../../ticket/actions/index.ts";
 import { usualGrant } from "../../ticket/budget/index.ts";
-import type { Decision, Escalation } from "../../ticket/escalations/index.ts";
-import { openEscalations } from "../../ticket/lookups.ts";
-import type { Ticket } from "../../ticket/state.ts";
+import type { Decision } from "../../ticket/escalations/index.ts";
+import { actionsOf } from "../../ticket/plans/index.ts";
 import { refOf } from "../../ticket/views/index.ts";
+import { escaped } from "../mrkdwn.ts";
+import { APPROVE_FORM } from "./approve-form.ts";
 import { blockquote, context, label, section } from "./blocks.ts";
 import { askBlocks, evidenceBlocks } from "./escalation.ts";
+import { type Form, type OpenDecision, REASON_LENGTH } from "./form.ts";
 import { lineInput, numberInput, paragraphInput, radioInput, selectInput } from "./inputs.ts";
 import { customerSuffix, type RenderContext } from "./render-context.ts";
 
 export const DECISION_FORM = "decision";
 
 const TICKET_LENGTH = 700;
-
-export interface OpenDecision {
-  ticket: Ticket;
-  escalation: Escalation;
-  tiers: readonly Tier[];
-}
-
-/** By input name: what was typed, or the index of what was chosen. Absent when left empty. */
-export type Values = Record<string, string | undefined>;
-type Reading = Decision | { errors: Record<string, string> };
-
-interface Form {
-  verb: string;
-  inputs(open: OpenDecision): InputBlock[];
-  /** Something to know before submitting. */
-  note?(open: OpenDecision): string | undefined;
-  read(values: Values, open: OpenDecision): Reading;
-}
 
 const GRANTS = {
   ticketUsd: "More dollars for this ticket",
@@ -51,22 +25,17 @@ const GRANTS = {
   delegations: "More specialist tasks",
 };
 
-/** The actions that pay something out. Each gets an input, so that the approver can lower it. */
-function paymentsIn({ escalation }: OpenDecision): { name: string; action: Action; noun: string; amount: Money }[] {
-  const payments = (escalation.kind === "approval" ? escalation.actions : []).flatMap((action) => {
-    const { amount } = kindOf(action);
-    return amount ? [{ action, noun: amount.noun, amount: amount.of(action) }] : [];
-  });
-  return payments.map((payment, index) => ({ ...payment, name: `amount_${index + 1}` }));
-}
-
 function choicesIn({ escalation }: OpenDecision): string[] {
   return escalation.kind === "question" ? escalation.choices : [];
 }
 
 function approvalAtStake({ ticket }: OpenDecision): string | undefined {
-  const waiting = openEscalations(ticket).some(({ kind }) => kind === "approval");
-  return waiting ? "This also withdraws the approval that is waiting, so decide on that first." : undefined;
+  const proposed = actionsOf(ticket).flatMap(({ action, status }) =>
+    status === "proposed" ? describeAction(action) : [],
+  );
+  return proposed.length > 0
+    ? `This also withdraws what is proposed, which will not be done: ${escaped(proposed.join("; "))}.`
+    : undefined;
 }
 
 export const FORMS: Record<Decision["type"], Form> = {
@@ -82,42 +51,15 @@ export const FORMS: Record<Decision["type"], Form> = {
     },
   },
 
-  approve: {
-    verb: "Approve",
-    inputs: (open) =>
-      paymentsIn(open).map(({ name, noun, amount, action: { target } }) => {
-        const hint = `You can lower it, but not go above ${formatMoney(amount)}.`;
-        return numberInput(
-          { name, label: `${capitalised(noun)} on ${target}, in ${amount.currency.toUpperCase()}`, hint },
-          String(unitsOf(amount)),
-          true,
-        );
-      }),
-    note({ ticket, escalation }) {
-      if (!isProposal(escalation)) return "Backline makes this call once, and cannot undo it.";
-      if (ticket.performs.length === 0)
-        return "Backline can only read your billing, so a person must then do this there.";
-      return escalation.actions.every(({ type }) => ticket.performs.includes(type))
-        ? "Backline reads the account again, then carries this out at once."
-        : "Backline cannot do this in your billing, so a person must then do it there.";
-    },
-    read(values, open) {
-      const amounts: Record<string, number> = {};
-      for (const { name, action, amount: proposed } of paymentsIn(open)) {
-        const typed = Number(values[name]);
-        const amount = money(typed, proposed.currency);
-        const fault =
-          amountFault(action, amount.minor) ?? (unitsOf(amount) === typed ? undefined : "That has too many decimals.");
-        if (fault) return { errors: { [name]: fault } };
-        amounts[action.target] = amount.minor;
-      }
-      return { type: "approve", amounts };
-    },
-  },
-
+  approve: APPROVE_FORM,
   reject: {
     verb: "Reject",
-    inputs: () => [paragraphInput({ name: "reason", label: "Why?", hint: "Your team sees this in the thread." })],
+    inputs: () => [
+      paragraphInput(
+        { name: "reason", label: "Why?", hint: "Your team sees this in the thread. The customer does not." },
+        REASON_LENGTH,
+      ),
+    ],
     read: ({ reason = "" }) => ({ type: "reject", reason }),
   },
 
@@ -157,10 +99,10 @@ export const FORMS: Record<Decision["type"], Form> = {
 
   resolve: {
     verb: "Resolve",
-    inputs({ ticket, tiers }) {
+    inputs({ ticket, isApprover }) {
       const hint = "Your team sees this in the thread. Nothing is sent to the customer.";
       const resolution = paragraphInput({ name: "resolution", label: "How was it resolved?", hint });
-      if (tiers.length === 0) return [resolution];
+      if (!isApprover) return [resolution];
 
       const saveHint = "Backline will quote it to answer the same question, so leave out this customer's details.";
       return [

@@ -22,15 +22,15 @@ function input({ name, label: text, hint, optional }: Field, element: InputBlock
   };
 }
 
-export function paragraphInput(field: Field): InputBlock {
-  return input(field, { type: "plain_text_input", action_id: field.name, multiline: true, max_length: 3_000 });
+export function paragraphInput(field: Field, max_length = 3_000): InputBlock {
+  return input(field, { type: "plain_text_input", action_id: field.name, multiline: true, max_length });
 }
 
 export function lineInput(field: Field): InputBlock {
   return input(field, { type: "plain_text_input", action_id: field.name, max_length: 150 });
 }
 
-export function numberInput(field: Field, initial: string, decimals: boolean): InputBlock {
+export function numberInput(field: Field, initial: string | undefined, decimals: boolean): InputBlock {
   return input(field, {
     type: "number_input",
     action_id: field.name,
@@ -50,4 +50,31 @@ export function radioInput(field: Field, texts: readonly string[]): InputBlock {
 
 export function selectInput(field: Field, texts: readonly string[]): InputBlock {
   return input(field, { type: "static_select", action_id: field.name, options: options(texts) });
+}
+
+/** Its value is the indexes of those that are ticked, with commas between. */
+export function checkboxInput(field: Field, texts: readonly string[], ticked: boolean): InputBlock {
+  const all = options(texts.slice(0, 10));
+  return input(field, {
+    type: "checkboxes",
+    action_id: field.name,
+    options: all,
+    ...(ticked && { initial_options: all }),
+  });
+}
+
+/** A menu or radio buttons whose options have values of their own. */
+export function choiceInput(
+  field: Field,
+  type: "radio_buttons" | "static_select",
+  choices: readonly { value: string; text: string }[],
+  initial: string | undefined,
+): InputBlock {
+  const all = choices.map(({ value, text }) => ({ text: label(text), value }));
+  return input(field, {
+    type,
+    action_id: field.name,
+    options: all,
+    initial_option: all.find(({ value }) => value === initial),
+  });
 }

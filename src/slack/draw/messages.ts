@@ -1,7 +1,9 @@
 import type { KnownBlock } from "@slack/types";
 import { oneLine } from "../../common/words.ts";
+import { authorityGap } from "../../ticket/actions/index.ts";
 import type { Delivery } from "../../ticket/delivery/index.ts";
 import type { Escalation } from "../../ticket/escalations/index.ts";
+import { threadOf } from "../../ticket/intake/index.ts";
 import { escalationsOfKind } from "../../ticket/lookups.ts";
 import { statusOf, type Ticket } from "../../ticket/state.ts";
 import { refOf } from "../../ticket/views/index.ts";
@@ -61,10 +63,17 @@ function draw(delivery: Delivery, rendering: RenderContext): Drawing {
 }
 
 /** Whom it is for: those who can approve it, or else whoever posted the ticket. */
-function addressees({ ticket, slack }: RenderContext, escalation: Escalation, role: "first" | "backup"): string[] {
-  if (escalation.kind === "approval") return slack.approvers.mentions(escalation.actions, role);
+function addressees(
+  { ticket, slack, history }: RenderContext,
+  escalation: Escalation,
+  role: "first" | "backup",
+): string[] {
+  if (escalation.kind === "approval") {
+    const asking = { approval: escalation, ticket, now: new Date(escalation.openedAt) };
+    return slack.approvers.mentions(role, (id, controls) => !authorityGap(id, asking, { ...controls, history }));
+  }
   if (role === "first" && ticket.author) return [`<@${ticket.author}>`];
-  return slack.approvers.mentions([], "first");
+  return slack.approvers.mentions("first");
 }
 
 function drawEscalation(rendering: RenderContext, escalation: Escalation, awayFromThread: boolean): Drawing {
@@ -81,9 +90,9 @@ function drawEscalation(rendering: RenderContext, escalation: Escalation, awayFr
   const unapprovable =
     open && escalation.kind === "approval" && addressees(rendering, escalation, "first").length === 0;
   const notes = [
-    awayFromThread ? threadLink(ticket, slack.identity, `Open ${ref}`) : ref,
+    awayFromThread ? threadLink(threadOf(ticket), slack.identity, `Open ${ref}`) : ref,
     open && escalation.kind === "question" && "Use the button: a reply does not answer this",
-    unapprovable && "Nobody can approve this yet: add an approver for this amount to backline.yaml",
+    unapprovable && "Nobody can approve this yet: add another approver for this amount to backline.yaml",
     ticket.sampleRecords && "Sample records, not real accounts",
   ];
   return {

@@ -1,8 +1,9 @@
 import type { HomeView, KnownBlock } from "@slack/types";
 import { counted, oneLine } from "../../common/words.ts";
-import { authorityGap, type Tier } from "../../ticket/actions/index.ts";
+import { authorityGap, type Controls } from "../../ticket/actions/index.ts";
 import { describeUsage } from "../../ticket/budget/index.ts";
 import type { Escalation } from "../../ticket/escalations/index.ts";
+import { threadOf } from "../../ticket/intake/index.ts";
 import { openEscalations } from "../../ticket/lookups.ts";
 import { statusOf, type Ticket } from "../../ticket/state.ts";
 import { refOf } from "../../ticket/views/index.ts";
@@ -29,18 +30,22 @@ export function statusText({ open, openCount, today, pausedBy }: Overview): stri
 
 export interface Viewer {
   userId: string;
-  tiers: readonly Tier[];
+  controls: Controls;
 }
 
 /** An approval is for those who can give it. The rest are for whoever posted, and then for the approvers. */
-function isFor({ userId, tiers }: Viewer, { author }: Ticket, escalation: Escalation): boolean {
-  if (escalation.kind === "approval") return authorityGap(tiers, escalation.actions) === undefined;
-  return author === userId || (tiers.length > 0 && (author === null || escalation.nudges.includes("backup")));
+function isFor({ userId, controls }: Viewer, ticket: Ticket, escalation: Escalation): boolean {
+  const { author } = ticket;
+  if (escalation.kind === "approval")
+    return !authorityGap(userId, { approval: escalation, ticket, now: new Date(escalation.openedAt) }, controls);
+  return (
+    author === userId || (controls.approvers.has(userId) && (author === null || escalation.nudges.includes("backup")))
+  );
 }
 
 export function homeView(overview: Overview, viewer: Viewer, identity: Identity): HomeView {
   const row = (id: number, ticket: Ticket, state: { icon: string; words: string }, about: string): KnownBlock => {
-    const title = `${state.icon} *${threadLink(ticket, identity, refOf(id))}* ${state.words}${customerSuffix(ticket)}`;
+    const title = `${state.icon} *${threadLink(threadOf(ticket), identity, refOf(id))}* ${state.words}${customerSuffix(ticket)}`;
     return section(`${title}\n${escaped(oneLine(about, EXCERPT_LENGTH))}`);
   };
   const yours = overview.open.flatMap(({ id, ticket }) => {

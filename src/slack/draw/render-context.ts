@@ -1,7 +1,8 @@
 import type { KnownBlock } from "@slack/types";
 import { clipped } from "../../common/words.ts";
+import type { PastAction } from "../../ticket/actions/index.ts";
 import type { Usage } from "../../ticket/budget/index.ts";
-import { GUESS_WORDS, threadOf } from "../../ticket/intake/index.ts";
+import { GUESS_WORDS, type SlackThread } from "../../ticket/intake/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import type { Approvers } from "../approvers.ts";
 import type { Identity } from "../identity.ts";
@@ -13,6 +14,8 @@ export interface RenderContext {
   ticketId: number;
   ticket: Ticket;
   usage: Usage;
+  /** What has been decided for the account on its other tickets. */
+  history: readonly PastAction[];
   paused?: boolean;
   slack: { identity: Identity; approvers: Approvers };
 }
@@ -37,7 +40,6 @@ function accountSuffix({ customer }: Ticket): string {
   return ` · ${escaped(clipped(customer.customer.name, 100))}${how}`;
 }
 
-export function threadLink(ticket: Ticket, { url }: Identity, text: string): string {
-  const thread = threadOf(ticket);
+export function threadLink(thread: SlackThread | null, { url }: Identity, text: string): string {
   return thread ? `<${url}archives/${thread.channel}/p${thread.ts.replace(".", "")}|${text}>` : text;
 }

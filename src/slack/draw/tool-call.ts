@@ -13,7 +13,12 @@ export function callBlocks(reason: string, call: ActionOf<"tool_call">): KnownBl
   ];
 }
 
-const RESULTS = { succeeded: "was made", failed: "failed", unknown: "was sent, and its result is unknown" };
+const RESULTS = {
+  succeeded: "was made",
+  pending: "has been sent",
+  failed: "failed",
+  unknown: "was sent, and its result is unknown",
+};
 
 /** What has become of an approved call. */
 export function callProgress({ target }: ActionOf<"tool_call">, remedy: Remedy | undefined): string {

@@ -1,15 +1,14 @@
 import type { App, BlockButtonAction, ViewResponseAction } from "@slack/bolt";
-import { authorityGap } from "../../ticket/actions/index.ts";
+import { authorityGap, type Controls, NOT_AN_APPROVER } from "../../ticket/actions/index.ts";
 import { DECISION_TYPES, type Decision } from "../../ticket/escalations/index.ts";
 import { findEscalation } from "../../ticket/lookups.ts";
 import type { Slack } from "../delivery.ts";
 import { notice, section } from "../draw/blocks.ts";
 import { outcomeOf } from "../draw/escalation.ts";
-import { DECISION_FORM, decisionForm, FORMS, type OpenDecision } from "../draw/forms.ts";
+import type { OpenDecision } from "../draw/form.ts";
+import { DECISION_FORM, decisionForm, FORMS } from "../draw/forms.ts";
 import type { Inbox } from "../inbox.ts";
-import { mayWorkOn, personOf, type SlackUser, valuesOf } from "./people.ts";
-
-const OUTSIDER = "Only people in this organisation can do this.";
+import { mayWorkOn, OUTSIDER, personOf, type SlackUser, valuesOf } from "./people.ts";
 
 export function listenForDecisions(app: App, slack: Slack, inbox: Inbox): void {
   /** Nothing that a click or a form says is trusted beyond these ids: state and permission are read afresh. */
@@ -17,15 +16,18 @@ export function listenForDecisions(app: App, slack: Slack, inbox: Inbox): void {
     address: string,
     type: Decision["type"],
     user: SlackUser,
-  ): Promise<(OpenDecision & { ticketId: number }) | undefined> {
+  ): Promise<(OpenDecision & { ticketId: number; controls: Controls }) | undefined> {
     const [number, escalationId = ""] = address.split(":");
     const ticketId = Number(number);
     const ticket = Number.isSafeInteger(ticketId) ? await inbox.load(ticketId) : undefined;
     const escalation = ticket && findEscalation(ticket, escalationId);
     if (!ticket || !escalation) return undefined;
 
-    if (await mayWorkOn(ticket, user, slack))
-      return { ticketId, ticket, escalation, tiers: await slack.approvers.tiersOf(user.id) };
+    if (await mayWorkOn(ticket, user, slack)) {
+      const history = escalation.kind === "approval" ? await inbox.history(escalation.customerId, ticketId) : [];
+      const controls = await slack.approvers.controls(history);
+      return { ticketId, ticket, escalation, controls, isApprover: controls.approvers.has(user.id) };
+    }
     await inbox.submit(ticketId, {
       type: "RecordRefusal",
       escalationId,
@@ -40,11 +42,13 @@ export function listenForDecisions(app: App, slack: Slack, inbox: Inbox): void {
     const open = await decisionAt(address, type, body.user);
     if (!open) return;
 
-    const { ticketId, ticket, escalation, tiers } = open;
+    const { ticketId, ticket, escalation, controls, isApprover } = open;
     const refusal =
       escalation.status === "open" &&
       escalation.kind === "approval" &&
-      authorityGap(tiers, type === "approve" ? escalation.actions : []);
+      (type === "approve"
+        ? authorityGap(body.user.id, { approval: escalation, ticket, now: new Date() }, controls)
+        : !isApprover && NOT_AN_APPROVER);
     if (refusal) {
       const by = personOf(body.user);
       await inbox.submit(ticketId, {
@@ -57,7 +61,7 @@ export function listenForDecisions(app: App, slack: Slack, inbox: Inbox): void {
       return tellPrivately(body, refusal);
     }
 
-    const rendering = { ticketId, ticket, usage: await inbox.usage(ticketId), slack };
+    const rendering = { ticketId, ticket, usage: await inbox.usage(ticketId), history: controls.history, slack };
     const view = escalation.status === "open" ? decisionForm(rendering, type, open) : tooLate(open);
     await slack.client.views.open({ trigger_id: body.trigger_id, view });
   }
@@ -91,14 +95,14 @@ export function listenForDecisions(app: App, slack: Slack, inbox: Inbox): void {
 
     const {
       ticketId,
-      tiers,
+      controls,
       escalation: { id: escalationId },
     } = open;
     const change = await inbox.submit(ticketId, {
       type: "Decide",
       escalationId,
       by: personOf(body.user),
-      tiers,
+      controls,
       decision,
     });
     for (const event of change?.events ?? []) {

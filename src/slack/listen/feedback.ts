@@ -9,24 +9,19 @@ import { CARD_BUTTONS } from "../draw/card.ts";
 import { evidenceView } from "../draw/evidence.ts";
 import { paragraphInput } from "../draw/inputs.ts";
 import type { Inbox } from "../inbox.ts";
-import { mayWorkOn, personOf, type SlackUser, valuesOf } from "./people.ts";
+import { personOf, type SlackUser, ticketFor, valuesOf } from "./people.ts";
 
 const FEEDBACK_FORM = "feedback";
 
 /** The card's own buttons: Helped, Wrong, Evidence and "Treat as a ticket". */
 export function listenToCards(app: App, slack: Slack, inbox: Inbox): void {
-  async function ticketFor(user: SlackUser, ticketId: number): Promise<Ticket | undefined> {
-    const ticket = Number.isSafeInteger(ticketId) ? await inbox.load(ticketId) : undefined;
-    return ticket && (await mayWorkOn(ticket, user, slack)) ? ticket : undefined;
-  }
-
   function onPress(
     actionId: string,
     respond: (ticketId: number, ticket: Ticket, user: SlackUser) => Promise<ModalView | undefined>,
   ): void {
     app.action<BlockButtonAction>(actionId, async ({ ack, body, action }) => {
       const ticketId = Number(action.value);
-      const ticket = await ticketFor(body.user, ticketId);
+      const ticket = await ticketFor(body.user, ticketId, slack, inbox);
       const view = ticket && (await respond(ticketId, ticket, body.user));
       await ack();
       if (view) await slack.client.views.open({ trigger_id: body.trigger_id, view });
@@ -52,7 +47,7 @@ export function listenToCards(app: App, slack: Slack, inbox: Inbox): void {
     if (!reason) return ack({ response_action: "errors", errors: { reason: "Say what was wrong." } });
 
     const ticketId = Number(view.private_metadata);
-    if (await ticketFor(body.user, ticketId)) {
+    if (await ticketFor(body.user, ticketId, slack, inbox)) {
       await inbox.submit(ticketId, { type: "GiveFeedback", by: personOf(body.user), helped: false, reason });
     }
     return ack();

@@ -3,8 +3,9 @@ import type { Person } from "../../ticket/escalations/index.ts";
 import { threadOf } from "../../ticket/intake/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import type { Slack } from "../delivery.ts";
-import type { Values } from "../draw/forms.ts";
+import type { Values } from "../draw/form.ts";
 import { isColleague } from "../identity.ts";
+import type { Inbox } from "../inbox.ts";
 
 /** As Slack names whoever pressed a button or sent a form. */
 export interface SlackUser {
@@ -29,6 +30,22 @@ export async function mayWorkOn(ticket: Ticket, user: SlackUser, { identity, sha
 export function valuesOf({ state }: ViewOutput): Values {
   const inputs = Object.entries(state.values).map(([name, actions]) => [name, actions[name]] as const);
   return Object.fromEntries(
-    inputs.map(([name, input]) => [name, input?.selected_option?.value ?? (input?.value?.trim() || undefined)]),
+    inputs.map(([name, input]) => {
+      const chosen = input?.selected_option?.value ?? input?.selected_options?.map(({ value }) => value).join();
+      return [name, chosen ?? (input?.value?.trim() || undefined)];
+    }),
   );
+}
+
+export const OUTSIDER = "Only people in this organisation can do this.";
+
+/** The ticket that a button names, if this person may work on it. */
+export async function ticketFor(
+  user: SlackUser,
+  ticketId: number,
+  slack: Slack,
+  inbox: Inbox,
+): Promise<Ticket | undefined> {
+  const ticket = Number.isSafeInteger(ticketId) ? await inbox.load(ticketId) : undefined;
+  return ticket && (await mayWorkOn(ticket, user, slack)) ? ticket : undefined;
 }

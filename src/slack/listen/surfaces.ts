@@ -49,7 +49,7 @@ export function listenToSurfaces(app: App, slack: Slack, inbox: Inbox): void {
 
   app.event("app_home_opened", async ({ event: { tab, user: userId } }) => {
     if (tab !== "home") return;
-    const viewer = { userId, tiers: await approvers.tiersOf(userId) };
+    const viewer = { userId, controls: await approvers.controls([]) };
     const overview = await inbox.overview();
     await client.views.publish({ user_id: userId, view: homeView(overview, viewer, identity) });
   });

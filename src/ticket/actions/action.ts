@@ -1,9 +1,11 @@
 import { z } from "zod";
 import { isSameData } from "../../common/same-data.ts";
+import { wordsOf } from "../../common/words.ts";
 import type { ActionKind, Provider } from "./action-kind.ts";
+import { basisOf, stateOf, statesIn } from "./basis.ts";
 import * as table from "./kinds/table.ts";
 import { type Money, unitsOf } from "./money.ts";
-import { type BillingRecord, basisOf } from "./records.ts";
+import type { Allowance, BillingRecord } from "./records.ts";
 
 type Table = typeof table;
 
@@ -40,9 +42,9 @@ export function amountOf(action: Action): Money | undefined {
 }
 
 /** An action that pays nothing is given back unchanged. */
-export function withAmount(action: Action, minor: number | undefined): Action {
+export function withAmount<One extends Action>(action: One, minor: number | undefined): One {
   const { amount } = kindOf(action);
-  return amount && minor !== undefined ? amount.changedTo(action, { ...amount.of(action), minor }) : action;
+  return amount && minor !== undefined ? (amount.changedTo(action, { ...amount.of(action), minor }) as One) : action;
 }
 
 /** Its amount in whole units, as JSON and the audit print it. */
@@ -56,6 +58,30 @@ export function isSameAction(a: Action, b: Action): boolean {
 }
 
 /** Everything that may be proposed on this record. */
-export function actionsAllowedBy(record: BillingRecord, basis = basisOf(record)): BillingAction[] {
-  return BILLING_ACTION_TYPES.flatMap((type) => KINDS[type].allowedBy(record, basis) ?? []);
+export function actionsAllowedBy(record: BillingRecord, allowance: Allowance): BillingAction[] {
+  return BILLING_ACTION_TYPES.flatMap((type) => KINDS[type].allowedBy(record, allowance) ?? []);
+}
+
+/** The same action, made to lapse if any of these other records changes. */
+export function restingOn(action: BillingAction, records: readonly BillingRecord[]): BillingAction {
+  return { ...action, basis: basisOf(...statesIn(action.basis), ...records.map(stateOf)) };
+}
+
+/** Whether the account is still as it was when the action was proposed, and still allows that much. */
+export function isStillAllowed(action: Action, records: readonly BillingRecord[], allowance: Allowance): boolean {
+  const target = records.find(({ id }) => id === action.target);
+  const most = target && actionsAllowedBy(target, allowance).find((allowed) => isSameAction(allowed, action));
+  if (!most || !("basis" in action)) return false;
+  const current = new Set([...statesIn(most.basis), ...records.map(stateOf)]);
+  const fits = (amountOf(action)?.minor ?? 0) <= (amountOf(most)?.minor ?? 0);
+  return fits && statesIn(action.basis).every((state) => current.has(state));
+}
+
+/** An article's text without the paragraphs that speak of these kinds of action, for when the records say otherwise. */
+export function withoutMentionOf(text: string, types: readonly ActionType[]): string {
+  const mentions = (word: string): boolean => types.some((type) => word.startsWith(KINDS[type].stem));
+  return text
+    .split(/\n{2,}/)
+    .filter((paragraph) => !wordsOf(paragraph).some(mentions))
+    .join("\n\n");
 }

@@ -1,10 +1,12 @@
 import { isSameData } from "../../common/same-data.ts";
 import { capitalised, listed } from "../../common/words.ts";
-import type { Escalation, EscalationOf, NewEscalation } from "../escalations/index.ts";
-import type { ReportedRun } from "../facts/index.ts";
+import type { Decision, Escalation, EscalationOf, NewEscalation } from "../escalations/index.ts";
+import type { Fact, ReportedRun } from "../facts/index.ts";
+import { escalationsOfKind } from "../lookups.ts";
 import type { Ticket } from "../state.ts";
-import { type Action, amountOf, describeAction, kindOf } from "./action.ts";
+import { type Action, amountOf, describeAction, kindOf, withAmount } from "./action.ts";
 import type { Remedy } from "./fold.ts";
+import type { Money } from "./money.ts";
 
 export type Approval = EscalationOf<"approval">;
 
@@ -15,10 +17,28 @@ export interface TrackedAction {
   status: ActionStatus;
   /** Backline cannot do it, and does not know whether a person has. */
   byHand?: boolean;
+  /** The provider has accepted it, and has yet to say how it ended. */
+  isPending?: boolean;
+  /** What was proposed, when an approver lowered it. */
+  loweredFrom?: Money | undefined;
 }
 
 export function remedyOf({ remedies }: Ticket, escalationId: string): Remedy | undefined {
   return remedies.find((remedy) => remedy.escalationId === escalationId);
+}
+
+/** It has steps left, and is not waiting for one to settle. */
+export function isUnderWay({ ending, steps }: Remedy): boolean {
+  return ending === null && !steps.some(({ result }) => result?.status === "pending");
+}
+
+export type Approving = Decision & { type: "approve" };
+
+/** The steps that were left ticked, at the amounts that were given. */
+export function approvedActions({ actions }: Approval, { amounts, unticked = [] }: Approving): Action[] {
+  return actions.flatMap((action) =>
+    unticked.includes(action.target) ? [] : withAmount(action, amounts[action.target]),
+  );
 }
 
 /** Whether a run asked for these actions in the middle of its work, and waits for their result. */
@@ -26,7 +46,7 @@ export function isAwaitedByRun(actions: readonly Action[]): boolean {
   return actions.some((action) => kindOf(action).provider === "mcp");
 }
 
-/** An approval of what finished reports proposed. No run waits for it. */
+/** An approval of what a person or finished reports proposed. No run waits for it. */
 export function isProposal(escalation: Escalation): escalation is Approval {
   return escalation.kind === "approval" && !isAwaitedByRun(escalation.actions);
 }
@@ -55,12 +75,14 @@ export function actionsIn(proposals: readonly ReportedRun[]): Action[] {
 export function approvalFor(ticket: Ticket, proposals: readonly ReportedRun[], customerId: string): NewEscalation {
   const actions = actionsIn(proposals);
   const who = capitalised(listed([...new Set(proposals.map(({ run }) => run.agent))]));
+  const distinct = (facts: Fact[]): Fact[] => [...new Map(facts.map((fact) => [fact.key, fact])).values()];
   return {
     kind: "approval",
     cause: "approval",
     reason: `${who} proposes: ${actions.map(describeAction).join("; ")}.`,
     actions,
-    facts: [...new Map(proposals.flatMap(({ report }) => report.facts).map((fact) => [fact.key, fact])).values()],
+    facts: distinct(proposals.flatMap(({ report }) => report.facts)),
+    background: distinct(proposals.flatMap(({ report }) => report.background ?? [])),
     runIds: proposals.map(({ run }) => run.id),
     customerId,
     ...inheritedDeadlines(ticket.escalations.findLast(isProposal), actions),
@@ -81,6 +103,24 @@ export function actionsUnder(ticket: Ticket, approval: Approval): TrackedAction[
     return approval.actions.map((action) => ({ action, status }));
   }
   const byHand = remedy.ending === "by_hand";
-  const pending = remedy.ending === null || byHand ? "approved" : "withdrawn";
-  return remedy.steps.map(({ action, result }) => ({ action, status: result?.status ?? pending, byHand }));
+  const untried = remedy.ending === null || byHand ? "approved" : "withdrawn";
+  return approval.actions.map((proposed): TrackedAction => {
+    const step = remedy.steps.find(({ action }) => action.target === proposed.target);
+    if (!step) return { action: proposed, status: "rejected" };
+    const { action, result } = step;
+    const loweredFrom = amountOf(action)?.minor === amountOf(proposed)?.minor ? undefined : amountOf(proposed);
+    if (result?.status === "pending") return { action, status: "approved", isPending: true, loweredFrom };
+    return { action, status: result?.status ?? untried, byHand, loweredFrom };
+  });
+}
+
+/** Those that people made under "Propose…", and that are waiting or have been decided. */
+export function proposalsByPeople(ticket: Ticket): Approval[] {
+  return escalationsOfKind(ticket, "approval").filter(
+    (approval) => approval.proposedBy && approval.status !== "expired" && !mustBeAskedAgain(ticket, approval),
+  );
+}
+
+export function hasStarted({ steps }: Remedy): boolean {
+  return steps.some(({ started }) => started);
 }

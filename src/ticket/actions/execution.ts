@@ -1,9 +1,11 @@
 import type { Changes } from "../changes.ts";
 import type { RemedyCommand } from "../commands.ts";
+import type { Fact } from "../facts/index.ts";
 import { isUnfinished } from "../lookups.ts";
 import { ERASED, type Ticket } from "../state.ts";
-import { type Action, kindOf, withAmount } from "./action.ts";
-import { type Approval, isAwaitedByRun, remedyOf } from "./approvals.ts";
+import { type Action, kindOf } from "./action.ts";
+import { type Approval, type Approving, approvedActions, isAwaitedByRun, isUnderWay, remedyOf } from "./approvals.ts";
+import { highestLimits, type Tier } from "./authority.ts";
 import type { RemedyEnding, StepResult } from "./events.ts";
 import type { Remedy } from "./fold.ts";
 import { troubleWith } from "./trouble.ts";
@@ -11,18 +13,22 @@ import { troubleWith } from "./trouble.ts";
 /** A remedy whose job keeps stopping goes to a person after this many tries. */
 const MAX_ATTEMPTS = 6;
 
-/** `amounts` are in minor units, by target. An action that is left out is approved as proposed. */
-export function approve(changes: Changes, approval: Approval, amounts: Record<string, number>): void {
+export function approve(changes: Changes, approval: Approval, decision: Approving, tiers: readonly Tier[]): void {
   const { id: escalationId, customerId } = approval;
-  const actions = approval.actions.map((action) => withAmount(action, amounts[action.target]));
-  changes.add({ type: "RemedyApproved", escalationId, customerId, actions });
+  const actions = approvedActions(approval, decision);
+  changes.add({ type: "RemedyApproved", escalationId, customerId, actions, upTo: highestLimits(tiers) });
+}
+
+/** Whether its job has something to do: a step to carry out, or a result to look up. */
+export function isOwed(remedy: Remedy): boolean {
+  return isUnderWay(remedy) || remedy.steps.some(({ isCheckDue }) => isCheckDue);
 }
 
 /** Records what the remedy's job has done. Only its latest attempt may write. */
 export function applyRemedyCommand(changes: Changes, command: RemedyCommand): void {
   const { escalationId } = command;
   const remedy = remedyOf(changes.ticket, escalationId);
-  if (!remedy || remedy.ending !== null) return;
+  if (!remedy || !isUnderWay(remedy)) return;
   if (command.type === "ClaimRemedy") {
     claim(changes, remedy);
     return;
@@ -31,10 +37,11 @@ export function applyRemedyCommand(changes: Changes, command: RemedyCommand): vo
 
   switch (command.type) {
     case "StartAction":
-      changes.add({ type: "ActionStarted", escalationId, step: command.step });
+      if (command.step === remedy.steps.findIndex(({ result }) => result === null))
+        changes.add({ type: "ActionStarted", escalationId, step: command.step });
       return;
     case "EndAction":
-      endStep(changes, remedy, command.step, command.result);
+      endStep(changes, remedy, command.step, command.result, command.facts);
       return;
     case "EndRemedy":
       end(changes, remedy, command.ending, command.earlierTicket);
@@ -56,7 +63,7 @@ function claim(changes: Changes, remedy: Remedy): void {
   } else if (step?.started) {
     endStep(changes, remedy, next, { status: "unknown", reason: "the billing system never confirmed it" });
   } else {
-    const reason = "the account was out of reach, or busy with another ticket's approval";
+    const reason = "the account or the thread was out of reach";
     endStep(changes, remedy, next, { status: "failed", reason });
   }
 }
@@ -67,13 +74,19 @@ function isNoLongerWanted({ runs }: Ticket, { escalationId, steps }: Remedy): bo
   return isAwaitedByRun(steps.map(({ action }) => action)) && !waits.some((wait) => wait.escalationId === escalationId);
 }
 
-/** The first step that does not succeed ends the remedy. */
-function endStep(changes: Changes, remedy: Remedy, step: number, given: StepResult): void {
+/** The first step that fails ends the remedy. One that is pending holds back the rest until it has settled. */
+export function endStep(changes: Changes, remedy: Remedy, step: number, result: StepResult, facts?: Fact[]): void {
+  recordResult(changes, remedy, step, result, facts);
+  if ("reason" in result || (result.status === "succeeded" && step === remedy.steps.length - 1))
+    end(changes, remedy, "finished");
+}
+
+export function recordResult(changes: Changes, remedy: Remedy, step: number, given: StepResult, facts?: Fact[]): void {
+  const { erased } = changes.ticket;
   const action = remedy.steps[step]?.action;
-  const isPrivate = changes.ticket.erased && action && kindOf(action).hasPrivateResult;
-  const result = isPrivate ? erasedResult(action, given) : given;
+  const result = erased && action && kindOf(action).hasPrivateResult ? erasedResult(action, given) : given;
   changes.add({ type: "ActionEnded", escalationId: remedy.escalationId, step, result });
-  if (result.status !== "succeeded" || step === remedy.steps.length - 1) end(changes, remedy, "finished");
+  if (facts && action && !erased) changes.add({ type: "RecordsReread", target: action.target, facts });
 }
 
 function end(changes: Changes, { escalationId }: Remedy, ending: RemedyEnding, earlierTicket?: string): void {
@@ -93,6 +106,6 @@ export function withdrawUnstartedRemedies(changes: Changes): void {
 
 /** What stays of a result when its ticket is erased. */
 export function erasedResult(action: Action | undefined, result: StepResult): StepResult {
-  if (result.status !== "succeeded") return { status: result.status, reason: ERASED };
+  if ("reason" in result) return { status: result.status, reason: ERASED };
   return { status: result.status, receipt: action && !kindOf(action).hasPrivateResult ? result.receipt : ERASED };
 }

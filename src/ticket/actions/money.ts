@@ -38,3 +38,14 @@ export function unitsOf({ minor, currency }: Money): number {
 export function formatMoney(amount: Money): string {
   return formatOf(amount.currency).format(unitsOf(amount));
 }
+
+/** An amount as a person types it into a form. "1.200" is refused in euros, since it may mean twelve hundred. */
+export function typedMoney(text: string, currency: string): Money | { fault: string } {
+  const decimals = decimalsOf(currency);
+  const [, whole, fraction = ""] = /^(\d{0,12})(?:\.(\d+))?$/.exec(text.trim()) ?? [];
+  const example = (1_200).toFixed(decimals);
+  if (whole === undefined) return { fault: `Give an amount above zero in digits alone, such as ${example}.` };
+  if (fraction.length > decimals)
+    return { fault: `That has too many decimals. Write thousands with no mark, as in ${example}.` };
+  return { minor: Number(whole + fraction.padEnd(decimals, "0")), currency };
+}

@@ -1,8 +1,11 @@
+import type { TimeZone } from "../../common/dates.ts";
 import { formatMoney, type Money } from "./money.ts";
 
 export interface Subscription {
   id: string;
   plan: string;
+  /** The billing system's ids for what it sells. Two plans of one product replace each other. */
+  products?: string[] | undefined;
   /** Such as `active`, `trialing`, `past_due` or `canceled`. A billing system may have others. */
   status: string;
   /** Absent when it depends on usage or tiers. */
@@ -11,10 +14,14 @@ export interface Subscription {
   /** How many intervals one payment covers, when more than one. */
   intervals?: number;
   started: Date;
+  /** When the current period began, if the billing system says. */
+  periodStarted?: Date | undefined;
   renews?: Date;
   /** When a cancellation that is already booked takes effect. */
   ends?: Date;
   ended?: Date;
+  /** Another part of the billing system decides its future, so only a person can book its end. */
+  isScheduled?: boolean;
   url?: string;
 }
 
@@ -31,6 +38,8 @@ export interface Invoice {
   description: string;
   total: Money;
   refunded: Money;
+  /** When the latest refund was made, if the billing system says. */
+  refundedAt?: Date | undefined;
   /** The part of `refunded` that has not gone through yet. */
   refundPending?: Money;
   /** Such as `paid`, `open` or `void`. A billing system may have others. */
@@ -41,6 +50,13 @@ export interface Invoice {
   /** Why only a person can refund it. */
   unrefundable?: string;
   url?: string;
+}
+
+/** Money on the customer's balance, which comes off their next invoice. */
+export interface Credit {
+  id: string;
+  amount: Money;
+  date: Date;
 }
 
 export type BillingRecord = Invoice | Subscription;
@@ -57,9 +73,12 @@ export function describePrice({ price }: Subscription): string {
   return price ? formatMoney(price) : "a varying price";
 }
 
-/** The state of the records that an action rests on. Its approval lapses if this has changed by the time it starts. */
-export function basisOf(...records: readonly BillingRecord[]): string {
-  const amounts = (record: BillingRecord): string =>
-    isInvoice(record) ? `${formatMoney(record.total)} less ${formatMoney(record.refunded)}` : describePrice(record);
-  return records.map((record) => `${record.id} ${record.status} ${amounts(record)}`).join("; ");
+/** All but the record itself that decides what may be proposed on it. */
+export interface Allowance {
+  /** The account's, newest first. Absent when they cannot be read, and then no credit may be given. */
+  credits: readonly Credit[] | undefined;
+  /** In whole units, by currency. */
+  maxCredit: Readonly<Record<string, number>>;
+  now: Date;
+  timeZone: TimeZone;
 }

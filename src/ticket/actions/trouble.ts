@@ -15,7 +15,18 @@ export function troubleWith({ ending, steps }: Remedy, ticket: Ticket, earlierTi
     case "lapsed":
       return { cause: "lapsed", reason: "The account changed after this was proposed, so nothing was done." };
     case "old_charge": {
-      const reason = `The charge is now older than ${ticket.limits.refundDays} days, so nothing was done.`;
+      const reason = `The charge is now older than ${ticket.limits.refundDays} days, so nothing was done. Propose it again for an approver with no limit.`;
+      return { cause: "lapsed", reason };
+    }
+    case "over_limit": {
+      const reason =
+        "With what its approver has since approved for this customer, this is past their limit, so nothing was done.";
+      return { cause: "lapsed", reason };
+    }
+    case "unread":
+      return { cause: "lapsed", reason: "Slack would not let Backline read the thread first, so nothing was done." };
+    case "blocked": {
+      const reason = `An action on this account in ${earlierTicket} has an unknown result, so nothing was done. Resolve that ticket, then propose this again.`;
       return { cause: "lapsed", reason };
     }
     case "repeated": {
@@ -46,7 +57,7 @@ function unfinishedSteps(steps: readonly Step[]): Trouble | undefined {
   const lines = steps.map(({ action, result }) => {
     const what = describeAction(action);
     if (!result) return `Not tried: ${what}.`;
-    if (result.status === "succeeded") return `Done: ${what}.`;
+    if ("receipt" in result) return `Done: ${what}.`;
     return result.status === "failed"
       ? `Failed: ${what} (${result.reason}).`
       : `Unknown: ${what} (${result.reason}). Look there before trying again.`;

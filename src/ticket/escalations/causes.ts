@@ -1,4 +1,4 @@
-import { remedyOf } from "../actions/index.ts";
+import { isUnderWay, remedyOf } from "../actions/index.ts";
 import { openEscalations } from "../lookups.ts";
 import type { Ticket } from "../state.ts";
 import type { Decision } from "./events.ts";
@@ -72,11 +72,12 @@ const CAUSES = {
   needs_person: HANDOVER,
   low_confidence: HANDOVER,
   rework: HANDOVER,
+  // Only release 0.1.0 opened these. Such a charge now goes to an approver with no limit.
   old_charge: HANDOVER,
 
   expired: { ...AFTER_APPROVAL, endsWithNewProposal: true },
   lapsed: { ...AFTER_APPROVAL, endsWithNewProposal: true },
-  by_hand: { ...AFTER_APPROVAL, isUnsettled: true },
+  by_hand: { ...AFTER_APPROVAL, isUnsettled: true, survivesClosing: true },
   action_failed: { ...AFTER_APPROVAL, isUnsettled: true, survivesClosing: true },
   action_unknown: { ...AFTER_APPROVAL, isUnsettled: true, survivesClosing: true, holdsAccount: true },
 } as const satisfies Record<string, Rules>;
@@ -98,8 +99,9 @@ export function isUnsettled(ticket: Ticket): boolean {
   return openEscalations(ticket).some((escalation) => rulesOf(escalation).isUnsettled);
 }
 
-/** Whether that approval still keeps others off its account: while it is under way, or until a person has checked it. */
-export function holdsAccount(ticket: Ticket, escalationId: string): boolean {
-  const underWay = remedyOf(ticket, escalationId)?.ending === null;
-  return underWay || openEscalations(ticket).some((escalation) => rulesOf(escalation).holdsAccount);
+/** Why that approval still keeps others off its account, if it does. */
+export function holdOnAccount(ticket: Ticket, escalationId: string): "under_way" | "unknown_result" | undefined {
+  const remedy = remedyOf(ticket, escalationId);
+  if (remedy && isUnderWay(remedy)) return "under_way";
+  return openEscalations(ticket).some((escalation) => rulesOf(escalation).holdsAccount) ? "unknown_result" : undefined;
 }

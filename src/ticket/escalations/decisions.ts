@@ -1,4 +1,13 @@
-import { amountFault, authorityGap } from "../actions/index.ts";
+import { isSameData } from "../../common/same-data.ts";
+import {
+  type Approval,
+  type Approving,
+  amountFault,
+  approvedActions,
+  authorityGap,
+  describeAction,
+  NOT_AN_APPROVER,
+} from "../actions/index.ts";
 import { grantFault } from "../budget/index.ts";
 import type { Changes } from "../changes.ts";
 import type { Decide } from "../commands.ts";
@@ -13,7 +22,7 @@ export function recordDecision(changes: Changes, command: Decide): Escalation | 
   const escalation = findEscalation(changes.ticket, escalationId);
   if (escalation?.status !== "open" || !rulesOf(escalation).decisions.includes(decision.type)) return undefined;
 
-  const reason = objection(changes.ticket, escalation, command);
+  const reason = objection(changes, escalation, command);
   if (reason) {
     changes.add({ type: "DecisionRefused", escalationId, by, tried: decision.type, reason });
     return undefined;
@@ -22,7 +31,9 @@ export function recordDecision(changes: Changes, command: Decide): Escalation | 
   return escalation;
 }
 
-function objection(ticket: Ticket, escalation: Escalation, { tiers, decision }: Decide): string | undefined {
+function objection({ ticket, now }: Changes, escalation: Escalation, command: Decide): string | undefined {
+  const { by, controls, decision } = command;
+  const notAnApprover = controls.approvers.has(by.id) ? undefined : NOT_AN_APPROVER;
   const blank = (text: string, what: string): string | undefined => (text.trim() === "" ? `Write ${what}.` : undefined);
   const notOnTeam = (name: string): string | undefined =>
     ticket.team.includes(name) ? undefined : "Choose a specialist.";
@@ -36,13 +47,9 @@ function objection(ticket: Ticket, escalation: Escalation, { tiers, decision }: 
     case "approve":
       if (escalation.kind !== "approval" || escalation.revision !== ticket.revision) return "The ticket has changed.";
       if (isUnconfirmed(ticket)) return "Nobody has confirmed the account. Reply in the thread with its email or id.";
-      // The limit is on what was proposed, or a large refund could be paid in small slices.
-      return (
-        authorityGap(tiers, escalation.actions) ??
-        escalation.actions.map((action) => amountFault(action, decision.amounts[action.target])).find(Boolean)
-      );
+      return authorityGap(by.id, { approval: escalation, ticket, now }, controls) ?? changeFault(escalation, decision);
     case "reject":
-      return authorityGap(tiers, []) ?? blank(decision.reason, "why you reject it");
+      return notAnApprover ?? blank(decision.reason, "why you reject it");
     case "choose":
       return escalation.kind === "conflict" && escalation.conflict.sides[decision.side] ? undefined : "Pick a side.";
     case "grant":
@@ -52,13 +59,23 @@ function objection(ticket: Ticket, escalation: Escalation, { tiers, decision }: 
     case "resolve": {
       const { article } = decision;
       const articleFault =
-        article && (authorityGap(tiers, []) ?? notOnTeam(article.specialist) ?? blank(article.title, "a title"));
+        article && (notAnApprover ?? notOnTeam(article.specialist) ?? blank(article.title, "a title"));
       return blank(decision.text, "how it was resolved") ?? articleFault;
     }
     case "redirect":
       if (!mayRedirect(ticket)) return "This ticket can now only be resolved.";
       return notOnTeam(decision.specialist) ?? blank(decision.hint, "a hint");
   }
+}
+
+/** An approver who changes a proposal says why. The refusal repeats the change, so that a mistyped amount is seen. */
+export function changeFault(approval: Approval, decision: Approving): string | undefined {
+  const approved = approvedActions(approval, decision);
+  if (approved.length === 0) return "Tick at least one step, or reject it.";
+  const fault = approval.actions.map((action) => amountFault(action, decision.amounts[action.target])).find(Boolean);
+  const isChanged = !isSameData(approved, approval.actions);
+  if (fault || !isChanged || decision.reason?.trim()) return fault;
+  return `You are approving only this: ${approved.map(describeAction).join("; ")}. Say why it differs.`;
 }
 
 export function mayRedirect(ticket: Ticket): boolean {

@@ -11,8 +11,15 @@ const text = z.string();
 
 export const Decision = z.discriminatedUnion("type", [
   z.object({ type: z.literal("answer"), text }),
-  // In minor units, by target. An action that is left out is approved as proposed.
-  z.object({ type: z.literal("approve"), amounts: z.record(z.string(), z.number()) }),
+  z.object({
+    type: z.literal("approve"),
+    /** In minor units, by target. An action that is left out is approved as proposed. */
+    amounts: z.record(z.string(), z.number()),
+    /** The targets of the steps that are not to be done. */
+    unticked: z.array(z.string()).optional(),
+    /** Why it differs from what was proposed. */
+    reason: text.optional(),
+  }),
   z.object({ type: z.literal("reject"), reason: text }),
   z.object({ type: z.literal("choose"), side: z.int() }),
   z.object({ type: z.literal("grant"), amount: z.number() }),
@@ -51,7 +58,11 @@ const EscalationOpened = z.discriminatedUnion("kind", [
     cause: z.enum(causesOf("approval")),
     actions: z.array(Action),
     facts: z.array(Fact),
+    /** The account's other subscriptions, refunds and credits. */
+    background: z.array(Fact).optional(),
+    /** Empty when a person proposed it. */
     runIds: z.array(z.string()),
+    proposedBy: Person.optional(),
     customerId: z.string(),
     /** When an approver was first asked, if a reply withdrew that request and this one repeats it. */
     firstPutAt: z.string().optional(),

@@ -81,6 +81,7 @@ const CHANGES_THE_BOARD: ReadonlySet<Event["type"]> = new Set([
   "RunWithdrawn",
   "AgentReplied",
   "EscalationDecided",
+  "RecordsReread",
 ]);
 
 /** Whether the copy of the board in Redis may be out of date after this event. */

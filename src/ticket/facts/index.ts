@@ -13,6 +13,7 @@ export {
 } from "./board.ts";
 export { Conflict, conflictsOf } from "./conflicts.ts";
 export { caveatOn, whyUnanswered } from "./doubt-words.ts";
+export { FactEvent, type FactsState, factFolds, NO_FACTS } from "./events.ts";
 export { calculationFact, Fact, sourceLabel } from "./fact.ts";
 export { EngineName, Report, type ReportedRun, reportsOf, WordingCheck } from "./report.ts";
 export {

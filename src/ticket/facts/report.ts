@@ -31,7 +31,11 @@ export const Report = z.object({
   /** This specialist's part of the draft for the customer. */
   reply: z.string(),
   ...WordingCheck.shape,
+  /** The reply tells only what the records show, so it stays true whatever is decided. Code adds the actions. */
+  promisesNothing: z.literal(true).optional(),
   actions: z.array(Action),
+  /** With actions: what an approver should know of the account, cited or not. */
+  background: z.array(Fact).optional(),
   /** Lookups that failed. They say nothing about what would have been found. */
   notChecked: z.array(z.string()),
   engine: EngineName,
@@ -43,11 +47,11 @@ export interface ReportedRun {
   report: Report;
 }
 
-/** The reports of the current runs, without what a person has overruled. */
+/** The reports of the current runs, without what a person has overruled or an action has outdated. */
 export function reportsOf(ticket: Ticket): ReportedRun[] {
   return currentRuns(ticket).flatMap((run) => {
     return run.outcome?.kind === "reported"
-      ? [{ run, report: withoutOverruled(run.outcome.report, run.overruledOn) }]
+      ? [{ run, report: upToDate(withoutOverruled(run.outcome.report, run.overruledOn), run, ticket) }]
       : [];
   });
 }
@@ -60,4 +64,16 @@ function withoutOverruled(report: Report, overruledOn: readonly string[]): Repor
   const actions =
     facts.length < report.facts.length ? [] : report.actions.filter((a) => !overruledOn.includes(a.target));
   return { ...report, facts, actions, recommendation: "A person chose the other side.", reply: "" };
+}
+
+/** What a run found about a record is replaced once an action has changed that record. */
+function upToDate(report: Report, run: Run, { rereads, runs }: Ticket): Report {
+  let { facts } = report;
+  for (const { target, facts: fresh, runs: before } of rereads) {
+    const isOutdated = ({ article, value }: Fact): boolean => !article && value.split(/[^\w-]+/).includes(target);
+    const concernsIt = facts.some(isOutdated) || report.actions.some((action) => action.target === target);
+    if (runs.indexOf(run) >= before || !concernsIt) continue;
+    facts = [...fresh, ...facts.filter((fact) => !isOutdated(fact) && !fresh.some(({ key }) => key === fact.key))];
+  }
+  return facts === report.facts ? report : { ...report, facts, recommendation: "The account now shows this." };
 }

@@ -1,23 +1,11 @@
 import { oneLine } from "../../common/words.ts";
 import type { Changes } from "../changes.ts";
-import type { Event } from "../events.ts";
 import { currentRuns, engineOf, isActive } from "../lookups.ts";
 import { storable } from "../privacy/index.ts";
 import { isClosed, type Ticket } from "../state.ts";
 import type { Attachment, Reading } from "./files.ts";
 
 const NAME_LENGTH = 60;
-
-/** Keeps a message's files in step with its words, when the decision so far has recorded new ones. */
-export function attach(changes: Changes, files: readonly Attachment[] = []): void {
-  const [replyTs] = changes.events.flatMap(messageWrittenBy);
-  if (replyTs !== undefined) setFiles(changes, replyTs, files);
-}
-
-function messageWrittenBy(event: Event): (string | null)[] {
-  if (event.type === "TicketEdited") return [null];
-  return event.type === "FollowUpReceived" || event.type === "FollowUpChanged" ? [event.ts] : [];
-}
 
 export function setFiles(changes: Changes, replyTs: string | null, files: readonly Attachment[] = []): void {
   const signature = (some: readonly Attachment[]): string => some.map(({ id, source }) => id + source.kind).join();

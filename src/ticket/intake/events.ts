@@ -20,6 +20,8 @@ export const IntakeEvent = z.discriminatedUnion("type", [
   event("TicketEdited", { text: z.string() }),
   event("FollowUpReceived", { ...FollowUp.shape, substantive: z.boolean() }),
   event("FollowUpChanged", { ...FollowUp.shape, substantive: z.boolean() }),
+  // When a message was last edited, so that an earlier edit which Slack delivers later is ignored.
+  event("EditDated", { replyTs: z.string().nullable(), editedAt: z.number() }),
   event("ThreadLimitReached", { limit: z.enum(["replies", "edits", "characters"]) }),
   // `replyTs` is null for the ticket's own post.
   event("FilesAttached", { replyTs: z.string().nullable(), files: z.array(Attachment) }),

@@ -11,6 +11,8 @@ export interface IntakeState {
   followUps: (FollowUp & { substantive: boolean })[];
   /** How often the post or a reply has been changed. */
   edits: number;
+  /** When each message was last edited, by its ts, or "post". */
+  editedAt: Record<string, number>;
   /** The limit at which Backline stopped reading the thread. */
   threadLimit: ThreadLimit | null;
   /** `replyTs` is null for a file on the post. Triage supplies the reading. */
@@ -31,6 +33,7 @@ export const NEW_THREAD: IntakeState = {
   revision: 1,
   followUps: [],
   edits: 0,
+  editedAt: {},
   threadLimit: null,
   attachments: [],
   customer: null,
@@ -50,6 +53,7 @@ export const intakeFolds: Folds<IntakeEvent> = {
     followUps: followUps.map((was) => (was.ts === ts ? { ...was, text, substantive } : was)),
     edits: edits + 1,
   }),
+  EditDated: (ticket, { replyTs, editedAt }) => ({ editedAt: { ...ticket.editedAt, [replyTs ?? "post"]: editedAt } }),
   ThreadLimitReached: (_, { limit }) => ({ threadLimit: limit }),
   FilesAttached({ attachments }, { replyTs, files }) {
     const attached = files.map((file) => {

@@ -1,6 +1,6 @@
 // What people tell Backline: the post and its thread, their files, who the customer is, and feedback.
 
-export { attach, attachmentGaps, NEEDS_CLAUDE, readingsOf, recordReadings, setFiles } from "./attachments.ts";
+export { attachmentGaps, NEEDS_CLAUDE, readingsOf, recordReadings, setFiles } from "./attachments.ts";
 export { cancelTicket, closeTicket } from "./closing.ts";
 export {
   confirmationExpired,
@@ -32,5 +32,6 @@ export {
   treatAsTicket,
 } from "./no-request.ts";
 export { type SlackSource, SlackThread, Source, shadowedId, slackSourceOf, threadOf } from "./source.ts";
+export { syncThread } from "./sync.ts";
 export { snippetsOn, wholeText } from "./text.ts";
 export { addFollowUp, changeFollowUp, DELETED, editPost } from "./thread.ts";

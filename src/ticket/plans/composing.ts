@@ -17,9 +17,13 @@ export function replyParts(ticket: Ticket): ReportedRun[] {
 
 /** What the customer is told of: each action on their account that is proposed, rejected or done. */
 export function actionsToTell(ticket: Ticket): TrackedAction[] {
-  return actionsOf(ticket).filter(
-    ({ action, status }) => status !== "withdrawn" && kindOf(action).forCustomer(action) !== null,
+  const told = actionsOf(ticket).filter(
+    ({ action, status }) => status !== "withdrawn" && kindOf(action).forCustomer(action),
   );
+  // A rejection is no news to the customer once something else has been proposed in its place.
+  const isReplaced = ({ action, status }: TrackedAction, index: number): boolean =>
+    status === "rejected" && told.slice(index + 1).some((later) => later.action.target === action.target);
+  return told.filter((tracked, index) => !isReplaced(tracked, index));
 }
 
 function basisOfReply(ticket: Ticket): string {
@@ -35,13 +39,12 @@ export function currentComposition(ticket: Ticket): Run | undefined {
 }
 
 /** One part with no decision is already a whole reply. A ticket that goes to a person gets none. */
-export function compositionNeeded(ticket: Ticket, now: Date): Assignment | undefined {
+export function compositionNeeded(ticket: Ticket): Assignment | undefined {
   const parts = replyParts(ticket);
-  if (parts.length === 0 || parts.some(({ report }) => report.engine !== "claude")) return undefined;
-  if ((parts.length === 1 && actionsToTell(ticket).length === 0) || currentComposition(ticket)) return undefined;
-
-  const inTrouble =
-    openEscalations(ticket).some((open) => rulesOf(open).alertsApprover) && !approvalNeeded(ticket, now);
-  if (inTrouble || doubts(ticket, now)) return undefined;
+  const hasActions = actionsToTell(ticket).length > 0 || parts.some(({ report }) => report.actions.length > 0);
+  if (ticket.engine !== "claude" || parts.some(({ report }) => report.engine !== "claude")) return undefined;
+  if ((parts.length < 2 && !hasActions) || currentComposition(ticket)) return undefined;
+  const inTrouble = openEscalations(ticket).some((open) => rulesOf(open).alertsApprover) && !approvalNeeded(ticket);
+  if (inTrouble || doubts(ticket)) return undefined;
   return { kind: "compose", task: taskFor(COMPOSER, ""), basis: basisOfReply(ticket) };
 }

@@ -29,16 +29,16 @@ export function blocker(ticket: Ticket): NewEscalation | undefined {
 
 /** Once no work is left, asks for whatever is needed from people, or else marks the ticket answered. */
 export function conclude(changes: Changes, blocked: NewEscalation | undefined): void {
-  const { ticket, now } = changes;
+  const { ticket } = changes;
   if (blocked?.kind === "conflict") changes.withdrawEscalations(({ kind }) => kind === "approval", blocked.reason);
-  const approval = blocked ? undefined : approvalNeeded(ticket, now);
+  const approval = blocked ? undefined : approvalNeeded(ticket);
   if (approval) {
     changes.withdrawEscalations((open) => rulesOf(open).endsWithNewProposal, "There is a new proposal.");
     changes.escalate(approval);
   }
 
   // An escalation that still holds is left alone, so that a reply in the thread does not notify people twice.
-  const needed = blocked ?? doubts(ticket, now);
+  const needed = blocked ?? doubts(ticket);
   const stillHolds = (open: Escalation): boolean => needed !== undefined && isSameEscalation(open, needed);
   changes.withdrawEscalations((open) => rulesOf(open).followsFindings && !stillHolds(open), "It no longer applies.");
   if (needed && !openEscalations(changes.ticket).some(stillHolds)) changes.escalate(needed);

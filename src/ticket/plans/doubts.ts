@@ -1,6 +1,5 @@
 import { capitalised, counted, listed } from "../../common/words.ts";
-import { type Action, isPastRefundDays } from "../actions/index.ts";
-import type { Limits } from "../budget/index.ts";
+import { proposalsByPeople } from "../actions/index.ts";
 import { type Handover, handover, type NewEscalation } from "../escalations/index.ts";
 import { caveatOn, standingSearches, unansweredSearches, whyUnanswered } from "../facts/index.ts";
 import { currentRuns, engineOf, isDelegation } from "../lookups.ts";
@@ -10,18 +9,21 @@ import { declined, declinedRuns, latestPlan, rootOf } from "./graph.ts";
 import { rejectionUnder, reworksThisRound } from "./review.ts";
 
 /** One handover with every reason why the finished work cannot stand as the whole answer. */
-export function doubts(ticket: Ticket, now: Date): NewEscalation | undefined {
-  const all = [
-    ...threats(ticket),
-    ...nobodyTookIt(ticket),
-    ...currentRuns(ticket).flatMap((run) => doubtsAbout(run, ticket, now)),
-  ];
+export function doubts(ticket: Ticket): NewEscalation | undefined {
+  const aboutTheWork = [...nobodyTookIt(ticket), ...currentRuns(ticket).flatMap((run) => doubtsAbout(run, ticket))];
+  const all = [...threats(ticket), ...(isSettledByProposal(ticket) ? [] : aboutTheWork)];
   const [main] = all;
   const caveats = unansweredSearches(ticket).flatMap(({ search }) => caveatOn(search) ?? []);
   if (!main) return undefined;
 
   const reason = [...new Set([...all.map(({ reason }) => reason), ...caveats])].join(" ");
   return handover(main.cause, reason, ...new Set(all.map(({ cause, about = "" }) => cause + about)));
+}
+
+/** On a ticket with one question, a person's own proposal is their answer to it. */
+export function isSettledByProposal(ticket: Ticket): boolean {
+  const hasOneQuestion = standingSearches(ticket).length <= 1 && currentRuns(ticket).filter(isDelegation).length <= 1;
+  return hasOneQuestion && proposalsByPeople(ticket).some(({ revision }) => revision === ticket.revision);
 }
 
 /** Claude reads a threat for itself, so this holds only when the rules engine has a part in the ticket. */
@@ -70,7 +72,7 @@ function nobodyTookIt(ticket: Ticket): Handover[] {
   return [handover("nobody", `This is outside what ${listed(ticket.team)} can answer.`)];
 }
 
-export function doubtsAbout(run: Run, ticket: Ticket, now: Date): Handover[] {
+export function doubtsAbout(run: Run, ticket: Ticket): Handover[] {
   const { agent, task, outcome } = run;
   // An unanswered question is for its asker to weigh, and a reply that was not composed is joined by code.
   if (run.kind === "relay" || run.kind === "compose") return [];
@@ -94,7 +96,7 @@ export function doubtsAbout(run: Run, ticket: Ticket, now: Date): Handover[] {
       return partly ? [handover("unowned", `No specialist covers this part: ${unowned}`, unowned)] : [];
     }
     case "reported": {
-      const { verdict, confidence, actions, reason } = outcome.report;
+      const { verdict, confidence, reason } = outcome.report;
       if (verdict === "needs_person")
         return [
           handover(
@@ -109,10 +111,7 @@ export function doubtsAbout(run: Run, ticket: Ticket, now: Date): Handover[] {
           handover("low_confidence", `${name} found only weak evidence.${reason ? ` ${reason}` : ""}`, who, reason),
         ];
       }
-      const { limits } = ticket;
-      return actions
-        .filter((action) => isPastRefundDays(action, limits, now))
-        .map((action) => oldCharge(action, limits));
+      return [];
     }
     default:
       return [];
@@ -130,9 +129,4 @@ function stillRejected(ticket: Ticket, { agent, task }: Run): Handover {
     task.id,
     history,
   );
-}
-
-function oldCharge({ target }: Action, { refundDays }: Limits): Handover {
-  const reason = `The charge on ${target} is older than ${refundDays} days, so a person decides on it.`;
-  return handover("old_charge", reason, target);
 }

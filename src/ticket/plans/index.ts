@@ -3,6 +3,7 @@
 export { actionsToTell, currentComposition, replyParts } from "./composing.ts";
 export { takeAnswer } from "./customer-change.ts";
 export { childFor, couldDelegate, delegateFrom } from "./delegation.ts";
+export { isSettledByProposal } from "./doubts.ts";
 export { PlanEvent, Review } from "./events.ts";
 export { stopChildren } from "./failure.ts";
 export { NO_PLAN, type PlansState, planFolds } from "./fold.ts";
@@ -31,9 +32,11 @@ export {
   TRIAGE,
   TRIAGING,
   taskFor,
+  Wishes,
 } from "./plan.ts";
 export { planFault } from "./plan-faults.ts";
 export { continuePlan, startPlan } from "./planning.ts";
 export { actionsOf } from "./proposals.ts";
+export { mayPropose, proposalFault, propose } from "./propose.ts";
 export { isRejected, orderRework, rejectionUnder, reportsUnderReview, reworksThisRound } from "./review.ts";
 export { advance, resumeParked } from "./schedule.ts";

@@ -36,10 +36,9 @@ export function grantMore(changes: Changes, { cause: limit }: EscalationOf<"budg
 
 /** The person has seen the doubts, so the runs that raised them are withdrawn, and so is the plan. */
 export function redirectTo(changes: Changes, agent: string, hint: string): void {
-  const { ticket, now } = changes;
+  const { ticket } = changes;
   const doubtful = ticket.runs.filter(
-    (run) =>
-      run.outcome?.kind === "planned" || (declined(run) && !run.parent) || doubtsAbout(run, ticket, now).length > 0,
+    (run) => run.outcome?.kind === "planned" || (declined(run) && !run.parent) || doubtsAbout(run, ticket).length > 0,
   );
   // What was skipped has yet to be tried, so it is done again and not set aside.
   const skipped = currentRuns(ticket).filter(({ outcome }) => outcome?.kind === "skipped");

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { BILLING_ACTION_TYPES } from "../actions/index.ts";
 import { Search } from "../facts/index.ts";
 import type { Assignment } from "../runs/index.ts";
 
@@ -29,6 +30,14 @@ export const Policy = z.strictObject({
 });
 export type Policy = z.infer<typeof Policy>;
 
+/** What the ticket and its replies say should be done with money, as the rules engine reads them. */
+export const Wishes = z.object({
+  /** Each with the question or reply that asks for it. */
+  asked: z.array(z.object({ type: z.enum(BILLING_ACTION_TYPES), words: z.string() })),
+  declined: z.array(z.enum(BILLING_ACTION_TYPES)),
+});
+export type Wishes = z.infer<typeof Wishes>;
+
 export const Task = z.object({
   id: z.string(),
   agent: z.string(),
@@ -38,6 +47,7 @@ export const Task = z.object({
   queries: z.array(z.string()).optional(),
   /** Articles alone can answer it, and it asks for no decision about money. */
   howTo: z.literal(true).optional(),
+  wishes: Wishes.optional(),
   /** It looks something up for another task, and has no part in the draft. */
   factsOnly: z.literal(true).optional(),
   /** Task ids. It includes those in `reviewOf`. */

@@ -1,4 +1,14 @@
-import { actionsIn, actionsUnder, approvalFor, approvalOf, type TrackedAction } from "../actions/index.ts";
+import {
+  type Action,
+  actionsIn,
+  actionsUnder,
+  approvalFor,
+  approvalOf,
+  describeAction,
+  isSameAction,
+  proposalsByPeople,
+  type TrackedAction,
+} from "../actions/index.ts";
 import { isUnsettled, type NewEscalation } from "../escalations/index.ts";
 import { type ReportedRun, reportsOf } from "../facts/index.ts";
 import { confirmationNeeded } from "../intake/index.ts";
@@ -10,23 +20,37 @@ import { isReviewed, rejectionUnder } from "./review.ts";
 /** Reports whose actions no approver has been asked about. There are none while an earlier remedy is unsettled. */
 function pendingProposals(ticket: Ticket): ReportedRun[] {
   if (isUnsettled(ticket)) return [];
-  return reportsOf(ticket).filter(
-    ({ run, report }) => report.actions.length > 0 && !approvalOf(ticket, run.id) && !rejectionUnder(ticket, run),
+  return reportsOf(ticket)
+    .filter(
+      ({ run, report }) => report.actions.length > 0 && !approvalOf(ticket, run.id) && !rejectionUnder(ticket, run),
+    )
+    .map(({ run, report }) => ({
+      run,
+      report: { ...report, actions: report.actions.filter((one) => !isSettled(ticket, one)) },
+    }))
+    .filter(({ report }) => report.actions.length > 0);
+}
+
+/** A specialist cannot propose again what an approver has decided, or compete with a person's proposal. */
+function isSettled(ticket: Ticket, action: Action): boolean {
+  const decided = escalationsOfKind(ticket, "approval")
+    .flatMap((approval) => actionsUnder(ticket, approval))
+    .filter(({ status }) => status === "rejected" || status === "succeeded");
+  return (
+    decided.some((earlier) => describeAction(earlier.action) === describeAction(action)) ||
+    proposalsByPeople(ticket).some(({ actions }) => actions.some(({ target }) => target === action.target))
   );
 }
 
 /** The reports that raise no doubt, and either propose nothing or have a pending proposal. */
-export function soundReports(ticket: Ticket, now: Date): ReportedRun[] {
-  const pending = new Set(pendingProposals(ticket).map(({ run }) => run));
-  return reportsOf(ticket).filter(
-    ({ run, report }) =>
-      (report.actions.length === 0 || pending.has(run)) && doubtsAbout(run, ticket, now).length === 0,
-  );
+export function soundReports(ticket: Ticket): ReportedRun[] {
+  const proposingNothing = reportsOf(ticket).filter(({ report }) => report.actions.length === 0);
+  return [...proposingNothing, ...pendingProposals(ticket)].filter(({ run }) => doubtsAbout(run, ticket).length === 0);
 }
 
 /** One approval for every sound proposal that has passed review. A guessed account is confirmed first. */
-export function approvalNeeded(ticket: Ticket, now: Date): NewEscalation | undefined {
-  const proposals = soundReports(ticket, now).filter(
+export function approvalNeeded(ticket: Ticket): NewEscalation | undefined {
+  const proposals = soundReports(ticket).filter(
     ({ run, report }) => report.actions.length > 0 && isReviewed(ticket, run),
   );
   // When triage failed on a reply, nobody knows whether the reply changes the proposal.
@@ -40,6 +64,8 @@ export function approvalNeeded(ticket: Ticket, now: Date): NewEscalation | undef
 /** Every action that an approver was ever asked about, oldest first, and then those still to be asked about. */
 export function actionsOf(ticket: Ticket): TrackedAction[] {
   const asked = escalationsOfKind(ticket, "approval").flatMap((approval) => actionsUnder(ticket, approval));
-  const pending = isClosed(ticket) ? [] : actionsIn(pendingProposals(ticket));
-  return [...asked, ...pending.map((action): TrackedAction => ({ action, status: "proposed" }))];
+  const unasked = actionsIn(pendingProposals(ticket));
+  if (!isClosed(ticket)) return [...asked, ...unasked.map((action): TrackedAction => ({ action, status: "proposed" }))];
+  const dropped = unasked.filter((action) => !asked.some((one) => isSameAction(one.action, action)));
+  return [...asked, ...dropped.map((action): TrackedAction => ({ action, status: "withdrawn" }))];
 }

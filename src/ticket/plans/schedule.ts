@@ -35,7 +35,7 @@ export function advance(changes: Changes, isPlanFresh = false): void {
 
 /** False when there is nothing more to try. */
 function startMoreWork(changes: Changes): boolean {
-  const { ticket, now } = changes;
+  const { ticket } = changes;
   const [declinedRun] = declinedRuns(ticket);
   const untried = declinedRun && untriedSpecialist(ticket);
   if (declinedRun && untried) {
@@ -57,7 +57,7 @@ function startMoreWork(changes: Changes): boolean {
     return true;
   }
 
-  const last = reviewNeeded(ticket, soundReports(ticket, now)) ?? compositionNeeded(ticket, now);
+  const last = reviewNeeded(ticket, soundReports(ticket)) ?? compositionNeeded(ticket);
   if (!last) return false;
   changes.queue(last);
   releaseReadyRuns(changes, true);

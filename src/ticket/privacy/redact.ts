@@ -13,7 +13,12 @@ export function redactDecision(decision: Decision, redact: Redact): Decision {
     case "answer":
       return { type: "answer", text: redact(decision.text) };
     case "approve":
-      return { type: "approve", amounts: decision.amounts };
+      return {
+        type: "approve",
+        amounts: decision.amounts,
+        ...(decision.unticked && { unticked: decision.unticked }),
+        ...(decision.reason && { reason: redact(decision.reason) }),
+      };
     case "reject":
       return { type: "reject", reason: redact(decision.reason) };
     case "choose":

@@ -97,6 +97,7 @@ function kept(event: Event, ticket: Ticket): Event | undefined {
         escalationId: event.escalationId,
         customerId: event.customerId,
         actions: event.actions.map(erasedAction),
+        upTo: event.upTo,
       };
     case "RemedyClaimed":
       return { type, escalationId: event.escalationId, attempt: event.attempt };
@@ -136,7 +137,7 @@ function erasedEscalation(escalation: NewEscalation): NewEscalation {
     case "question":
       return { kind, cause: escalation.cause, reason, choices: [], agent: escalation.agent, runId: escalation.runId };
     case "approval": {
-      const { runIds, customerId, firstPutAt } = escalation;
+      const { runIds, customerId, firstPutAt, proposedBy } = escalation;
       const actions = escalation.actions.map(erasedAction);
       return {
         kind,
@@ -147,6 +148,7 @@ function erasedEscalation(escalation: NewEscalation): NewEscalation {
         runIds,
         customerId,
         ...(firstPutAt && { firstPutAt }),
+        ...(proposedBy && { proposedBy }),
       };
     }
   }

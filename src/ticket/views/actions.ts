@@ -1,4 +1,13 @@
-import { type Action, type ActionStatus, describeAction, type TrackedAction } from "../actions/index.ts";
+import {
+  type Action,
+  type ActionStatus,
+  type Approval,
+  type Approving,
+  amountOf,
+  describeAction,
+  formatMoney,
+  type TrackedAction,
+} from "../actions/index.ts";
 import { actionsOf } from "../plans/index.ts";
 import type { Ticket } from "../state.ts";
 
@@ -16,6 +25,25 @@ const STATUS_WORDS: Record<ActionStatus, string> = {
   unknown: "result unknown",
 };
 
-export function describeTracked({ action, status, byHand }: TrackedAction): string {
-  return `${describeAction(action)}: ${byHand ? "approved, for a person to do" : STATUS_WORDS[status]}`;
+export function describeTracked({ action, status, byHand, isPending, loweredFrom }: TrackedAction): string {
+  const progress = byHand
+    ? "approved, for a person to do"
+    : isPending
+      ? "sent, and still pending"
+      : STATUS_WORDS[status];
+  return `${describeAction(action)}${loweredFrom ? ` (lowered from ${formatMoney(loweredFrom)})` : ""}: ${progress}`;
+}
+
+/** How an approver changed a proposal, and why. Nothing when they approved it as it was. */
+export function describeChange(
+  { actions }: Approval,
+  { amounts, unticked = [], reason }: Approving,
+): string | undefined {
+  const changes = actions.flatMap((action) => {
+    const [proposed, minor] = [amountOf(action), amounts[action.target]];
+    if (unticked.includes(action.target)) return [`Unticked: ${describeAction(action)}.`];
+    if (!proposed || minor === undefined || minor === proposed.minor) return [];
+    return [`Lowered from ${formatMoney(proposed)} to ${formatMoney({ ...proposed, minor })}.`];
+  });
+  return [...changes, ...(reason ? [`Reason: ${reason}`] : [])].join(" ") || undefined;
 }

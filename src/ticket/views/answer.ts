@@ -47,8 +47,12 @@ export function answerOf(ticket: Ticket): Answer {
     reports.length > 0 || customer?.status === "several"
       ? accountGap(customer ?? { status: "lookup_failed" })
       : undefined;
-  // Proposals that were withdrawn are history, which the escalations keep.
-  const actions = actionsOf(ticket).filter(({ status }) => status !== "withdrawn");
+  // A withdrawn proposal is history, unless the ticket was closed without it.
+  const actions = actionsOf(ticket).filter(
+    ({ action, status }, index, all) =>
+      status !== "withdrawn" ||
+      (ticket.resolution && !all.slice(index + 1).some((later) => later.action.target === action.target)),
+  );
   const [whole, partial] = [draftOf(ticket), partialDraftOf(ticket)];
   const [draft, written] = [whole?.text ?? null, whole ?? partial];
 

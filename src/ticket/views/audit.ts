@@ -4,6 +4,8 @@ import type { Decision, Escalation, Person } from "../escalations/index.ts";
 import type { Recorded } from "../events.ts";
 import { findEscalation } from "../lookups.ts";
 import type { Ticket } from "../state.ts";
+import { controlColumns } from "./action-rows.ts";
+import { describeChange } from "./actions.ts";
 
 /** One decision or action. A decision on several actions is a row for each. */
 export interface AuditRow {
@@ -23,6 +25,10 @@ export interface AuditRow {
   detail?: string;
   /** The kind of action. */
   type?: string;
+  proposed_by?: string;
+  approved_by?: string;
+  /** `amount` is what was approved, once it has been. */
+  proposed_amount?: number;
 }
 
 type Entry = Omit<AuditRow, "time" | "ticket">;
@@ -59,7 +65,7 @@ function actionColumns(action: Action): Partial<Entry> {
 }
 
 function resultColumns(result: StepResult): Entry {
-  return result.status === "succeeded"
+  return "receipt" in result
     ? { event: result.status, receipt: clipped(result.receipt, RESULT_LENGTH) }
     : { event: result.status, detail: clipped(result.reason, RESULT_LENGTH) };
 }
@@ -78,7 +84,12 @@ function entriesFor(ticket: Ticket, event: Recorded, previous: Recorded | undefi
   const rows = (entry: Entry, actions: readonly Action[] = proposed): Entry[] => {
     const customer = escalation.kind === "approval" ? escalation.customerId : undefined;
     const row = { escalation: escalation.id, kind: escalation.kind, customer, ...entry };
-    return actions.length > 0 ? actions.map((action) => ({ ...row, ...actionColumns(action) })) : [row];
+    if (actions.length === 0 || escalation.kind !== "approval") return [row];
+    const isApproved = actions !== proposed && entry.event !== "rejected";
+    return actions.map((action) => {
+      const { proposed_by, approved_by, proposed_amount } = controlColumns(ticket, escalation, action);
+      return { ...row, ...actionColumns(action), proposed_by, proposed_amount, ...(isApproved && { approved_by }) };
+    });
   };
 
   const approver = escalation.decided && personColumns(escalation.decided.by);
@@ -88,7 +99,13 @@ function entriesFor(ticket: Ticket, event: Recorded, previous: Recorded | undefi
       return rows({ event: "asked", detail: isProposal(escalation) ? undefined : event.reason });
     case "EscalationDecided": {
       const detail = detailOf(event.decision, escalation);
-      return rows({ event: DECIDED[event.decision.type], ...personColumns(event.by), detail }, approved);
+      const unticked = proposed.filter(
+        ({ target }) => approved && !approved.some((action) => action.target === target),
+      );
+      return [
+        ...rows({ event: DECIDED[event.decision.type], ...personColumns(event.by), detail }, approved),
+        ...(unticked.length > 0 ? rows({ event: "rejected", ...personColumns(event.by), detail }, unticked) : []),
+      ];
     }
     case "DecisionRefused":
       return rows(
@@ -118,6 +135,8 @@ function detailOf(decision: Decision, escalation: Escalation): string | undefine
     case "answer":
     case "resolve":
       return decision.text;
+    case "approve":
+      return escalation.kind === "approval" ? describeChange(escalation, decision) : undefined;
     case "reject":
       return decision.reason;
     case "choose":

@@ -1,9 +1,26 @@
 import { listed } from "../../common/words.ts";
-import { actionsUnder, approvalOf, describeAction, isProposal, kindOf } from "../actions/index.ts";
+import {
+  type Action,
+  type ActionStatus,
+  describeAction,
+  isProposal,
+  isSameAction,
+  kindOf,
+  type TrackedAction,
+  withoutMentionOf,
+} from "../actions/index.ts";
 import { rulesOf } from "../escalations/index.ts";
 import { type Report, type ReportedRun, type Search, standingSearches, type WordingCheck } from "../facts/index.ts";
 import { engineOf, openEscalations } from "../lookups.ts";
-import { actionsOf, currentComposition, latestPlan, rejectionUnder, replyParts } from "../plans/index.ts";
+import {
+  actionsOf,
+  actionsToTell,
+  currentComposition,
+  isSettledByProposal,
+  latestPlan,
+  rejectionUnder,
+  replyParts,
+} from "../plans/index.ts";
 import { statusOf, type Ticket } from "../state.ts";
 
 export interface Draft extends WordingCheck {
@@ -22,11 +39,8 @@ export function draftOf(ticket: Ticket): Draft | undefined {
   if (outcome?.kind === "composed")
     return { text: outcome.reply, translation: outcome.translation, unchecked: outcome.unchecked };
 
-  const done = actionsOf(ticket).flatMap(
-    ({ action, status }) => (status === "succeeded" && kindOf(action).forCustomer(action)) || [],
-  );
   const parts = replyParts(ticket).filter((part) => replyHolds(ticket, part));
-  const draft = joinParts(ticket, parts, done.length > 0 ? [`We have ${listed(done)}.`] : []);
+  const draft = joinParts(ticket, parts, actionsToTell(ticket));
   return draft && outcome ? { ...draft, joined: true } : draft;
 }
 
@@ -45,11 +59,23 @@ export function partialDraftOf(ticket: Ticket): Draft | undefined {
   return joinParts(ticket, usable, []);
 }
 
-function joinParts(ticket: Ticket, parts: readonly ReportedRun[], lead: readonly string[]): Draft | undefined {
+function joinParts(
+  ticket: Ticket,
+  parts: readonly ReportedRun[],
+  actions: readonly TrackedAction[],
+): Draft | undefined {
   const reports = parts.map(({ report }) => report);
-  const paragraphs = [...lead, ...new Set(reports.map(withArticleLinks))];
+  // An article's general rule must not stand beside a person's exception to it.
+  const overruled = isSettledByProposal(ticket) ? actions.map(({ action }) => action.type) : [];
+  const replies = reports.map((report) => withoutMentionOf(withArticleLinks(report), overruled));
+  const isPromised = ({ action, status }: TrackedAction): boolean =>
+    status === "proposed" &&
+    reports.some((one) => !one.promisesNothing && one.actions.some((own) => isSameAction(own, action)));
+  const told = actionSentences(actions.filter((tracked) => !isPromised(tracked)));
+  // They follow the part that gives the reason for them.
+  const place = reports.findIndex(({ promisesNothing, actions }) => promisesNothing && actions.length > 0) + 1;
+  const paragraphs = [...new Set(replies.toSpliced(place, 0, told))].filter(Boolean);
   if (paragraphs.length === 0) return undefined;
-
   const inEnglish = quotedLanguages(ticket).every(({ passage = "en" }) => passage === "en");
   const greeting =
     reports.find((report) => report.greeting !== undefined)?.greeting ?? (inEnglish ? "Thanks for writing in." : "");
@@ -57,10 +83,27 @@ function joinParts(ticket: Ticket, parts: readonly ReportedRun[], lead: readonly
   return {
     text: [greeting, ...paragraphs].filter(Boolean).join("\n\n"),
     ...(translated && {
-      translation: [...lead, ...reports.map(({ translation, reply }) => translation ?? reply)].join("\n\n"),
+      translation: [told, ...reports.map(({ translation, reply }) => translation ?? reply)].join("\n\n").trim(),
     }),
     ...(reports.some(({ unchecked }) => unchecked) && { unchecked: true }),
   };
+}
+
+function actionSentences(actions: readonly TrackedAction[]): string {
+  const phrases = (wanted: ActionStatus, tense: "will" | "have"): string[] =>
+    actions.flatMap(({ action, status }) => (status === wanted && kindOf(action).forCustomer(action)?.[tense]) || []);
+  const [done, proposed] = [phrases("succeeded", "have"), phrases("proposed", "will")];
+  const refusal =
+    done.length + proposed.length > 0
+      ? `We have not ${phrases("rejected", "have").join(" or ")}.`
+      : `We have reviewed this, and are not able to ${phrases("rejected", "will").join(" or ")}.`;
+  return [
+    done.length > 0 && `We have ${listed(done)}.`,
+    proposed.length > 0 && `We will ${listed(proposed)}.`,
+    actions.some(({ status }) => status === "rejected") && refusal,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** The languages of each question that the rules engine answers, and of the passage that it quotes. */
@@ -72,20 +115,20 @@ export function quotedLanguages(ticket: Ticket): Search["languages"][] {
 
 /** The rules engine quotes one passage, so the customer is told where the rest is. */
 function withArticleLinks({ reply, engine, facts }: Report): string {
-  const quoted = engine === "rules" ? facts.filter(({ article, value }) => article && reply.includes(value)) : [];
+  const quoted =
+    engine === "rules"
+      ? facts.filter(
+          ({ article, value }) => article && value.split("\n\n").some((paragraph) => reply.includes(paragraph)),
+        )
+      : [];
   const links = new Set(quoted.flatMap(({ url }) => (url ? [`The full article: ${url}`] : [])));
   return [reply.trim(), ...links].join("\n\n");
 }
 
-/** A reply may promise what its report proposed, so it goes when that was rejected or lowered. */
-function replyHolds(ticket: Ticket, { run, report }: ReportedRun): boolean {
-  const approval = approvalOf(ticket, run.id);
-  if (!approval) return true;
-
-  const standing = actionsUnder(ticket, approval).filter(
-    ({ status }) => status === "proposed" || status === "succeeded",
-  );
-  return report.actions.every((proposed) =>
-    standing.some(({ action }) => describeAction(action) === describeAction(proposed)),
-  );
+/** A reply may promise what its report proposed, so it goes when that was rejected, lowered or replaced. */
+function replyHolds(ticket: Ticket, { report }: ReportedRun): boolean {
+  const standing = actionsOf(ticket).filter(({ status }) => status === "proposed" || status === "succeeded");
+  const stands = (proposed: Action): boolean =>
+    standing.some(({ action }) => describeAction(action) === describeAction(proposed));
+  return report.promisesNothing || report.actions.every(stands);
 }

@@ -1,6 +1,7 @@
 // A ticket as people and programs read it: the answer, JSON, the audit and progress. Nothing here changes a ticket.
 
-export { actionsDone, describeTracked } from "./actions.ts";
+export { type ActionRow, actionRows } from "./action-rows.ts";
+export { actionsDone, describeChange, describeTracked } from "./actions.ts";
 export { type Answer, answerOf, type Finding, MAX_ARTICLES_PER_SPECIALIST } from "./answer.ts";
 export { type AuditRow, auditRows, personColumns } from "./audit.ts";
 export { firstPassOf } from "./first-pass.ts";

@@ -14,7 +14,7 @@ const TEXT_TYPE = /^text\/|^application\/(json|x-ndjson|xml|(x-)?yaml)$/;
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 /** What a file says that it is, if that is something Backline reads. */
-export function kindOf(mediaType: string): Kind | undefined {
+export function fileKindOf(mediaType: string): Kind | undefined {
   if (mediaType === "application/pdf") return "pdf";
   if (IMAGE_TYPES.some((type) => type === mediaType)) return "image";
   return TEXT_TYPE.test(mediaType) ? "text" : undefined;

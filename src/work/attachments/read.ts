@@ -1,7 +1,7 @@
 import { type FileHost, GONE } from "../../slack/file-host.ts";
 import { type Attachment, type Content, NEEDS_CLAUDE, type Reading, readingsOf } from "../../ticket/intake/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
-import { inspect, kindOf, sha256Of, skipped } from "./inspect.ts";
+import { fileKindOf, inspect, sha256Of, skipped } from "./inspect.ts";
 
 const MAX_FILES = 10;
 const MAX_SIZE = { text: { bytes: 100_000, words: "100 kB" }, media: { bytes: 5_000_000, words: "5 MB" } };
@@ -38,7 +38,7 @@ export function createReader(host: FileHost, signal: AbortSignal): Reader {
     const { source } = file;
     if (source.kind === "external") return skipped("it is kept outside Slack");
     if (source.kind !== "hosted") return skipped(GONE);
-    const kind = kindOf(source.mediaType);
+    const kind = fileKindOf(source.mediaType);
     if (!kind) return skipped("Backline reads only text, PNG, JPEG, GIF, WebP and PDF");
     if (kind !== "text" && engine === "rules") return skipped(NEEDS_CLAUDE);
 

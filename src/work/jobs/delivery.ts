@@ -3,6 +3,7 @@ import { NotYet, RetryLater } from "../../common/errors.ts";
 import { deliver, type Slack } from "../../slack/delivery.ts";
 import { messageFor } from "../../slack/draw/messages.ts";
 import { mayHaveLanded, rateLimitMs } from "../../slack/errors.ts";
+import { accountHistory } from "../../store/accounts.ts";
 import { loadUsage } from "../../store/spend.ts";
 import {
   DELIVERY_LEASE_MS,
@@ -12,6 +13,7 @@ import {
   deliveryHeldUntil,
   deliveryProgress,
 } from "../../ticket/delivery/index.ts";
+import { customerOf } from "../../ticket/intake/index.ts";
 import { statusOf, type Ticket } from "../../ticket/state.ts";
 import { refOf } from "../../ticket/views/index.ts";
 import type { Services } from "../services.ts";
@@ -88,14 +90,18 @@ async function send(
   const { db, tickets, timings, log } = services;
   const { key, edition, channel } = delivery;
   const state = deliveryProgress(ticket, key);
-  const [usage, { paused }] = await Promise.all([loadUsage(db, ticketId), services.deskState()]);
+  const [usage, { paused }, history] = await Promise.all([
+    loadUsage(db, ticketId),
+    services.deskState(),
+    accountHistory(db, customerOf(ticket)?.id, ticketId),
+  ]);
   const record = async (event: DeliveryEvent): Promise<boolean> =>
     Boolean((await tickets.submit(ticketId, { type: "RecordDelivery", event }))?.events.length);
 
   let attempt = state.attempts;
   const delivered = await deliver(slack, {
     delivery,
-    message: messageFor(delivery, { ticketId, ticket, usage, paused, slack }),
+    message: messageFor(delivery, { ticketId, ticket, usage, history, paused, slack }),
     state,
     since: new Date(delivery.shows === "card" ? ticket.openedAt : delivery.escalation.openedAt),
     settleMs: timings.postSettlesMs,

@@ -1,53 +1,80 @@
 import type { JobData } from "../../../queues/jobs.ts";
-import { RetryLater } from "../../common/errors.ts";
-import { ActionPending, ActionRefused, type Handler } from "../../connectors/handlers.ts";
+import { rulesOfDesk, type Team } from "../../agents/team.ts";
+import { NotYet, RetryLater } from "../../common/errors.ts";
+import { ActionPending, ActionRefused, type Handler, type Order } from "../../connectors/handlers.ts";
 import { mcpHandlers } from "../../connectors/mcp/handlers.ts";
-import type { BillingConnector, Connectors } from "../../connectors/records.ts";
-import { holdAccount, leaveWithPerson, leftByAnother } from "../../store/holds.ts";
+import type { Connectors } from "../../connectors/records.ts";
+import { accountHistory, holdAccount } from "../../store/accounts.ts";
 import {
   type Action,
   type ActionType,
-  isPastRefundDays,
+  hasStarted,
+  isStillAllowed,
+  isUnderWay,
   kindOf,
+  leftByAnother,
+  limitPassed,
   type Remedy,
   type RemedyEnding,
   remedyOf,
+  type Step,
   type StepResult,
 } from "../../ticket/actions/index.ts";
 import type { RemedyCommand } from "../../ticket/commands.ts";
+import type { Fact } from "../../ticket/facts/index.ts";
+import { threadOf } from "../../ticket/intake/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import { refOf } from "../../ticket/views/index.ts";
-import { stillAllowed } from "../../tools/billing.ts";
+import { factsAfter, readAccount } from "../../tools/billing/account.ts";
 import type { Services } from "../services.ts";
 
+/** A thread that was read longer ago than this is read again before the first step. */
+const THREAD_FRESH_MS = 2_000;
+
+interface Job extends JobData<"remedy"> {
+  services: Services;
+  team: Team;
+}
+
 /** The only code that carries out an approved action. It is safe to run twice, or to stop at any line. */
-export async function remedyJob({ ticketId, escalationId }: JobData<"remedy">, services: Services): Promise<void> {
-  const { db, tickets, installation } = services;
-  if ((await services.deskState()).paused) return;
+export async function remedyJob(ids: JobData<"remedy">, services: Services): Promise<void> {
+  const { ticketId, escalationId } = ids;
+  const { db, tickets, timings } = services;
+  const desk = await services.deskState();
+  if (desk.paused) return;
+  const job = { ...ids, services, team: await services.team(desk) };
+  const ticket = await makeDueChecks(job);
+  const remedy = ticket && remedyOf(ticket, escalationId);
+  if (!remedy || !isUnderWay(remedy)) return;
+
+  // Waiting for the account or for Slack comes before the claim, so that it uses up no attempt.
+  const holder =
+    isOnAccount(remedy) && (await holdAccount(db, { customerId: remedy.customerId, ticketId, escalationId }));
+  if (holder && (holder.because === "under_way" || hasStarted(remedy))) throw new NotYet(timings.lookEveryMs);
+  const readAt = performance.now();
+  const isReadable = hasStarted(remedy) || (await readThread(job));
 
   const claim = await tickets.submit(ticketId, { type: "ClaimRemedy", escalationId });
-  const remedy = claim && remedyOf(claim.ticket, escalationId);
-  if (!remedy || claim.events[0]?.type !== "RemedyClaimed") return;
+  const claimed = claim && remedyOf(claim.ticket, escalationId);
+  if (!claimed || claim.events[0]?.type !== "RemedyClaimed") return;
+  if (holder) await end(job, claimed, "blocked", holder.ticketId);
+  else if (!isReadable) await end(job, claimed, "unread");
+  else await carryOut(job, claimed, claim.ticket, readAt);
+}
 
-  const { customerId, attempt, steps } = remedy;
-  const onAccount = steps.some(({ action }) => kindOf(action).provider === "billing");
-  if (onAccount && !(await holdAccount(db, { customerId, ticketId, escalationId }))) {
-    throw new RetryLater("Another approval is at work on this account.");
-  }
-  const { connectors } = await services.team();
-  const handlers = steps.map(({ action }) => handlerFor(action, claim.ticket, connectors));
+async function carryOut(job: Job, remedy: Remedy, ticket: Ticket, readAt: number): Promise<void> {
+  const { ticketId, escalationId, services, team } = job;
+  const { attempt, steps } = remedy;
+  const handlers = steps.map(({ action }) => handlerFor(action, ticket, team.connectors));
   const accepted = async (command: RemedyCommand): Promise<boolean> =>
-    Boolean((await tickets.submit(ticketId, command))?.events.length);
-  const end = async (ending: RemedyEnding, earlierTicket?: string): Promise<void> =>
-    void (await accepted({ type: "EndRemedy", escalationId, attempt, ending, earlierTicket }));
+    Boolean((await services.tickets.submit(ticketId, command))?.events.length);
 
   for (const [step, { action, started, result: earlier }] of steps.entries()) {
     if (earlier) continue;
     const handler = handlers[step];
-    const order = { action, customerId, key: `backline-${installation}-${ticketId}-${escalationId}-${step}` };
+    const order = orderFor(job, remedy, step, action);
     const isFirstTry = step === 0 && !started;
-    const obstacle = step === 0 && onAccount ? await obstacleTo(remedy, claim.ticket, connectors.billing) : undefined;
-    const other = isFirstTry && onAccount ? await leftByAnother(db, ticketId, remedy) : undefined;
+    const obstacle = step === 0 && isOnAccount(remedy) ? await obstacleTo(job, remedy, ticket) : undefined;
     // Looked up after the check, since an earlier attempt's own refund makes the records look changed.
     const found = started && handler ? await resultOf(handler.receiptFor(order)) : undefined;
 
@@ -58,22 +85,73 @@ export async function remedyJob({ ticketId, escalationId }: JobData<"remedy">, s
       // Telling a person to do the whole remedy would repeat what has been done.
       result = { status: started ? "unknown" : "failed", reason: "Backline can no longer write to your billing" };
     } else if (obstacle) {
-      return end(obstacle);
-    } else if (other !== undefined) {
-      return end("repeated", refOf(other));
+      return end(job, remedy, obstacle.ending, obstacle.otherTicket);
+    } else if (isFirstTry && performance.now() - readAt > THREAD_FRESH_MS && !(await readThread(job))) {
+      return end(job, remedy, "unread");
     } else if (!handler || (isFirstTry && handlers.includes(undefined))) {
       // If a person must do one step, they get them all, so that the account is never left half changed.
-      await leaveWithPerson(db, ticketId, remedy);
-      return end("by_hand");
+      return end(job, remedy, "by_hand");
     } else {
       if (!(await accepted({ type: "StartAction", escalationId, attempt, step }))) return;
       result = await resultOf(handler.perform(order));
     }
-    // It may yet go through, and the records may not show that in time to stop a second ticket.
-    if (result.status === "unknown" && onAccount) await leaveWithPerson(db, ticketId, remedy);
-    const recorded = await accepted({ type: "EndAction", escalationId, attempt, step, result });
+
+    const facts = "receipt" in result ? await factsNow(job, remedy, action) : undefined;
+    const recorded = await accepted({ type: "EndAction", escalationId, attempt, step, result, facts });
     if (!recorded || result.status !== "succeeded") return;
   }
+}
+
+/** Looks up each result that is due for it, and gives the ticket as it then is. */
+async function makeDueChecks(job: Job): Promise<Ticket | undefined> {
+  const { ticketId, escalationId, services, team } = job;
+  let ticket = await services.tickets.load(ticketId);
+  const remedy = ticket && remedyOf(ticket, escalationId);
+  for (const [step, { action, isCheckDue, result: was }] of remedy?.steps.entries() ?? []) {
+    if (!isCheckDue || !remedy || !ticket) continue;
+    const handler = handlerFor(action, ticket, team.connectors);
+    const result =
+      handler && (await resultOf(handler.receiptFor(orderFor(job, remedy, step, action))).catch(() => undefined));
+    const facts = result && result.status !== was?.status ? await factsNow(job, remedy, action) : undefined;
+    ticket = (await services.tickets.submit(ticketId, { type: "RecordCheck", escalationId, step, result, facts }))
+      ?.ticket;
+  }
+  return ticket;
+}
+
+/** Brings the ticket up to date with its thread, which withdraws the remedy if that has changed. False when Slack refuses. */
+async function readThread({ ticketId, services: { tickets, readThread } }: Job): Promise<boolean> {
+  const ticket = await tickets.load(ticketId);
+  const thread = ticket && threadOf(ticket);
+  if (!thread) return true;
+  const messages = await readThread?.(thread);
+  const before = { replies: ticket.followUps.length, edits: ticket.edits };
+  if (messages) await tickets.submit(ticketId, { type: "SyncThread", messages, before });
+  return messages !== undefined;
+}
+
+async function end(
+  { ticketId, services }: Job,
+  remedy: Remedy,
+  ending: RemedyEnding,
+  otherTicket?: number,
+): Promise<void> {
+  const { escalationId, attempt } = remedy;
+  const earlierTicket = otherTicket === undefined ? undefined : refOf(otherTicket);
+  await services.tickets.submit(ticketId, { type: "EndRemedy", escalationId, attempt, ending, earlierTicket });
+}
+
+function isOnAccount({ steps }: Remedy): boolean {
+  return steps.some(({ action }) => kindOf(action).provider === "billing");
+}
+
+function orderFor(
+  { ticketId, escalationId, services }: Job,
+  { customerId }: Remedy,
+  step: number,
+  action: Action,
+): Order {
+  return { action, customerId, key: `backline-${services.installation}-${ticketId}-${escalationId}-${step}` };
 }
 
 /** Nothing, when the action is for a person to do. */
@@ -85,13 +163,34 @@ function handlerFor(action: Action, { mayAct, performs }: Ticket, { billing, mcp
 }
 
 async function obstacleTo(
-  { steps, customerId }: Remedy,
-  { limits }: Ticket,
-  billing: BillingConnector | undefined,
-): Promise<RemedyEnding | undefined> {
-  const actions = steps.map(({ action }) => action);
-  if (!billing || !(await stillAllowed(actions, billing, customerId))) return "lapsed";
-  return actions.some((action) => isPastRefundDays(action, limits, new Date())) ? "old_charge" : undefined;
+  { ticketId, services, team }: Job,
+  remedy: Remedy,
+  ticket: Ticket,
+): Promise<{ ending: RemedyEnding; otherTicket?: number } | undefined> {
+  const { billing } = team.connectors;
+  if (!billing) return { ending: "lapsed" };
+  const { invoices, subscriptions, allowance } = await readAccount(billing, remedy.customerId, rulesOfDesk(team));
+  const isCredit = ({ action }: Step): boolean => action.type === "credit";
+  if (!allowance.credits && remedy.steps.some(isCredit))
+    throw new RetryLater("The account's credits could not be read.");
+  if (!remedy.steps.every(({ action }) => isStillAllowed(action, [...invoices, ...subscriptions], allowance)))
+    return { ending: "lapsed" };
+
+  const history = await accountHistory(services.db, remedy.customerId, ticketId);
+  const other = leftByAnother(remedy, history);
+  if (other) return { ending: "repeated", otherTicket: other.ticketId };
+  const ending = limitPassed(remedy, ticket, history, new Date());
+  return ending && { ending };
+}
+
+/** The result matters more than these, so trouble with the reading gives none and is not tried again. */
+async function factsNow({ team }: Job, { customerId }: Remedy, action: Action): Promise<Fact[] | undefined> {
+  const { billing } = team.connectors;
+  if (!billing || kindOf(action).provider !== "billing") return undefined;
+  return readAccount(billing, customerId, rulesOfDesk(team)).then(
+    (account) => factsAfter(action, account),
+    () => [],
+  );
 }
 
 async function resultOf(attempt: Promise<string>): Promise<StepResult>;
@@ -102,8 +201,9 @@ async function resultOf(attempt: Promise<string | undefined>): Promise<StepResul
     return receipt === undefined ? undefined : { status: "succeeded", receipt };
   } catch (cause) {
     if (cause instanceof ActionRefused) return { status: "failed", reason: cause.message };
-    // Like any unknown result, this keeps other approvals off the account until a person has looked.
-    if (cause instanceof ActionPending) return { status: "unknown", reason: cause.message };
-    throw new RetryLater("The provider gave no result, so it will be looked up.", { cause });
+    if (!(cause instanceof ActionPending))
+      throw new RetryLater("The provider gave no result, so it will be looked up.", { cause });
+    // Like any unknown result, one that cannot be followed keeps other approvals off the account until a person has looked.
+    return cause.receipt ? { status: "pending", receipt: cause.receipt } : { status: "unknown", reason: cause.message };
   }
 }

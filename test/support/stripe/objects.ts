@@ -29,6 +29,7 @@ export interface Objects {
   invoices: Some<Stripe.Invoice>[];
   charges: Some<Stripe.Charge>[];
   refunds: Some<Stripe.Refund>[];
+  balance_transactions: Some<Stripe.CustomerBalanceTransaction>[];
 }
 
 export const SAMPLE_ACCOUNTS: AccountFile[] = JSON.parse(
@@ -40,7 +41,15 @@ const amountOf = (units: number, currency: string) => Math.round(units * ({ jpy:
 
 /** The same accounts as Stripe would hold them. Invoice INV-7 is in_INV7, paid by pi_INV7 and ch_INV7. */
 export function stripeObjects(accounts: AccountFile[]): Objects {
-  const all: Objects = { customers: [], products: [], subscriptions: [], invoices: [], charges: [], refunds: [] };
+  const all: Objects = {
+    customers: [],
+    products: [],
+    subscriptions: [],
+    invoices: [],
+    charges: [],
+    refunds: [],
+    balance_transactions: [],
+  };
   for (const { id: customer, name, emails, subscriptions = [], invoices = [] } of accounts) {
     all.customers.push({ id: customer, name, email: emails[0] });
 

@@ -21,18 +21,27 @@ export async function startStripe(accounts: AccountFile[] = SAMPLE_ACCOUNTS) {
     if (key !== READ_KEY && key !== WRITE_KEY) return stripeError(401, "api_key_invalid", `Invalid API Key: ${key}`);
     if (call.method !== "GET" && key !== WRITE_KEY) return stripeError(403, "more_permissions_required");
 
-    const [, , kind = "", id] = call.path.split("/");
+    const [, , kind = "", id, part] = call.path.split("/");
     const rows: Row[] | undefined = objects[kind as keyof Objects];
     if (!rows) return stripeError(404, "unrecognized_url");
-    if (call.method === "POST") return once(call, refund);
+    if (call.method === "POST" && kind === "refunds") return once(call, refund);
     if (!id) return list(kind, rows, call.params);
     if (id === "search") return search(rows, call.params.get("query") ?? "");
 
     const row = rows.find((candidate) => candidate.id === id);
     if (!row) return stripeError(404, "resource_missing");
+    if (part === "balance_transactions") {
+      if (call.method === "POST") return once(call, (params) => adjustBalance(id, params));
+      return list(
+        part,
+        objects[part].filter(({ customer }) => customer === id),
+        call.params,
+      );
+    }
+    if (call.method === "POST") return once(call, (params) => updateSubscription(row, params));
     if (call.method === "DELETE") {
       const cancellation_details = { comment: call.params.get("cancellation_details[comment]") };
-      Object.assign(row, { status: "canceled", ended_at: Math.floor(Date.now() / 1_000), cancellation_details });
+      Object.assign(row, { status: "canceled", ended_at: now(), cancellation_details });
     }
     return { body: { ...row, payments: undefined } };
   }
@@ -54,11 +63,29 @@ export async function startStripe(accounts: AccountFile[] = SAMPLE_ACCOUNTS) {
     if (amount > amount_captured - amount_refunded) return stripeError(400, "amount_too_large", "More than is left.");
 
     const { refundStatus: status } = behaviour;
-    const metadata = { backline_key: params.get("metadata[backline_key]") ?? "" };
-    const created = { id: `re_new${objects.refunds.length}`, charge: charge.id, amount, status, metadata };
+    const metadata = metadataIn(params);
+    const created = {
+      id: `re_new${objects.refunds.length}`,
+      charge: charge.id,
+      amount,
+      status,
+      metadata,
+      created: now(),
+    };
     objects.refunds.push(created);
     if (status !== "failed") charge.amount_refunded = amount_refunded + amount;
     return { body: created };
+  }
+
+  /** A negative amount is a credit. A positive one would be added to the next invoice. */
+  function adjustBalance(customer: string, params: URLSearchParams): Reply {
+    const [amount, currency] = [Number(params.get("amount")), params.get("currency")];
+    if (!Number.isInteger(amount) || amount === 0 || !currency) return stripeError(400, "parameter_missing");
+
+    const id = `cbtxn_${objects.balance_transactions.length}`;
+    const entry = { id, customer, amount, currency, type: "adjustment", metadata: metadataIn(params), created: now() };
+    objects.balance_transactions.push(entry);
+    return { body: entry };
   }
 
   const server = await startLoopback(answer);
@@ -68,9 +95,30 @@ export async function startStripe(accounts: AccountFile[] = SAMPLE_ACCOUNTS) {
     behaviour,
     access: { readKey: READ_KEY, writeKey: WRITE_KEY, apiUrl: server.url },
     newRefunds: () => objects.refunds.filter(({ id }) => id?.startsWith("re_new")),
+    /** As a bank does, days later. */
+    settleRefunds(status: "succeeded" | "failed") {
+      for (const one of objects.refunds.filter(({ id }) => id?.startsWith("re_new"))) {
+        const charge = objects.charges.find(({ id }) => id === one.charge);
+        if (status === "failed" && charge) charge.amount_refunded = (charge.amount_refunded ?? 0) - (one.amount ?? 0);
+        one.status = status;
+      }
+    },
     /** As Stripe may after a day. */
     forgetKeys: () => replays.clear(),
   };
+}
+
+const now = () => Math.floor(Date.now() / 1_000);
+const metadataIn = (params: URLSearchParams) => ({ backline_key: params.get("metadata[backline_key]") ?? "" });
+
+function updateSubscription(row: Row, params: URLSearchParams): Reply {
+  if (row.status === "canceled") return stripeError(400, "", "A canceled subscription can only update its details.");
+  if (row.schedule) return stripeError(400, "", "The subscription is managed by the subscription schedule.");
+
+  const { items } = row as Objects["subscriptions"][number];
+  const ends = params.get("cancel_at_period_end") === "true";
+  const cancel_at = ends ? items?.data?.[0]?.current_period_end : null;
+  return { body: Object.assign(row, { cancel_at_period_end: ends, cancel_at, metadata: metadataIn(params) }) };
 }
 
 function list(kind: string, rows: Row[], params: URLSearchParams): Reply {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { MAX_TICKET_CHARACTERS, type SpendLimit, THREAD_LIMITS } from "../../../src/ticket/budget/index.ts";
-import { type Escalation, holdsAccount, rulesOf } from "../../../src/ticket/escalations/index.ts";
+import { type Escalation, holdOnAccount, rulesOf } from "../../../src/ticket/escalations/index.ts";
 import type { RunOutcome } from "../../../src/ticket/runs/index.ts";
 import {
   approved,
@@ -121,7 +121,7 @@ test("only what holds work up expires, and only money in doubt outlives the tick
 
   expect(where("expires")).toEqual(["question", "confirm_account", "approval"]);
   expect(where("hasOwnMessage")).toEqual(["question", "confirm_account", "approval"]);
-  expect(where("survivesClosing")).toEqual(["action_failed", "action_unknown"]);
+  expect(where("survivesClosing")).toEqual(["by_hand", "action_failed", "action_unknown"]);
   expect(where("isUnsettled")).toEqual(["by_hand", "action_failed", "action_unknown"]);
-  expect(CAUSES.filter((cause) => holdsAccount(REACH[cause]().state(), "esc-1"))).toEqual(["action_unknown"]);
+  expect(CAUSES.filter((cause) => holdOnAccount(REACH[cause]().state(), "esc-1"))).toEqual(["action_unknown"]);
 });

@@ -1,10 +1,12 @@
 import { termsOf } from "../../../knowledge/search/terms.ts";
-import { amountColumns } from "../../../ticket/actions/index.ts";
+import { amountColumns, type BillingAction, withoutMentionOf } from "../../../ticket/actions/index.ts";
 import type { Search } from "../../../ticket/facts/index.ts";
 import type { Observation } from "../../conversation.ts";
 import type { ReceivedReport } from "../../roles/report-output.ts";
+import { NO_WISHES } from "../../routing/wishes.ts";
 import { maxArticles } from "../../team.ts";
 import type { Investigating } from "../engine.ts";
+import { actionsAsked, asWished } from "./wished.ts";
 
 /** For each question. */
 const MAX_RECORDS = 3;
@@ -20,49 +22,95 @@ const OUT_OF_SCOPE: ReceivedReport = {
   confidence: "high",
 };
 
-/** Quotes the passage that answers each question, cites the records that bear on it, and proposes what the tools worked out. */
-export function investigateByRules(
-  { task, searches, factsOnly, specialist }: Investigating,
-  observations: readonly Observation[],
-): ReceivedReport {
+/** What one question comes to. */
+interface Settled {
+  passage: Observation | undefined;
+  /** The records that settle it, or that a person must. */
+  findings: Observation[];
+  actions: BillingAction[];
+  reply: string;
+}
+
+/** Answers each question from the records where they settle it, and else quotes the passage that does. */
+export function investigateByRules(situation: Investigating, observations: readonly Observation[]): ReceivedReport {
+  const { task, searches, factsOnly, specialist } = situation;
   const handedOn = observations.filter(({ fact, from }) => from && !fact.article);
   if (factsOnly) return factsForAColleague(recordsAbout(task, observations).slice(0, MAX_RECORDS));
   if (searches.length === 0) return OUT_OF_SCOPE;
 
-  const bestOf = ({ passages: [best] }: Search): Observation[] =>
-    observations.filter(({ fact }) => fact.key === best?.key && fact.value === best.value);
-  const isSettled = (search: Search): boolean =>
-    bestOf(search).length > 0 &&
-    (search.doubt === null || search.doubt === "internal" || isBorneOut(search, observations));
-  const settled = searches.filter(isSettled).slice(0, maxArticles(specialist));
-  const answers = [...new Set(settled.flatMap(bestOf))];
+  const settled = searches
+    .flatMap((search) => settle(search, situation, observations) ?? [])
+    .slice(0, maxArticles(specialist));
+  const passages = [...new Set(settled.flatMap(({ passage }) => passage ?? []))];
+  const findings = [...new Set(settled.flatMap((one) => one.findings))];
+  const reasons = findings.flatMap(({ needsPerson }) => needsPerson ?? []);
+  const isComplete =
+    settled.length === searches.length && reasons.length === 0 && !passages.some(({ fact }) => fact.internal);
+  const proposed = reasons.length === 0 ? settled.flatMap(({ actions }) => actions) : [];
+  const actions = [...new Map(proposed.map((action) => [action.target, action])).values()];
 
-  // Money moves only when the question, the article and the account all point to it.
-  const remedies = [...new Set(settled.flatMap((search) => remediesFor(search, observations)))];
   const titles = searches.flatMap(({ passages: [best] }) => best?.title ?? []);
-  // A remedy already tells of the invoices and subscriptions that matter.
+  // A finding already tells of the invoices and subscriptions that matter.
   const bearing = recordsAbout([task, ...titles].join("\n"), observations).filter(
-    ({ allows }) => remedies.length === 0 || !allows,
+    ({ allows }) => findings.length === 0 || !allows,
   );
-  const isComplete = settled.length === searches.length && !answers.some(({ fact }) => fact.internal);
   const shown = isComplete ? bearing : [...new Set([...bearing, ...accountRecords(observations)])];
   const records = [
-    ...new Set([...remedies, ...handedOn, ...shown.slice(0, MAX_RECORDS * Math.min(2, searches.length))]),
+    ...new Set([...findings, ...handedOn, ...shown.slice(0, MAX_RECORDS * Math.min(2, searches.length))]),
   ];
 
-  const steps = new Map(remedies.flatMap(({ remedy = [] }) => remedy).map((step) => [step.target, step]));
   return {
     verdict: isComplete ? "answered" : "needs_person",
-    citations: citationsOf([...records, ...answers]),
+    citations: citationsOf([...records, ...passages]),
     calculations: [],
-    reason: "",
-    recommendation: isComplete ? whatTheRecordsSay(records, steps.size > 0) : whatIsKnown(answers, records),
-    reply: isComplete ? answers.map(({ fact }) => fact.value).join("\n\n") : "",
-    actions: [...steps.values()].map((step) => {
-      return { type: step.type, target: step.target, amount: amountColumns(step).amount ?? null };
-    }),
+    reason: [...new Set(reasons)].join(" "),
+    recommendation: isComplete
+      ? whatTheRecordsSay(records, actions.length > 0)
+      : whatIsKnown(passages, records, reasons),
+    reply: isComplete ? [...new Set(settled.map(({ reply }) => reply))].join("\n\n") : "",
+    actions: actions.map((action) => ({
+      type: action.type,
+      target: action.target,
+      amount: amountColumns(action).amount ?? null,
+    })),
     confidence: "medium",
   };
+}
+
+function settle(
+  search: Search,
+  { team, wishes = NO_WISHES }: Investigating,
+  observations: readonly Observation[],
+): Settled | undefined {
+  const [best] = search.passages;
+  const passage = observations.find(({ fact }) => fact.key === best?.key && fact.value === best.value);
+  const isSure = search.doubt === null || search.doubt === "internal";
+  const findings = passage && search.doubt !== "unrelated" ? findingsFor(search, observations) : [];
+
+  const advised = team.library.articles.find(({ kb, id }) => best?.source === `${kb}:${id}`)?.actions;
+  const suggested = findings
+    .flatMap(({ suggests = [] }) => suggests)
+    .filter(({ type }) => advised?.includes(type) ?? true);
+  // When the account shows the very fault that the question and the best article describe, that article is the answer.
+  if (suggested.length > 0 || findings.some(({ needsPerson }) => needsPerson)) {
+    const wanted = findings.filter(({ absence }) => !absence);
+    return { passage, findings: wanted, actions: asWished(suggested, wishes, wanted), reply: sentencesFrom(wanted) };
+  }
+
+  const asked = findings.length === 0 ? actionsAsked(wishes, search.question, observations) : [];
+  if (asked.length > 0) {
+    const actions = asked.map(({ action }) => action);
+    return { passage: isSure ? passage : undefined, findings: asked.map(({ record }) => record), actions, reply: "" };
+  }
+
+  if (!passage || !isSure) return undefined;
+  const ruledOut = findings.flatMap(({ verdict }) => verdict?.replaces ?? []);
+  const reply = [sentencesFrom(findings), withoutMentionOf(passage.fact.value, ruledOut)].filter(Boolean).join("\n\n");
+  return { passage, findings, actions: [], reply };
+}
+
+function sentencesFrom(findings: readonly Observation[]): string {
+  return findings.flatMap(({ verdict }) => verdict?.forCustomer ?? []).join(" ");
 }
 
 function factsForAColleague(records: readonly Observation[]): ReceivedReport {
@@ -83,17 +131,15 @@ function citationsOf(cited: readonly Observation[]): ReceivedReport["citations"]
 }
 
 /** A sure match by meaning stands for the question in any wording. Any other must name the trouble itself. */
-function remediesFor(
+function findingsFor(
   { question, passages: [best], by, doubt }: Search,
   observations: readonly Observation[],
 ): Observation[] {
   const candidates = by === "meaning" && doubt === null ? observations : recordsAbout(question, observations);
-  return recordsAbout(best?.title ?? "", candidates).filter(({ remedy }) => remedy);
-}
-
-/** When the account shows the very fault that the question and the best article describe, that article is the answer. */
-function isBorneOut(search: Search, observations: readonly Observation[]): boolean {
-  return search.doubt !== "unrelated" && remediesFor(search, observations).length > 0;
+  const applying = doubt === null ? observations.filter(({ applies }) => applies && applies === best?.source) : [];
+  return [...applying, ...recordsAbout(best?.title ?? "", candidates)].filter(
+    ({ verdict, needsPerson }) => verdict || needsPerson,
+  );
 }
 
 /** Those that match in more ways come first. */
@@ -112,15 +158,21 @@ function accountRecords(observations: readonly Observation[]): Observation[] {
   );
 }
 
-function whatTheRecordsSay(records: readonly Observation[], remedied: boolean): string {
-  if (remedied) return "The account's records bear this out.";
+function whatTheRecordsSay(records: readonly Observation[], proposes: boolean): string {
+  if (records.some(({ suggests }) => suggests)) return "The account's records bear this out.";
+  if (proposes) return "The ticket asks for this. Nothing has judged it against your policy.";
   if (records.some(({ absence }) => absence)) return "The account's records do not bear this out.";
   return records.some(({ from }) => from)
     ? "A help-centre article says what follows from that."
     : "A help-centre article matches.";
 }
 
-function whatIsKnown(answers: readonly Observation[], records: readonly Observation[]): string {
+function whatIsKnown(
+  answers: readonly Observation[],
+  records: readonly Observation[],
+  reasons: readonly string[],
+): string {
+  if (reasons.length > 0) return "The records show this.";
   if (answers.some(({ fact }) => fact.internal)) return "An internal article matches, so a person must word the reply.";
   if (answers.length > 0) return "The articles cover only part of this.";
   return records.length > 0 ? "These records may bear on it." : "No article clearly answers this.";

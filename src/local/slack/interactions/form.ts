@@ -32,7 +32,12 @@ function fieldFor(element: Input["element"], entry: string | undefined): Field {
     return { state: { value: value || null }, empty: value === "", problem };
   }
 
-  const chosen = entry === undefined ? initialOptionsOf(element) : choose(optionsOf(element), entry);
+  const chosen =
+    entry === undefined
+      ? initialOptionsOf(element)
+      : (element.type === "checkboxes" ? entry.split(",") : [entry]).flatMap((value) =>
+          choose(optionsOf(element), value),
+        );
   const state = element.type === "checkboxes" ? { selected_options: chosen } : { selected_option: chosen[0] ?? null };
   return { state, empty: chosen.length === 0 };
 }

@@ -1,10 +1,12 @@
 import Fraction from "fraction.js";
-import { DateTime } from "luxon";
 import { z } from "zod";
-import { formatMoney } from "../ticket/actions/index.ts";
-import { calculationFact } from "../ticket/facts/index.ts";
-import { getInvoices, getSubscription } from "./billing.ts";
-import { BadInput, formatDay, given, momentOf, type Tool } from "./tool.ts";
+import { formatMoney } from "../../ticket/actions/index.ts";
+import { calculationFact } from "../../ticket/facts/index.ts";
+import { BadInput, given, momentOf, type Tool } from "../tool.ts";
+import { readAccount } from "./account.ts";
+import { getInvoices } from "./invoices.ts";
+import { unusedTime } from "./proration.ts";
+import { getSubscription } from "./subscriptions.ts";
 
 const MONEY_TOOL = { connector: "billing", needsCustomer: true, prefetch: () => [] } as const;
 
@@ -19,26 +21,14 @@ export const prorate: Tool = {
   }),
   subject: "subscriptions",
   comesWith: [getSubscription.name],
-  async run({ subscription: id, from }, { connectors, customerId, now }) {
-    const { records } = await given(connectors.billing).subscriptions(given(customerId));
-    const { price, renews, ends = renews, interval, intervals = 1 } = records.find((one) => one.id === id) ?? {};
-    if (!price || !ends || !["day", "week", "month", "year"].includes(interval ?? ""))
-      throw new BadInput("the account has no such subscription with a fixed price and a current period.");
-
-    const day = (date: Date): DateTime => DateTime.fromJSDate(date, { zone: "utc" }).startOf("day");
-    const [first, end] = [day(momentOf(from, "start") ?? now), day(ends)];
-    const start = end.minus({ [`${interval}s`]: intervals });
-    const period = `${formatDay(start.toJSDate())} to ${formatDay(ends)}`;
-    if (first < start || first > end) throw new BadInput(`that day is outside the current period, ${period}.`);
-
-    const [unused, all] = [end.diff(first, "days").days, end.diff(start, "days").days];
-    const worth = formatMoney({ ...price, minor: Math.round((price.minor * unused) / all) });
-    const days = `${unused} of the ${all} days from ${period} are left on ${formatDay(first.toJSDate())}`;
-    return [
-      {
-        fact: calculationFact(`Unused time on ${id}: ${days}. ${formatMoney(price)} × ${unused} / ${all} = ${worth}.`),
-      },
-    ];
+  async run({ subscription: id, from }, context) {
+    const { connectors, customerId, now, timeZone } = context;
+    const { subscriptions, invoices } = await readAccount(given(connectors.billing), given(customerId), context);
+    const subscription = subscriptions.find((one) => one.id === id);
+    const unused =
+      subscription && unusedTime(subscription, { from: momentOf(from, "start", timeZone) ?? now, invoices, timeZone });
+    if (!unused) throw new BadInput("give a subscription with a fixed price, and a day within its current period.");
+    return [{ fact: unused.working }];
   },
 };
 

@@ -1,9 +1,13 @@
-import { type Invoice, money } from "../ticket/actions/index.ts";
-import { momentOf } from "./tool.ts";
+import type { TimeZone } from "../../common/dates.ts";
+import { type Invoice, money } from "../../ticket/actions/index.ts";
+import { momentOf } from "../tool.ts";
 
 /** What `get_invoices` is asked to find. Nothing when it is given no filter. */
-export function invoiceFilter(input: Record<string, unknown>): ((invoice: Invoice) => boolean) | undefined {
-  const [from, to] = [momentOf(input.from, "start"), momentOf(input.to, "end")];
+export function invoiceFilter(
+  input: Record<string, unknown>,
+  timeZone: TimeZone,
+): ((invoice: Invoice) => boolean) | undefined {
+  const [from, to] = [momentOf(input.from, "start", timeZone), momentOf(input.to, "end", timeZone)];
   const number = String(input.number ?? "")
     .trim()
     .toLowerCase();

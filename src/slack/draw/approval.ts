@@ -1,0 +1,51 @@
+import type { KnownBlock } from "@slack/types";
+import { oneLine } from "../../common/words.ts";
+import { type Approval, describeAction, isPastRefundDays, kindOf } from "../../ticket/actions/index.ts";
+import { describeTracked, refOf } from "../../ticket/views/index.ts";
+import { escaped } from "../mrkdwn.ts";
+import { bullets, section, slackDate } from "./blocks.ts";
+import { type RenderContext, threadLink } from "./render-context.ts";
+
+// What an approver is shown beside the actions themselves.
+
+const LENGTH = { actions: 1_500, account: 1_500, history: 1_200, words: 300 };
+const HISTORY_SHOWN = 5;
+
+/** Each action, with what else will follow from it. */
+export function stepsBlocks({ ticket }: RenderContext, { actions, proposedBy, openedAt }: Approval): KnownBlock[] {
+  const isOld = actions.some((action) => isPastRefundDays(action, ticket.limits, new Date(openedAt)));
+  const lines = [
+    ...(proposedBy ? [`<@${proposedBy.id}> proposes:`] : []),
+    ...actions.map(
+      (action) => `• ${escaped([`${describeAction(action)}.`, ...kindOf(action).consequences(action)].join(" "))}`,
+    ),
+    ...(isOld
+      ? [`The charge is older than ${ticket.limits.refundDays} days, so it needs an approver with no limit.`]
+      : []),
+  ];
+  return [section(lines.join("\n"), LENGTH.actions)];
+}
+
+/** The account's other subscriptions, refunds and credits. */
+export function backgroundBlocks({ background = [], facts, actions }: Approval): KnownBlock[] {
+  const others = background.filter(
+    ({ key, source }) =>
+      !facts.some((fact) => fact.key === key) && !actions.some(({ target }) => source.endsWith(`:${target}`)),
+  );
+  const lines = bullets(others.map(({ value }) => value));
+  return lines.length > 0 ? [section(["*Also on the account*", ...lines].join("\n"), LENGTH.account)] : [];
+}
+
+/** Another ticket's reasons show only in a form, since erasing that ticket could not reach a message on this one. */
+export function historyBlocks({ history, slack }: RenderContext, where: "message" | "form"): KnownBlock[] {
+  const lines = history
+    .filter(({ status }) => status !== "withdrawn")
+    .slice(-HISTORY_SHOWN)
+    .map((past) => {
+      const { status, by, at, reason, thread, ticketId } = past;
+      const why = where === "form" && reason ? ` “${escaped(oneLine(reason, LENGTH.words))}”` : "";
+      const decision = `${threadLink(thread, slack.identity, refOf(ticketId))}, ${escaped(by.name)}, ${slackDate(at)}`;
+      return `${status === "rejected" ? ":warning:" : "•"} ${escaped(describeTracked(past))} (${decision})${why}`;
+    });
+  return lines.length > 0 ? [section(["*Earlier for this customer*", ...lines].join("\n"), LENGTH.history)] : [];
+}
