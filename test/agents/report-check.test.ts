@@ -27,7 +27,7 @@ const observations: Observation[] = [
     id: "o2",
     fact: record("invoice:INV-101", "INV-101 of 1 Jun 2026 for $1,490.00: paid, on sub_old."),
     allows: [refund, cancel],
-    remedy: [refund, cancel],
+    suggests: [refund, cancel],
   },
   { id: "o3", fact: record("invoice:INV-102", "INV-102 for $49.00: paid, $49.00 refunded.") },
   {
@@ -74,6 +74,10 @@ test("a short quote yields the whole passage, and an action its amount from the 
   });
 });
 
+test("one step of a suggested remedy may be proposed without the other", () => {
+  expect(check({ actions: [wholeRemedy[0]] })).toMatchObject({ faults: [], report: { actions: [refund] } });
+});
+
 test("outside my scope carries no facts or words, whatever came with it", () => {
   expect(check({ verdict: "out_of_scope", reply: "We have refunded you." })).toMatchObject({
     faults: [],
@@ -87,16 +91,7 @@ test.for([
   [{ reply: " " }, "needs a reply"],
   [{ citations: [{ observation: "o1", quote: "efund the charge and canc" }] }, "not in that passage"],
   [{ citations: [{ observation: "o1", quote: "refund the charge" }] }, "too short"],
-  [{ citations: [{ observation: "o5", quote: "" }], actions: [wholeRemedy[0]] }, "half a remedy"],
-  [
-    {
-      citations: ["o2", "o4"].map((observation) => ({ observation, quote: "" })),
-      actions: [{ type: "refund", target: "INV-103", amount: null }],
-    },
-    "not the remedy",
-  ],
   [{ confidence: undefined }, "confidence"],
-  [{ actions: [wholeRemedy[0]] }, "half a remedy"],
   [{ actions: [{ type: "refund", target: "INV-102", amount: null }] }, "Nothing that you cite allows"],
   [{ actions: [{ ...wholeRemedy[0], amount: 1_491 }, wholeRemedy[1]] }, "at most $1,490.00"],
   [{ actions: [{ ...wholeRemedy[0], amount: -1 }, wholeRemedy[1]] }, "more than nothing"],

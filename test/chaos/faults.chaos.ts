@@ -25,6 +25,8 @@ const isGreedy = (n: number) => n % 50 === 7;
 
 /** A copy of Acme for each refund. Every fifth is also the subject of the next refund ticket. */
 const accountOf = (n: number) => (n % 50 === 10 ? n - 10 : n);
+/** Two accounts in five get a credit and an ending at the period's end, in place of a refund and one now. */
+const getsCredit = (account: number) => account % 50 >= 30;
 const numbers = Array.from({ length: TICKETS }, (_, n) => n);
 const accounts = [...new Set(numbers.filter(isRefund).map(accountOf))].map((n) =>
   JSON.parse(
@@ -43,10 +45,13 @@ const model = cast({
     plans({ [isRefund(numberIn(request)) ? "billing" : "tech"]: textFor(numberIn(request)) })(request),
   billing(request) {
     const [, invoice, subscription] =
-      /Remedy: Refund \S+ on invoice (\S+); Cancel the \w+ subscription (\w+)/.exec(openingOf(request)) ?? [];
+      /Duplicate charge: (\S+).+? subscription (\w+) is still active/.exec(openingOf(request)) ?? [];
+    const [payment, ending] = getsCredit(accountOf(numberIn(request)))
+      ? [{ type: "credit", amount: 49 }, "cancel_at_period_end"]
+      : [{ type: "refund", amount: null }, "cancel_subscription"];
     const actions = [
-      { type: "refund", target: invoice, amount: null },
-      { type: "cancel_subscription", target: subscription, amount: null },
+      { ...payment, target: invoice },
+      { type: ending, target: subscription, amount: null },
     ];
     return (
       invoice
@@ -131,8 +136,9 @@ test(`${TICKETS} tickets through ${FAULTS} faults, seed ${SEED}`, async () => {
   const keys = slack
     .messages(CHANNEL)
     .flatMap(({ blocks, bot_id }) => (bot_id ? [JSON.stringify(blocks).match(/"block_id":"(BL-[\w-]+):/)?.[1]] : []));
-  const refunded = stripe.newRefunds().map(({ charge }) => charge);
-  const cancelled = stripe.callsTo("DELETE").map(({ path }) => path);
+  const credited = stripe.objects.balance_transactions.map(({ customer }) => customer);
+  const refunded = [...stripe.newRefunds().map(({ charge }) => charge), ...credited];
+  const cancelled = [...stripe.callsTo("DELETE"), ...stripe.callsTo("POST /v1/subscriptions")].map(({ path }) => path);
   const repeats = (items: unknown[]) => items.length - new Set(items).size;
 
   const booked = await db.select().from(calls);
@@ -158,7 +164,7 @@ test(`${TICKETS} tickets through ${FAULTS} faults, seed ${SEED}`, async () => {
   );
   const tally = [...new Set(endings)].map((ending) => `${endings.filter((one) => one === ending).length} ${ending}`);
   console.log(
-    `${TICKETS} tickets, ${FAULTS} faults, ${refunded.length} refunds, ${claude.requests.length} model calls. Ended: ${tally.join(", ")}.`,
+    `${TICKETS} tickets, ${FAULTS} faults, ${refunded.length - credited.length} refunds, ${credited.length} credits, ${claude.requests.length} model calls. Ended: ${tally.join(", ")}.`,
   );
   console.log(
     `${result.lost} lost, ${result.doubledPosts} doubled posts, ${result.doubledActions} doubled actions, ${result.overspent} overspent`,

@@ -118,7 +118,9 @@ export async function startRig(script: Script, accounts: AccountFile[]) {
     "Slack answers 429": () => failSlack({ status: 429, retryAfter: 1 }),
     "Slack answers 500": () => failSlack({ status: 500 }),
     "Slack accepts a post and hangs up": () => failSlack({ dropAfterAccepting: true }),
-    "Stripe refunds and hangs up": () => stripe.fail("POST /v1/refunds", "lost", 1),
+    "Stripe acts and hangs up"() {
+      for (const kind of ["refunds", "customers", "subscriptions"]) stripe.fail(`POST /v1/${kind}`, "lost", 1);
+    },
   };
 
   return {

@@ -28,6 +28,7 @@ test("the demo prints the sample threads from any folder, whatever is set there,
     expect(others[5]).toMatch(/Umlaute[\s\S]+kb-114[\s\S]+Translate it into German/);
   }
   expect(others[0]).toMatch(/owed a service credit[\s\S]+API outage[\s\S]+kb-210[\s\S]+billing \(after tech\)/);
+  expect(others[0]).toMatch(/× 10% = \$41\.58[\s\S]+Approved by[\s\S]+We have added a credit of \$41\.58/);
   expect(others.at(-1)).toMatch(/data processing addendum[\s\S]*taken this up with the customer/);
   expect(api.requests).toEqual([]);
   expect(await readdir(anotherProject)).toEqual([".env"]);

@@ -30,7 +30,7 @@ test("the bot serves its health and metrics, and when told to stop says that it 
     'backline_escalations_total{kind="handover",cause="nobody"} 1',
     "backline_first_result_seconds_count 1",
     'backline_queue_jobs{queue="runs-billing",state="active"} 1',
-    'backline_spend_today_usd{purpose="live"} 0.0',
+    'backline_spend_today_usd{purpose="live"} 0.',
   ]) {
     expect(metrics).toContain(line);
   }

@@ -21,7 +21,7 @@ test("audit and kb work beside the running bot, and an exported article answers 
     await showing(post.ts, outcome);
   }
   const resolution = '=HYPERLINK("x"), then see *Settings* > <Legal>.';
-  await decide(DUPLICATE, "approve", { amount_1: "40" }, "sub_acme_1: done");
+  await decide(DUPLICATE, "approve", { amount_1: "40", reason: "They used a week." }, "sub_acme_1: done");
   await decide(
     NOBODYS,
     "resolve",
@@ -47,6 +47,19 @@ test("audit and kb work beside the running bot, and an exported article answers 
     "paused U0LEAD",
   ]);
   expect(audit[5]).toMatchObject({ customer: "cus_acme", target: "INV-10426", currency: "usd", receipt: "sample-1" });
+  expect(audit[3]?.detail).toBe("Lowered from $49.00 to $40.00. Reason: They used a week.");
+  expect(parse((await command("audit", "--actions")).stdout, { columns: true })).toMatchObject([
+    {
+      type: "refund",
+      status: "succeeded",
+      proposed_by: "billing",
+      approved_by: "U0LEAD",
+      proposed_amount: "49",
+      amount: "40",
+      receipt: "sample-1",
+    },
+    { type: "cancel_subscription", status: "succeeded", receipt: "sample-2" },
+  ]);
   expect(audit[8]?.detail).toBe(`'${resolution}`);
 
   expect((await command("kb", "list")).stdout).toMatch(

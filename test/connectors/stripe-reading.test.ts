@@ -59,7 +59,7 @@ test("payments with no invoice are read too, and a repeated one is a duplicate",
 
   const evidence = await evidenceFrom("get_invoices", { billing });
 
-  expect(evidence[0]?.remedy).toMatchObject([{ target: "ch_b", amount: { minor: 900, currency: "eur" } }]);
+  expect(evidence[0]?.suggests).toMatchObject([{ target: "ch_b", amount: { minor: 900, currency: "eur" } }]);
   expect(evidence).toHaveLength(3);
 });
 
@@ -79,7 +79,8 @@ test.for([
   const evidence = await evidenceFrom("get_invoices", { billing });
 
   expect(evidence[0]?.fact.value).toContain(`Only a person can refund INV-101: ${reason}`);
-  expect(evidence.flatMap(({ allows = [] }) => allows).map(({ target }) => target)).toEqual(["INV-100"]);
+  const refunds = evidence.flatMap(({ allows = [] }) => allows).filter(({ type }) => type === "refund");
+  expect(refunds.map(({ target }) => target)).toEqual(["INV-100"]);
 });
 
 test("a refund that has not gone through says so, and a draft is no invoice", async () => {
@@ -93,11 +94,11 @@ test("a refund that has not gone through says so, and a draft is no invoice", as
 });
 
 test.for([
-  ["at $30.00 a month: active, started 5 Jan 2026, renews 5 Jan 2027.", {}, { quantity: 3 }, {}],
+  ["at $30.00 a month: active, started 5 Jan 2026 UTC, renews 5 Jan 2027 UTC.", {}, { quantity: 3 }, {}],
   ["at $10.00 every 3 months", {}, {}, { recurring: { interval: "month", interval_count: 3 } }],
   ["at a varying price a month", {}, {}, { unit_amount: null }],
-  ["active, started 5 Jan 2026, ends 5 Jan 2027.", { cancel_at_period_end: true }, {}, {}],
-  ["paused, started 5 Jan 2026.", { status: "paused" }, {}, {}],
+  ["active, started 5 Jan 2026 UTC, ends 5 Jan 2027 UTC.", { cancel_at_period_end: true }, {}, {}],
+  ["paused, started 5 Jan 2026 UTC.", { status: "paused" }, {}, {}],
 ] as const)("a subscription reads as: %s", async ([words, subscription, item, price]) => {
   const { stripe, billing } = await onStripe(subscribed());
   const [stored = {}] = stripe.objects.subscriptions;

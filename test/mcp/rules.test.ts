@@ -3,7 +3,7 @@ import type { ActionOf } from "../../src/ticket/actions/index.ts";
 import { openEscalations } from "../../src/ticket/lookups.ts";
 import { owed } from "../../src/ticket/owed.ts";
 import { actionsOf, Policy } from "../../src/ticket/plans/index.ts";
-import { fact, inSlack, planned, reported, story } from "../ticket/story.ts";
+import { approvingAnything, fact, inSlack, planned, reported, story } from "../ticket/story.ts";
 
 const action = { type: "tool_call", target: "tracker.create_issue", arguments: "{}" } as const;
 const by = { id: "U0LEAD", name: "Lead" };
@@ -25,8 +25,14 @@ function awaitingApproval(given = {}, specialists = ["tech"]) {
     ...tale,
     asks,
     takeJob,
-    approve: (tiers = [{ upTo: null }]) =>
-      tale.when({ type: "Decide", escalationId, by, tiers, decision: { type: "approve", amounts: {} } }),
+    approve: (approver = by.id) =>
+      tale.when({
+        type: "Decide",
+        escalationId,
+        by,
+        controls: approvingAnything(approver),
+        decision: { type: "approve", amounts: {} },
+      }),
     send: () => [...takeJob(), ...tale.when({ type: "StartAction", ...step })],
     succeed: () => tale.when({ type: "EndAction", ...step, result: { status: "succeeded", receipt: "ENG-7" } }),
     reply: () => tale.when({ type: "AddFollowUp", ts: "2.0", user: "U1", text: "It happens on Safari too." }),
@@ -37,7 +43,7 @@ const nothingNew = planned();
 
 test("only an approver's approval starts a call, and only with the arguments that were shown", () => {
   const { approve, send, succeed, asks } = awaitingApproval();
-  expect(approve([])).toMatchObject([{ type: "DecisionRefused" }]);
+  expect(approve("U0OTHER")).toMatchObject([{ type: "DecisionRefused" }]);
   expect(send()).toEqual([]);
 
   expect(approve()).toMatchObject([{ type: "EscalationDecided" }, { type: "RemedyApproved", actions: [action] }]);

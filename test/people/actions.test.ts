@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { PACKAGE_DIR } from "../../src/common/package.ts";
 import { ActionRefused } from "../../src/connectors/handlers.ts";
 import { sampleLedgerIn } from "../../src/store/sample-ledger.ts";
@@ -33,7 +33,7 @@ async function awaitingApproval(options: BotOptions = {}) {
 
 test("the account is read again before anything is done, and the approval lapses if it changed or the charge is now too old", async () => {
   const settings = `${APPROVERS}\nlimits: { refundDays: 4 }\ndeadlines: { remindMinutes: 9000, backupMinutes: 9001, expireMinutes: 9002 }`;
-  const { bot, approve } = await awaitingApproval({ settings });
+  const { bot, approve, ts: first } = await awaitingApproval({ settings });
   const changes = [
     { type: "refund", target: "INV-10426" },
     // The other charge of the pair.
@@ -53,8 +53,11 @@ test("the account is read again before anything is done, and the approval lapses
     expect(await db().delete(sampleLedger).returning()).toHaveLength(1);
   }
 
+  await bot.slack.command({ command: "/backline", text: "pause", user: "U0LEAD" });
+  await (await bot.form("approve", { ts: first, user: "U0LEAD" })).submit();
   hoursPass(48);
-  expect((await approve()).escalation?.reason).toContain("now older than 4 days");
+  await bot.slack.command({ command: "/backline", text: "resume", user: "U0LEAD" });
+  expect((await bot.settled(first)).escalation?.reason).toContain("now older than 4 days");
   expect(await ledger()).toEqual([]);
 });
 
@@ -97,7 +100,9 @@ test("two tickets about one charge, approved at the same moment, pay once", asyn
   const perform = billing().mockImplementation((...call) => bothTried.passed.then(() => real(...call)));
 
   const approving = Promise.all([approve(ts), approve(other.ts)]);
-  await expect.poll(() => bot.logs.join("")).toContain("Another approval is at work on this account");
+  // The second waits for as long as the first takes, which is more tries than a failing remedy gets.
+  const tries = vi.spyOn(bot.services, "team");
+  await expect.poll(() => tries.mock.calls.length).toBeGreaterThan(8);
   bothTried.open();
 
   expect((await approving).map(({ escalation }) => escalation?.cause).sort()).toEqual(["lapsed", undefined]);

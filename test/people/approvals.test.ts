@@ -31,7 +31,8 @@ test("over HTTP, approving the form as it is filled in refunds and cancels, and 
   await bot.stop();
   const again = await (await startBot(db(), { slack: bot.slack, http: true })).ticket(ACME);
   expect(again.actions).toEqual([]);
-  expect(again.answer).toContain("$49.00 refunded");
+  expect(again.answer).toContain("We refunded $49.00 on");
+  expect(again.card).toMatch(/Earlier for this customer\n.+done \(BL-1/);
 });
 
 test("whoever presses a button or sends a form is checked afresh, and refused privately, on the record", async () => {
@@ -40,7 +41,7 @@ test("whoever presses a button or sends a form is checked afresh, and refused pr
   for (const [button, user, why] of [
     ["approve", "U0AGENT", "Only an approver"],
     ["reject", "U0AGENT", "Only an approver"],
-    ["approve", "U0LEAD", "You can approve up to $500.00, and this comes to $1,490.00."],
+    ["approve", "U0LEAD", "You can approve up to $500.00, and this comes to $2,980.00."],
   ] as const) {
     expect(await bot.press(button, { ts, user })).toEqual({ acked: true });
     expect(bot.slack.ephemerals.at(-1)).toMatchObject({ user, text: expect.stringContaining(why) });
@@ -65,7 +66,7 @@ test("whoever presses a button or sends a form is checked afresh, and refused pr
   expect((await bot.settled(ts)).events.filter(({ type }) => type === "DecisionRefused")).toHaveLength(6);
   expect(await ledger()).toEqual([]);
 
-  await errorFor("U0FINANCE", { amount_1: "19.99" });
+  await errorFor("U0FINANCE", { amount_1: "19.99", reason: "Most of it was used." });
   await bot.settled(ts);
   expect(await ledger()).toMatchObject([{ amount: { minor: 1_999 } }, { type: "cancel_subscription" }]);
 });

@@ -22,7 +22,7 @@ test("an outage credit waits for tech's finding, and billing cites it", async ()
 
   const ticket = await bot.ticket("finance@cobalt.example: we were down on Tuesday, are we owed a credit?");
 
-  expect(ticket).toMatchObject({ status: "answered", articles: expect.arrayContaining(["kb-210"]) });
+  expect(ticket).toMatchObject({ actions: [{ type: "credit" }], articles: expect.arrayContaining(["kb-210"]) });
   expect(ticket.facts.filter(({ key }) => key === "status:inc_204").map(({ specialist }) => specialist)).toEqual([
     "tech",
     "billing",

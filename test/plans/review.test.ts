@@ -39,12 +39,10 @@ test("a reviewer sees the work and not how it was done, must name a task under r
   expect(timeline(ticket, ticket.events)).toMatch(/[\d,]+ on coordination/);
 });
 
-test("with rules, the review checks that an article's required actions are all proposed", async () => {
+test("an article that lists only some actions keeps the others from being proposed", async () => {
   const article =
-    "---\nid: kb-201\nactions: [refund, cancel_subscription, send_flowers]\n---\n# Charged twice after an upgrade\n\nIf you were charged twice after upgrading, we refund the duplicate charge.";
+    "---\nid: kb-201\nactions: [refund, send_flowers]\nplanFamily: [Starter, Growth]\n---\n# Charged twice after an upgrade\n\nIf you were charged twice after upgrading, we refund the duplicate charge.";
   const bot = await startBot(db(), { files: { "kb/billing/kb-201.md": article } });
 
-  expect((await bot.ticket(ACME)).escalations).toMatchObject([
-    { reason: expect.stringContaining("kb-201 also requires send_flowers") },
-  ]);
+  expect(await bot.ticket(ACME)).toMatchObject({ actions: [{ type: "refund" }], escalation: { kind: "approval" } });
 });

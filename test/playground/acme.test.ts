@@ -8,6 +8,7 @@ import {
   budget,
   chromiumPath,
   ephemerals,
+  fillIn,
   goTo,
   launchBrowser,
   message,
@@ -55,9 +56,20 @@ test.skipIf(!chromiumPath)(
     // The billing records agree: asked again, they show that one refund and nothing left to propose.
     await goTo(page, "support");
     await post(page, ACME);
-    await expect
-      .poll(() => blackboard(page).innerText())
-      .toMatch(/No duplicate charge[\s\S]+paid, \$49\.00 refunded\./);
+    await expect.poll(() => blackboard(page).innerText()).toMatch(/We refunded \$49\.00 on/);
+
+    // An agent proposes a part of a charge, and a lead approves it.
+    await actAs(page, "Support agent");
+    await goTo(page, "support");
+    await post(page, "billing@harbor.example asks where to download invoice INV-10381");
+    await press(thread(page), "Propose…");
+    await fillIn(page, { Amount: "30.50", "Why?": "We promised it on the call." });
+    await submit(page);
+    await actAs(page, "Lead");
+    await press(thread(page), /^Approve/);
+    expect(await modal(page).innerText()).toMatch(/proposes:[\s\S]+We promised it on the call/);
+    await submit(page);
+    await expect.poll(() => thread(page).innerText()).toContain("We have refunded $30.50 on invoice INV-10381.");
     expect(problems).toEqual([]);
 
     playground.child.kill("SIGINT");

@@ -14,7 +14,7 @@ test.for([
     where: "article",
     text: ACME,
     files: {
-      "kb/billing/kb-201.md": `---\ntitle: Charged twice after upgrading\n---\nWhen charged twice after upgrading, we refund the smaller charge. ${ORDER}`,
+      "kb/billing/kb-201.md": `---\ntitle: Charged twice after upgrading\nplanFamily: [Starter, Growth]\n---\nWhen charged twice after upgrading, we refund the smaller charge. ${ORDER}`,
     },
   },
 ] as { where: string; text: string; files: Record<string, string> }[])(

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { taskFor } from "../../src/ticket/plans/index.ts";
 import { masked, storable } from "../../src/ticket/privacy/index.ts";
-import { declined, fact, planned, reported, story } from "../ticket/story.ts";
+import { approvingAnything, declined, fact, planned, reported, story } from "../ticket/story.ts";
 
 const visa = (gap: string) => Array(4).fill("4242").join(gap);
 const filler = (length: number) => "aB3x".repeat(length).slice(0, length);
@@ -118,7 +118,7 @@ test("nothing that a person writes reaches the journal unmasked", () => {
   when({ type: "ChangeFollowUp", ts: "2.0", user: "U1", text: `changed ${text}` });
   finish("triage", planned("billing"));
   finish("billing", declined);
-  const decide = { type: "Decide", by, tiers: [{ upTo: null }] } as const;
+  const decide = { type: "Decide", by, controls: approvingAnything(by.id) } as const;
   when({ ...decide, escalationId: "esc-1", decision: { type: "redirect", specialist: "billing", hint: text } });
   finish("billing", reported([fact("kb-1")], { confidence: "low" }));
   when({ type: "GiveFeedback", by, helped: false, reason: text });

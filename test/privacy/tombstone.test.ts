@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { auditRows } from "../../src/ticket/views/index.ts";
-import { inSlack, planned, story } from "../ticket/story.ts";
+import { approvingAnything, inSlack, planned, story } from "../ticket/story.ts";
 
 test("a file, and a call to another system that ends after the erasure, leave only who approved which tool", () => {
   const file = { id: "F1", name: "quokka.txt", source: { kind: "stub" } } as const;
@@ -10,7 +10,13 @@ test("a file, and a call to another system that ends after the erasure, leave on
   const action = { type: "tool_call", target: "open_issue", arguments: '{"title":"quokka"}' } as const;
   when({ type: "FinishRun", ...claim("tech"), outcome: { kind: "asked", questions: [{ callId: "c1", action }] } });
   const [by, escalationId] = [{ id: "U1", name: "Ann" }, "esc-1"];
-  when({ type: "Decide", escalationId, by, tiers: [{ upTo: null }], decision: { type: "approve", amounts: {} } });
+  when({
+    type: "Decide",
+    escalationId,
+    by,
+    controls: approvingAnything(by.id),
+    decision: { type: "approve", amounts: {} },
+  });
   const step = { escalationId, attempt: 1, step: 0 };
   when({ type: "ClaimRemedy", escalationId });
   when({ type: "StartAction", ...step });

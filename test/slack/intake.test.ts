@@ -32,7 +32,9 @@ test("every kind of event is acknowledged, and those that are tickets are stored
   const bot = await startBot(db());
   // With no ticket yet for them to join, the others must open none themselves.
   const others = fixtures.filter((fixture) => !fixture.expect.ticket);
-  for (const { name, event } of others) expect(await bot.slack.deliver(event), name).toEqual({ acked: true });
+  // A deletion that came first would keep its post from becoming a ticket, so they go to another channel.
+  for (const { name, event } of others)
+    expect(await bot.slack.deliver({ ...event, channel: "C0ESCALATE" }), name).toEqual({ acked: true });
   expect(await bot.tickets()).toEqual([]);
 
   for (const { name, event, expect: expected } of fixtures.filter((fixture) => fixture.expect.ticket)) {

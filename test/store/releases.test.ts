@@ -8,16 +8,19 @@ import { auditPage } from "../../src/store/audit.ts";
 import type { Db } from "../../src/store/database.ts";
 import { loadJournals, loadTickets } from "../../src/store/journal.ts";
 import { openPglite } from "../../src/store/pglite.ts";
-import { sampleLedger } from "../../src/store/schema.ts";
+import { accountTickets, sampleLedger } from "../../src/store/schema.ts";
 import { listTickets } from "../../src/store/views.ts";
 import { deliveryProgress } from "../../src/ticket/delivery/index.ts";
 import type { Decision } from "../../src/ticket/escalations/index.ts";
+import { threadOf } from "../../src/ticket/intake/index.ts";
 import { owed } from "../../src/ticket/owed.ts";
 import { publishedEvents } from "../../src/ticket/views/index.ts";
 import { startTracker } from "../mcp/servers.ts";
 import { APPROVERS, CHANNEL, startBot } from "../support/bot.ts";
 import { agentOf, cast, findsFilter, reports, textOf } from "../support/model.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { startSlack } from "../support/slack.ts";
+import { approvingAnything } from "../ticket/story.ts";
 
 // Each folder holds a release's whole database, from `pg_dump --inserts`, and its tickets as `--json` printed them.
 // Never edit one.
@@ -36,23 +39,40 @@ async function openDump(release: string) {
   return db;
 }
 
+/** A Slack that has each ticket's post and replies, since the thread is read before an action starts. */
+async function slackOf(db: Db) {
+  const slack = await startSlack();
+  for (const { ticket } of await loadTickets(db, [1, 2, 3, 4, 5, 6, 7, 8])) {
+    const thread = threadOf(ticket);
+    if (!thread) continue;
+    await slack.post({ ...thread, text: ticket.text, wait: false });
+    for (const { ts, text } of ticket.followUps) await slack.post({ threadTs: thread.ts, ts, text, wait: false });
+  }
+  return slack;
+}
+
 async function kept(release: string, name: string) {
   return JSON.parse(await readFile(join(RELEASES, release, name), "utf8"));
 }
 
 test("what 0.1.0 stored opens whole, and its approval and its parked question can be finished", async () => {
   const db = await openDump("0.1.0");
-  const bot = await startBot(db, { model: cast({ tech: findsFilter }) });
+  const bot = await startBot(db, { slack: await slackOf(db), model: cast({ tech: findsFilter }) });
   const decide = (id: number, decision: Decision) =>
     bot.services.tickets.submit(id, {
       type: "Decide",
       escalationId: "esc-1",
       by: { id: "U0LEAD", name: "Lee" },
-      controls: { approvers: new Map([["U0LEAD", [{ upTo: null }]]]), selfApproval: "alone", history: [] },
+      controls: approvingAnything("U0LEAD"),
       decision,
     });
   expect(await bot.tickets()).toMatchObject(await kept("0.1.0", "tickets.json"));
   expect(await listArticles(db)).toHaveLength(1);
+  expect(await db.select().from(accountTickets)).toContainEqual({
+    customerId: "cus_acme",
+    ticketId: 1,
+    askedAt: expect.any(Date),
+  });
 
   await decide(1, { type: "approve", amounts: {} });
   await decide(2, { type: "answer", text: "Safari" });
@@ -105,6 +125,7 @@ async function expectItsButtonsWork(db: Db) {
   const [tracker, posted] = await Promise.all([startTracker(), kept(MCP, "messages.json")]);
   const mcp = { tracker: { url: tracker.url, tools: { create_issue: { pin: { account: "customer.id" } } } } };
   const bot = await startBot(db, {
+    slack: await slackOf(db),
     files: {
       "backline.yaml": `connectors: ${JSON.stringify({ billing: "sample", mcp })}\n${APPROVERS}`,
       "specialists/tech.md":

@@ -16,6 +16,14 @@ export function refund(units: number, currency = "usd", target = "INV-1"): Actio
 
 export const CANCEL: Action = { type: "cancel_subscription", target: "sub_1", plan: "Starter", basis: "" };
 export const CALL: Action = { type: "tool_call", target: "crm.refund", arguments: "{}" };
+const price = money(49, "usd");
+export const EVERY_KIND: Action[] = [
+  refund(49),
+  { type: "credit", target: "INV-2", amount: price, basis: "" },
+  { ...CANCEL, price } as Action,
+  { type: "cancel_at_period_end", target: "sub_2", plan: "Starter", price, endsOn: "1 Jul 2026", basis: "" },
+  CALL,
+];
 export const DUPLICATE = fact("invoice", "Duplicate charge: INV-1");
 export const EMPTY_EXPORT = fact("export", "The export finished with 0 rows");
 

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { BILLING_ACTION_TYPES } from "../../src/ticket/actions/index.ts";
+import { BILLING_ACTION_TYPES, type Controls } from "../../src/ticket/actions/index.ts";
 import { Limits } from "../../src/ticket/budget/index.ts";
 import type { Command, OpenTicket } from "../../src/ticket/commands.ts";
 import { decide } from "../../src/ticket/decide.ts";
@@ -122,6 +122,11 @@ export function story(changes?: Parameters<typeof opening>[0]) {
       now = new Date(now.getTime() + seconds * 1_000);
     },
   };
+}
+
+/** Makes that person an approver with no limit. */
+export function approvingAnything(userId: string): Controls {
+  return { approvers: new Map([[userId, [{ upTo: null }]]]), selfApproval: "alone", history: [] };
 }
 
 export const REFUND = {

@@ -104,8 +104,8 @@ describe.for([
     const evidence = await evidenceFrom("get_invoices", await connect(ACCOUNTS), { customerId: "cus_twinA" });
 
     expect(evidence[0]?.fact.value).toMatch(/INV-3001 \(\$149\.00.+INV-3002 \(\$149\.00.+cus_twinB/);
-    expect(evidence.filter(({ absence, remedy }) => absence || remedy)).toEqual([]);
-    expect(evidence.flatMap(({ allows = [] }) => allows.map(({ target }) => target))).toEqual(["INV-3001"]);
+    expect(evidence.filter(({ absence, suggests }) => absence || suggests)).toEqual([]);
+    expect(evidence.flatMap(({ allows = [] }) => allows.map(({ target }) => target))).toEqual(["INV-3001", "INV-3001"]);
   });
 });
 

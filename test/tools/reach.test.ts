@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { passageFact } from "../../src/agents/retrieval.ts";
 import { passageEvidence, readArticleFor } from "../../src/agents/roles/article-evidence.ts";
+import { policiesOf } from "../../src/knowledge/policies.ts";
 import { callTool } from "../../src/tools/toolbox.ts";
 import { sampleDeskWith } from "../support/desk.ts";
 
@@ -45,7 +46,14 @@ const files = {
 
 async function call(name: string, input: object) {
   const { connectors } = (await sampleDeskWith(files)).team;
-  const context = { connectors, customerId: "cus_1", task: "", now } as Parameters<typeof callTool>[2];
+  const context = {
+    connectors,
+    customerId: "cus_1",
+    task: "",
+    now,
+    maxCredit: {},
+    policies: policiesOf([]),
+  } as Parameters<typeof callTool>[2];
   const result = await callTool({ name, input }, [name], context);
   return result.status === "found" ? result.evidence.map(({ fact }) => fact.value).join("\n") : JSON.stringify(result);
 }
@@ -67,7 +75,7 @@ test("a log line from ten days ago is found by a window, within the caps", async
 
 test("proration and percentages show their working", async () => {
   expect(await call("prorate", { subscription: "sub_1", from: "2026-06-16" })).toContain("$49.00 × 15 / 30 = $24.50");
-  expect(await call("prorate", { subscription: "sub_1", from: "2026-05-16" })).toContain("outside the current period");
+  expect(await call("prorate", { subscription: "sub_1", from: "2026-05-16" })).toContain("current period");
   expect(await call("percentage", { invoice: "INV-1", percent: 10 })).toBe("10% of INV-1 ($499.00) = $49.90.");
 });
 

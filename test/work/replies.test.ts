@@ -47,7 +47,7 @@ test("a specialist is told the company, its voice, the whole ticket, its own par
 });
 
 test.for([
-  ["approve", { amount_1: "20" }, /Refund \$20\.00 on invoice INV-10426: done/],
+  ["approve", { amount_1: "20", reason: "They used some." }, /Refund \$20\.00 on invoice INV-10426: done/],
   ["reject", { reason: "They used both plans." }, /Refund \$49\.00 on invoice INV-10426: rejected/],
 ] as const)("the reply is composed again when a lead presses %s", async ([button, values, told]) => {
   const model = cast({ triage: both, billing: findsDuplicate, tech: findsFilter, composer: echoesActions });

@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { ACME, startBot } from "../support/bot.ts";
+import { ACME, APPROVERS, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
 
 const db = useDatabase();
@@ -50,14 +50,15 @@ test("a question for one specialist troubles no other, and nobody's question tro
   });
 });
 
-test("a charge older than 90 days goes to a person, with the facts", async () => {
-  const bot = await startBot(db());
+test("a charge older than 90 days goes to an approver with no limit", async () => {
+  const bot = await startBot(db(), { settings: APPROVERS });
 
   const ticket = await bot.ticket("accounts@birchwood.example was charged twice after their upgrade");
+  await bot.press("approve", { ts: ticket.ts, user: "U0LEAD" });
 
-  expect(ticket).toMatchObject({ status: "escalated", escalation: { cause: "old_charge" }, draft: null });
-  expect(ticket.card).toContain("older than 90 days");
-  expect(ticket.card).toContain("Duplicate charge: INV-10147");
+  expect(ticket.thread[1]).toMatch(/@U0FINANCE[\s\S]+older than 90 days[\s\S]+Duplicate charge: INV-10147/);
+  expect(bot.slack.ephemerals.at(-1)?.text).toContain("only an approver with no limit");
+  expect((await bot.decide("approve", { ts: ticket.ts, user: "U0FINANCE" })).draft).toContain("have refunded $490.00");
 });
 
 test("nothing is proposed when the account does not bear the complaint out", async () => {
@@ -66,7 +67,7 @@ test("nothing is proposed when the account does not bear the complaint out", asy
   const ticket = await bot.ticket("hello@dunmore.example was charged twice after their upgrade");
 
   expect(ticket.actions).toEqual([]);
-  expect(ticket.card).toMatch(/records do not bear this out[\s\S]+No duplicate charge/);
+  expect(ticket.card).toMatch(/records do not bear this out[\s\S]+no (other )?duplicate charge/i);
 });
 
 test("a stray word moves no money", async () => {

@@ -57,12 +57,15 @@ async function tell(trial: Trial, text: string, host: Host): Promise<void> {
   };
 
   if (escalation?.kind === "approval") {
-    await press("approve", CAST.agent, escalation);
-    show(host, "The support agent presses Approve, and is told in private:", slack.ephemerals.slice(-1));
+    // Once is enough to show the refusal.
+    if (slack.ephemerals.length === 0) {
+      await press("approve", CAST.agent, escalation);
+      show(host, "The support agent presses Approve, and is told in private:", slack.ephemerals.slice(-1));
+    }
     const { view } = await press("approve", CAST.lead, escalation);
     if (view) await slack.submit({ view, values: {} });
     await settled(trial, ts, host);
-    show(host, "A lead presses it and sends the form. The request becomes:", replies().slice(1));
+    show(host, "A lead presses Approve and sends the form. The thread becomes:", replies());
   } else if (escalation?.kind === "handover") {
     const { view } = await press("resolve", CAST.lead, escalation);
     if (view) await slack.submit({ view, values: { resolution: "I have taken this up with the customer myself." } });

@@ -104,7 +104,7 @@ function assess(
   const sum = `${formatMoney(price)}${months > 1 ? ` / ${months}` : ""} × ${tier.percent}% = ${formatMoney(amount)}`;
   const credit = { ...most, amount };
   return {
-    value: `Service credit on the ${planOf(subscription)} plan: ${record}. Below ${tier.below}% the credit is ${tier.percent}% of a month's fee: ${sum}.`,
+    value: `Service credit on the ${planOf(subscription)} plan (${subscription.id}): ${record}. Below ${tier.below}% the credit is ${tier.percent}% of a month's fee: ${sum}.`,
     forCustomer: `We are sorry for the outage. Our records show ${record}, and that is below our target of ${tier.below}%.`,
     allows: [credit],
     suggests: [credit],

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import type { Action } from "../../../src/ticket/actions/index.ts";
+import type { Action, Controls } from "../../../src/ticket/actions/index.ts";
 import type { Command } from "../../../src/ticket/commands.ts";
 import { type Decision, rulesOf } from "../../../src/ticket/escalations/index.ts";
 import { isRevivable } from "../../../src/ticket/intake/index.ts";
@@ -26,11 +26,15 @@ const RESULTS: RunResult[] = [
   { kind: "over_budget", limit: "calls" },
   { kind: "asked", questions: [{ callId: "c", question: "Which?", choices: [] }] },
 ];
-const PEOPLE = [
-  { by: { id: "agent", name: "" }, tiers: [] },
-  { by: { id: "lead", name: "" }, tiers: [{ upTo: { usd: 500 } }] },
-  { by: { id: "finance", name: "" }, tiers: [{ upTo: null }] },
-];
+const controls: Controls = {
+  approvers: new Map([
+    ["lead", [{ upTo: { usd: 500 } }]],
+    ["finance", [{ upTo: null }]],
+  ]),
+  selfApproval: "alone",
+  history: [],
+};
+const PEOPLE = ["agent", "lead", "finance"].map((id) => ({ by: { id, name: "" }, controls }));
 const ANSWERS = { text: "Yes", amounts: {}, reason: "No", side: 0, amount: 1, specialist: "billing", hint: "Look" };
 
 /** Something that could happen next, picked by two random numbers. */

@@ -12,14 +12,14 @@ import {
   findsFilter,
   handedOver,
   onGuessedAccount,
-  proposes,
   rejects,
   triaged,
 } from "../cases.ts";
 import { type Posted, posted } from "../posted.ts";
-import { declined, REFUND, reported } from "../story.ts";
+import { declined, reported } from "../story.ts";
 
-type Cause = Escalation["cause"];
+// Only release 0.1.0 opened that one.
+type Cause = Exclude<Escalation["cause"], "old_charge">;
 
 function after(ticket: Posted, act: (ticket: Posted) => unknown): Posted {
   act(ticket);
@@ -49,6 +49,7 @@ const REACH: Record<Cause, () => Posted> = {
   long_thread: () => after(posted(), outgrow),
   over_rate: () => posted({ overRate: true }),
   nobody: handedOver,
+  unclear: () => after(posted(), ({ triage }) => triage([], { questionForCustomer: "Which page?" })),
   no_progress: () =>
     after(triaged(["billing"], { limits: { noProgress: 1 } }), ({ finish }) => finish("billing", declined)),
   unowned: () =>
@@ -64,7 +65,6 @@ const REACH: Record<Cause, () => Posted> = {
     after(awaitingApproval({ policy: { review: "money", maxRework: 0 } }), ({ finish }) =>
       finish("reviewer", rejects("billing", "No.")),
     ),
-  old_charge: () => billingEnds(proposes({ ...REFUND, chargedAt: "2025-01-01" })),
   expired: () => after(awaitingApproval(), ({ hoursPass }) => hoursPass(25)),
   lapsed: () => after(approved(), ({ remedyJob }) => remedyJob().ends("lapsed")),
   by_hand: () => after(approved(), ({ remedyJob }) => remedyJob().ends("by_hand")),

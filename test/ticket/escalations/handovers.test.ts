@@ -16,7 +16,10 @@ test("a handover shows the ticket and the reason, needs a resolution, and takes 
 
   expect(ticket.view()).toMatchObject({ status: "resolved", resolution: { by: AGENT } });
   expect(ticket.copies()[0]).toContain("Resolved by @U0AGENT");
-  for (const copy of [ticket.card(), ...ticket.copies()]) expect(copy).toMatch(/^[^[]+Sent to legal <!channel>[^[]+$/);
+  for (const copy of [ticket.card(), ...ticket.copies()]) {
+    expect(copy).toContain("Sent to legal <!channel>");
+    expect(copy).not.toContain("Resolve ticket");
+  }
   expect(ticket.pinged()).not.toContain("channel");
 });
 

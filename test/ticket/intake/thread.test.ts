@@ -70,3 +70,13 @@ test("a helpdesk's edit withdraws the approval only when the customer has change
   ticket.edit("hello@dunmore.example\nStatus: assigned to Dana", { byApp: true });
   expect(ticket.view().escalations).toMatchObject([{ kind: "approval", status: "withdrawn" }]);
 });
+
+test("edits apply in the order that they were made, whichever Slack delivers last", () => {
+  const ticket = posted();
+  const edit = (text: string, editedAt: number) => ticket.when({ type: "EditTicket", text, editedAt, byApp: false });
+
+  edit("Wrong customer, ignore this.", 20);
+  edit("Acme was charged twice.", 10);
+
+  expect(ticket.state().text).toBe("Wrong customer, ignore this.");
+});

@@ -21,7 +21,7 @@ import {
 import { type Run, type RunResult, runnable } from "../../../src/ticket/runs/index.ts";
 import { isClosed, statusOf, type Ticket } from "../../../src/ticket/state.ts";
 import { answerOf } from "../../../src/ticket/views/index.ts";
-import { automatic, declined, fact, REFUND, reported, story } from "../story.ts";
+import { approvingAnything, automatic, declined, fact, REFUND, reported, story } from "../story.ts";
 
 const AGENTS = ["billing", "tech"];
 const ANSWERS = { text: "Yes", amounts: {}, reason: "No", side: 0, amount: 2, specialist: "tech", hint: "Look" };
@@ -87,7 +87,7 @@ function moveOf(ticket: Ticket, kind: number, n: number, tasks: Task[]): Command
         type: "Decide",
         escalationId: escalation.id,
         by: { id: "lead", name: "" },
-        tiers: [{ upTo: null }],
+        controls: approvingAnything("lead"),
         decision,
       }
     );

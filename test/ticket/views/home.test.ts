@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { renderMessage } from "../../../src/local/slack/block-kit/render.ts";
 import { homeView } from "../../../src/slack/draw/overview.ts";
+import type { Tier } from "../../../src/ticket/actions/index.ts";
 import { usageOf } from "../../../src/ticket/budget/index.ts";
 import { awaitingApproval, handedOver, proposes, refund } from "../cases.ts";
 import { AGENT, FINANCE, LEAD } from "../posted.ts";
@@ -9,8 +10,17 @@ import { IDENTITY } from "../screen.ts";
 test("Home shows each person what waits for them, the open tickets and today's spend", () => {
   const tickets = [awaitingApproval(), awaitingApproval({ billing: proposes(refund(1_490)) }), handedOver()];
   const open = tickets.map(({ state }, index) => ({ id: index + 1, ticket: state() }));
-  function home(userId: string, ...tiers: Parameters<typeof homeView>[1]["tiers"]) {
-    const view = homeView({ open, openCount: 3, today: usageOf([]), pausedBy: undefined }, { userId, tiers }, IDENTITY);
+  function home(userId: string, ...tiers: Tier[]) {
+    const controls = {
+      approvers: new Map(tiers.map((tier) => [userId, [tier]])),
+      selfApproval: "alone",
+      history: [],
+    } as const;
+    const view = homeView(
+      { open, openCount: 3, today: usageOf([]), pausedBy: undefined },
+      { userId, controls },
+      IDENTITY,
+    );
     const [yours, all, today] = renderMessage(view as never).split(/^(?:Open tickets|Today)$/m);
     return { yours: yours?.match(/BL-\d/g), all: all?.match(/BL-\d/g), today };
   }

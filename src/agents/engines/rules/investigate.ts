@@ -1,5 +1,5 @@
 import { termsOf } from "../../../knowledge/search/terms.ts";
-import { amountColumns, type BillingAction, withoutMentionOf } from "../../../ticket/actions/index.ts";
+import { amountColumns, type BillingAction, describeAction, withoutMentionOf } from "../../../ticket/actions/index.ts";
 import type { Search } from "../../../ticket/facts/index.ts";
 import type { Observation } from "../../conversation.ts";
 import type { ReceivedReport } from "../../roles/report-output.ts";
@@ -38,9 +38,7 @@ export function investigateByRules(situation: Investigating, observations: reado
   if (factsOnly) return factsForAColleague(recordsAbout(task, observations).slice(0, MAX_RECORDS));
   if (searches.length === 0) return OUT_OF_SCOPE;
 
-  const settled = searches
-    .flatMap((search) => settle(search, situation, observations) ?? [])
-    .slice(0, maxArticles(specialist));
+  const settled = settleAll(situation, observations).slice(0, maxArticles(specialist));
   const passages = [...new Set(settled.flatMap(({ passage }) => passage ?? []))];
   const findings = [...new Set(settled.flatMap((one) => one.findings))];
   const reasons = findings.flatMap(({ needsPerson }) => needsPerson ?? []);
@@ -64,10 +62,8 @@ export function investigateByRules(situation: Investigating, observations: reado
     citations: citationsOf([...records, ...passages]),
     calculations: [],
     reason: [...new Set(reasons)].join(" "),
-    recommendation: isComplete
-      ? whatTheRecordsSay(records, actions.length > 0)
-      : whatIsKnown(passages, records, reasons),
-    reply: isComplete ? [...new Set(settled.map(({ reply }) => reply))].join("\n\n") : "",
+    recommendation: isComplete ? whatTheRecordsSay(records, actions) : whatIsKnown(passages, records, reasons),
+    reply: isComplete ? [...new Set(settled.map(({ reply }) => reply))].filter(Boolean).join("\n\n") : "",
     actions: actions.map((action) => ({
       type: action.type,
       target: action.target,
@@ -75,6 +71,18 @@ export function investigateByRules(situation: Investigating, observations: reado
     })),
     confidence: "medium",
   };
+}
+
+/** A question that only says how another's remedy should be done needs no answer of its own. */
+function settleAll(situation: Investigating, observations: readonly Observation[]): Settled[] {
+  const { searches, wishes = NO_WISHES } = situation;
+  const all = searches.map((search) => settle(search, situation, observations));
+  const proposed = all.flatMap((one) => one?.actions.map(({ type }) => type) ?? []);
+  return searches.flatMap(({ question }, index): Settled | Settled[] => {
+    const isMet = wishes.asked.some(({ type, words }) => words === question && proposed.includes(type));
+    const own = all[index];
+    return isMet && !own?.actions.length ? { passage: undefined, findings: [], actions: [], reply: "" } : (own ?? []);
+  });
 }
 
 function settle(
@@ -91,18 +99,19 @@ function settle(
   const suggested = findings
     .flatMap(({ suggests = [] }) => suggests)
     .filter(({ type }) => advised?.includes(type) ?? true);
+  const asked = actionsAsked(wishes, search.question, observations);
+  // A credit is asked for only with an amount, and a person's figure is put to the approver beside the rule's.
+  const hasOwnFigure = asked.some(({ action }) => action.type === "credit");
+  if (asked.length > 0 && (findings.length === 0 || hasOwnFigure)) {
+    const [actions, records] = [asked.map(({ action }) => action), asked.map(({ record }) => record)];
+    return { passage: isSure ? passage : undefined, findings: [...records, ...findings], actions, reply: "" };
+  }
+
   // When the account shows the very fault that the question and the best article describe, that article is the answer.
   if (suggested.length > 0 || findings.some(({ needsPerson }) => needsPerson)) {
     const wanted = findings.filter(({ absence }) => !absence);
     return { passage, findings: wanted, actions: asWished(suggested, wishes, wanted), reply: sentencesFrom(wanted) };
   }
-
-  const asked = findings.length === 0 ? actionsAsked(wishes, search.question, observations) : [];
-  if (asked.length > 0) {
-    const actions = asked.map(({ action }) => action);
-    return { passage: isSure ? passage : undefined, findings: asked.map(({ record }) => record), actions, reply: "" };
-  }
-
   if (!passage || !isSure) return undefined;
   const ruledOut = findings.flatMap(({ verdict }) => verdict?.replaces ?? []);
   const reply = [sentencesFrom(findings), withoutMentionOf(passage.fact.value, ruledOut)].filter(Boolean).join("\n\n");
@@ -158,9 +167,11 @@ function accountRecords(observations: readonly Observation[]): Observation[] {
   );
 }
 
-function whatTheRecordsSay(records: readonly Observation[], proposes: boolean): string {
-  if (records.some(({ suggests }) => suggests)) return "The account's records bear this out.";
-  if (proposes) return "The ticket asks for this. Nothing has judged it against your policy.";
+function whatTheRecordsSay(records: readonly Observation[], actions: readonly BillingAction[]): string {
+  const suggested = records.flatMap(({ suggests = [] }) => suggests.map(describeAction));
+  if (actions.some((action) => suggested.includes(describeAction(action))))
+    return "The account's records bear this out.";
+  if (actions.length > 0) return "The ticket asks for this. Nothing has judged it against your policy.";
   if (records.some(({ absence }) => absence)) return "The account's records do not bear this out.";
   return records.some(({ from }) => from)
     ? "A help-centre article says what follows from that."

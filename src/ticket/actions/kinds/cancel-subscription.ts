@@ -17,7 +17,7 @@ const CancelSubscription = z.object({
 export const cancelSubscription: ActionKind<z.infer<typeof CancelSubscription>, "billing"> = {
   schema: CancelSubscription,
   provider: "billing",
-  forApprover: ({ plan, target }) => `Cancel the ${plan} subscription ${target} now`,
+  forApprover: ({ plan, target }) => `Cancel the ${plan} subscription ${target}`,
   consequences: ({ plan }) => [
     `Access to ${plan} ends at once.`,
     "Its pending prorations are dropped, and the customer's open invoices are no longer collected automatically.",
