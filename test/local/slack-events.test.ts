@@ -118,6 +118,25 @@ describe.concurrent.each(["Socket Mode", "HTTP"])("over %s", (mode) => {
     expect(app.heard[0]?.body.event_id).not.toBe(app.heard[1]?.body.event_id);
   });
 
+  test("a mention in a shared channel arrives marked as shared", async (context) => {
+    const { slack, app } = await start(mode, context);
+    slack.addChannel({ id: "C0PARTNER", extShared: true });
+
+    await slack.post({ channel: "C0PARTNER", text: "<@U0BOT> help" });
+
+    const mention = app.heard.find(({ body }) => body.event.type === "app_mention");
+    expect(mention?.body).toMatchObject({ is_ext_shared_channel: true, event: { channel: "C0PARTNER" } });
+  });
+
+  test("a message in a private channel comes from a group", async (context) => {
+    const { slack, app } = await start(mode, context);
+    slack.addChannel({ id: "C0VIP", private: true });
+
+    await slack.post({ channel: "C0VIP", text: "Hello" });
+
+    expect(app.events).toMatchObject([{ type: "message", channel_type: "group" }]);
+  });
+
   test("nothing is heard from a channel the bot has not joined", async (context) => {
     const { slack, app } = await start(mode, context);
     slack.addChannel({ id: "C0SALES", member: false });

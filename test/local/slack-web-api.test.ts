@@ -84,6 +84,64 @@ test("a post needs somewhere to go and something to say", async () => {
   });
 });
 
+test("a guest is told from a member", async () => {
+  const about = async (user: string) => (await client.users.info({ user })).user;
+
+  expect(await about("U0LEAD")).toMatchObject({ name: "lee", is_restricted: false, is_ultra_restricted: false });
+  expect(await about("U0GUEST")).toMatchObject({ is_restricted: true, is_ultra_restricted: false });
+  expect(await about("U0ONECHANNEL")).toMatchObject({ is_restricted: true, is_ultra_restricted: true });
+  await expect(about("nobody")).rejects.toThrow("user_not_found");
+});
+
+test("a private channel says so, and does not exist for a bot that is not in it", async () => {
+  slack.addChannel({ id: "C0ESCALATE", private: true });
+  slack.addChannel({ id: "C0BOARD", private: true, member: false });
+
+  expect(await client.conversations.info({ channel: "C0ESCALATE" })).toMatchObject({
+    channel: { name: "escalations", is_private: true },
+  });
+  await expect(client.conversations.info({ channel: "C0BOARD" })).rejects.toThrow("channel_not_found");
+  await expect(say({ channel: "C0BOARD" })).rejects.toThrow("channel_not_found");
+});
+
+test("a person's channels are listed by type and page, without private ones that the bot is not in", async () => {
+  slack.addChannel({ id: "C0VIP", private: true, members: ["U0LEAD", "U0GUEST"] });
+  slack.addChannel({ id: "C0BOARD", private: true, members: ["U0GUEST"], member: false });
+  slack.addChannel({ id: "C0LUNCH", members: ["U0GUEST"], member: false });
+  const types = "public_channel,private_channel";
+  const ids = async (query: object) => (await client.users.conversations(query)).channels?.map(({ id }) => id);
+
+  expect(await ids({ user: "U0GUEST", types })).toEqual(["C0VIP", "C0LUNCH"]);
+  expect(await ids({ user: "U0GUEST" })).toEqual(["C0LUNCH"]);
+  expect(await ids({ user: "U0AGENT", types: "private_channel" })).toEqual([]);
+  const { response_metadata } = await client.users.conversations({ types, limit: 3 });
+  expect(await ids({ types, cursor: response_metadata?.next_cursor })).toEqual(["C0VIP"]);
+});
+
+test("people and private channels need scopes of their own", async () => {
+  const narrow = await startSlack({ scopes: ["channels:read", "channels:history"] });
+  narrow.addChannel({ id: "C0VIP", private: true });
+  const bot = clientWith(narrow.botToken, narrow);
+  const needs = (call: Promise<unknown>, needed: string) =>
+    expect(call).rejects.toMatchObject({ data: { error: "missing_scope", needed } });
+
+  await needs(bot.users.info({ user: "U0LEAD" }), "users:read");
+  await needs(bot.users.conversations({ user: "U0LEAD", types: "public_channel,private_channel" }), "groups:read");
+  await needs(bot.conversations.info({ channel: "C0VIP" }), "groups:read");
+  await needs(bot.conversations.history({ channel: "C0VIP" }), "groups:history");
+});
+
+test("a permalink names its message, and a reply's names its thread too", async () => {
+  const ts = await say({});
+  const reply = await say({ thread_ts: ts });
+  const linkTo = async (message_ts: string) => (await client.chat.getPermalink({ channel, message_ts })).permalink;
+  const archive = `https://team.slack.example/archives/${channel}`;
+
+  expect(await linkTo(ts)).toBe(`${archive}/p${ts.replace(".", "")}`);
+  expect(await linkTo(reply)).toBe(`${archive}/p${reply.replace(".", "")}?thread_ts=${ts}&cid=${channel}`);
+  await expect(linkTo("1.000001")).rejects.toThrow("message_not_found");
+});
+
 test("the bot can update only its own messages, and only to 4,000 characters", async () => {
   const theirs = await slack.post({ text: "Mine" });
   const ts = await say({ text: x(4_001) });

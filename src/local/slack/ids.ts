@@ -13,11 +13,17 @@ export const PEOPLE = [
   { id: "U0FINANCE", name: "Fran", role: "Finance" },
 ] as const;
 
+/** The first may be in several channels, and the second in only one. */
+export const GUESTS = [
+  { id: "U0GUEST", name: "Gil", singleChannel: false },
+  { id: "U0ONECHANNEL", name: "Ona", singleChannel: true },
+] as const;
+
 export type Person = { id: string; name: string; username: string; team_id: string };
 
 /** Any id is somebody, so that a test can bring in a stranger. */
 export function personOf(id: string = DEFAULT_USER, teamId: string = TEAM.id): Person {
-  const name = (PEOPLE.find((person) => person.id === id)?.name ?? id).toLowerCase();
+  const name = ([...PEOPLE, ...GUESTS].find((person) => person.id === id)?.name ?? id).toLowerCase();
   return { id, name, username: name, team_id: teamId };
 }
 

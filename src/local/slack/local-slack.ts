@@ -66,6 +66,7 @@ export type LocalSlack = {
   /** Hosts a file, and gives what a post carries in its `files`. */
   upload(file: Slack.Upload): Slack.HostedFile;
   deleteFile(id: string): void;
+  /** Given the id of a channel that exists, it sets that channel up anew, and keeps its name and messages. */
   addChannel(channel: Slack.NewChannel): void;
   setGroup(id: string, users: readonly string[]): void;
   share(channel: string, options?: { announce?: boolean }): Promise<void>;

@@ -12,7 +12,7 @@ export async function addMessage({ workspace, courier }: Timeline, message: Mess
   const event = { ...message, event_ts: message.ts };
   const mentionsBot = message.user !== BOT.userId && message.text.includes(`<@${BOT.userId}>`);
   await Promise.all([
-    courier.publish({ ...event, channel_type: "channel" }),
+    courier.publish({ ...event, channel_type: channelType(workspace, message) }),
     mentionsBot && courier.publish({ ...event, type: "app_mention" }),
   ]);
 }
@@ -47,8 +47,12 @@ function reportChange({ workspace, courier }: Timeline, previous: Message, chang
     hidden: true,
     previous_message: withoutChannel(previous),
     channel: previous.channel,
-    channel_type: "channel",
+    channel_type: channelType(workspace, previous),
     ts,
     event_ts: ts,
   });
+}
+
+function channelType(workspace: Workspace, { channel }: Message): "group" | "channel" {
+  return workspace.channel(channel)?.private ? "group" : "channel";
 }

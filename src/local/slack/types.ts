@@ -31,7 +31,11 @@ export type SlackEvent = { type: string; [field: string]: unknown };
 export type Channel = {
   id: string;
   name: string;
+  /** Whether the bot is in it. */
   member: boolean;
+  /** The people in it. By default, everyone in `PEOPLE`, and no guest. */
+  members: readonly string[];
+  private: boolean;
   extShared: boolean;
   pendingExtShared: boolean;
   archived: boolean;

@@ -1,5 +1,5 @@
 import type { Changes } from "./changes.ts";
-import { DEFAULT_CHANNEL } from "./ids.ts";
+import { DEFAULT_CHANNEL, PEOPLE } from "./ids.ts";
 import type { Channel, Ephemeral, Message, NewChannel, Ping } from "./types.ts";
 
 export function microseconds(ts: string): number {
@@ -47,9 +47,10 @@ export class Workspace {
   }
 
   setChannel(channel: NewChannel): void {
-    const { id, name = id.toLowerCase(), member = true } = channel;
+    const { id, name = this.channel(id)?.name ?? id.toLowerCase(), member = true } = channel;
+    const { members = PEOPLE.map((person) => person.id), private: isPrivate = false } = channel;
     const { extShared = false, pendingExtShared = false, archived = false } = channel;
-    this.#channels.set(id, { id, name, member, extShared, pendingExtShared, archived });
+    this.#channels.set(id, { id, name, member, members, private: isPrivate, extShared, pendingExtShared, archived });
     this.#changes.announce();
   }
 

@@ -1,18 +1,19 @@
 import { z } from "zod";
 import { type Content, contentOf, metadataOf } from "../block-kit/content.ts";
 import { LIMITS } from "../block-kit/limits.ts";
-import { BOT, TEAM } from "../ids.ts";
+import { BOT, TEAM, WORKSPACE_URL } from "../ids.ts";
 import { parseOrRefuse, Refusal } from "../refusal.ts";
 import { addMessage, replaceMessage, type Timeline, withoutChannel } from "../timeline.ts";
 import type { Message } from "../types.ts";
-import type { Workspace } from "../workspace.ts";
+import { isReply, type Workspace } from "../workspace.ts";
 import { type Answer, type Arguments, Flag } from "./arguments.ts";
-import { joinedChannel } from "./conversations.ts";
+import { joinedChannel, knownChannel } from "./conversations.ts";
 
 const Destination = z.object({ channel: z.string(), thread_ts: z.string().optional() });
 const PostArguments = Destination.extend({ reply_broadcast: Flag });
 const EphemeralArguments = Destination.extend({ user: z.string() });
 const UpdateArguments = z.object({ channel: z.string(), ts: z.string() });
+const PermalinkArguments = z.object({ channel: z.string(), message_ts: z.string() });
 
 const FROM_THE_BOT = {
   user: BOT.userId,
@@ -72,6 +73,15 @@ export function postEphemeral(workspace: Workspace, args: Arguments): Answer {
   const message = newMessage(workspace, place, contentOf(args));
   workspace.showEphemeral({ ...message, user });
   return { message_ts: message.ts };
+}
+
+export function permalink(workspace: Workspace, args: Arguments): Answer {
+  const { channel, message_ts } = parseOrRefuse(PermalinkArguments, args);
+  const message = workspace.message(knownChannel(workspace, channel).id, message_ts);
+  if (!message) throw new Refusal("message_not_found");
+
+  const thread = isReply(message) ? `?thread_ts=${message.thread_ts}&cid=${channel}` : "";
+  return { channel, permalink: `${WORKSPACE_URL}archives/${channel}/p${message_ts.replace(".", "")}${thread}` };
 }
 
 /** Unlike `chat.postEphemeral`, an answer to what a person did reaches a channel that the app has not joined. */

@@ -22,26 +22,33 @@ const RepliesQuery = Query.extend({ ts: z.string() });
 
 export function channelInfo(workspace: Workspace, args: Arguments): Answer {
   const channel = knownChannel(workspace, parseOrRefuse(InfoArguments, args).channel);
+  return { channel: { ...describeChannel(channel), is_member: channel.member } };
+}
+
+export function describeChannel(channel: Channel): Answer {
   return {
-    channel: {
-      id: channel.id,
-      name: channel.name,
-      context_team_id: TEAM.id,
-      is_channel: true,
-      is_private: false,
-      is_member: channel.member,
-      is_archived: channel.archived,
-      is_shared: channel.extShared,
-      is_org_shared: false,
-      is_ext_shared: channel.extShared,
-      is_pending_ext_shared: channel.pendingExtShared,
-    },
+    id: channel.id,
+    name: channel.name,
+    context_team_id: TEAM.id,
+    is_channel: true,
+    is_private: channel.private,
+    is_archived: channel.archived,
+    is_shared: channel.extShared,
+    is_org_shared: false,
+    is_ext_shared: channel.extShared,
+    is_pending_ext_shared: channel.pendingExtShared,
   };
 }
 
-export function joinedChannels(workspace: Workspace): Answer {
-  const joined = workspace.channels().filter(({ member, archived }) => member && !archived);
-  return { channels: joined.map(({ id }) => channelInfo(workspace, { channel: id }).channel) };
+/** Slack does not admit that a private channel exists to an app that is not in it. */
+export function isVisibleToBot(channel: Channel): boolean {
+  return channel.member || !channel.private;
+}
+
+/** A private channel needs the `groups` scope where a public one needs the `channels` scope. */
+export function scopeForChannel(workspace: Workspace, { channel: id }: Arguments, access: "read" | "history"): string {
+  const channel = workspace.channel(String(id));
+  return `${channel?.private && channel.member ? "groups" : "channels"}:${access}`;
 }
 
 export function history(workspace: Workspace, args: Arguments): Answer {
@@ -70,9 +77,9 @@ export function joinedChannel(workspace: Workspace, id: string): Channel {
   return channel;
 }
 
-function knownChannel(workspace: Workspace, id: string): Channel {
+export function knownChannel(workspace: Workspace, id: string): Channel {
   const channel = workspace.channel(id);
-  if (!channel) throw new Refusal("channel_not_found");
+  if (!channel || !isVisibleToBot(channel)) throw new Refusal("channel_not_found");
   return channel;
 }
 

@@ -40,9 +40,9 @@ export class WebApi {
     if (!token) return { ok: false, error: "not_authed" };
     if (token !== tokens.bot && token !== tokens.app) return { ok: false, error: "invalid_auth" };
     if (token !== tokens[method.token]) return { ok: false, error: "not_allowed_token_type" };
-    if (method.scope && !scopes.includes(method.scope)) {
-      return { ok: false, error: "missing_scope", needed: method.scope, provided: scopes.join(",") };
-    }
+    const required = typeof method.scope === "function" ? method.scope(args) : (method.scope ?? []);
+    const needed = [required].flat().find((scope) => !scopes.includes(scope));
+    if (needed) return { ok: false, error: "missing_scope", needed, provided: scopes.join(",") };
 
     try {
       return { ok: true, ...method.run(args) };
