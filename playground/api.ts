@@ -1,13 +1,28 @@
 import { useEffect, useState } from "react";
 import type { Inspection } from "../src/local/playground/inspection.ts";
-import type { Action, Outcome, Place, Snapshot } from "../src/local/playground/protocol.ts";
+import type { Action, Attachment, Outcome, Place, Snapshot } from "../src/local/playground/protocol.ts";
 
 const INSPECTION_INTERVAL_MS = 500;
+const RECONNECT_MS = 1_000;
+// Not kept in sessionStorage, which a duplicated tab inherits.
+const tab = crypto.randomUUID();
 
-export async function send(user: string, action: Action): Promise<Outcome> {
+export function send(user: string, action: Action): Promise<Outcome> {
+  return post<Outcome>("/api/actions", "application/json", JSON.stringify({ user, tab, action }));
+}
+
+export function upload(file: File): Promise<Attachment | { problem: string }> {
+  const query = new URLSearchParams({ name: file.name, type: file.type });
+  // Read first, so that a folder or a file that has gone is not taken for a server that has stopped.
+  return file.arrayBuffer().then(
+    (content) => post<Attachment>(`/api/files?${query}`, "application/octet-stream", content),
+    () => ({ problem: `${file.name} could not be read.` }),
+  );
+}
+
+async function post<Answer>(path: string, type: string, body: BodyInit): Promise<Answer | { problem: string }> {
   try {
-    const headers = { "content-type": "application/json" };
-    const response = await fetch("/api/actions", { method: "POST", headers, body: JSON.stringify({ user, action }) });
+    const response = await fetch(path, { method: "POST", headers: { "content-type": type }, body });
     return await response.json();
   } catch {
     return { problem: "The playground is not answering. Is it still running?" };
@@ -20,11 +35,26 @@ export function useSnapshot(user: string): { snapshot: Snapshot | undefined; con
   const [connected, setConnected] = useState(true);
 
   useEffect(() => {
-    const source = new EventSource(`/api/snapshots?${new URLSearchParams({ user })}`);
-    source.onmessage = ({ data }) => setLatest(JSON.parse(data));
-    source.onopen = () => setConnected(true);
-    source.onerror = () => setConnected(false);
-    return () => source.close();
+    let socket: WebSocket;
+    let timer: number | undefined;
+    const connect = (): void => {
+      socket = new WebSocket(`ws://${location.host}/api/snapshots?${new URLSearchParams({ user, tab })}`);
+      socket.onmessage = ({ data }) => setLatest(JSON.parse(data));
+      socket.onopen = () => setConnected(true);
+      socket.onclose = () => {
+        setConnected(false);
+        timer = window.setTimeout(connect, RECONNECT_MS);
+      };
+    };
+    connect();
+    return () => {
+      window.clearTimeout(timer);
+      socket.onmessage = null;
+      socket.onclose = null;
+      // Closing a socket that is still connecting is logged as an error.
+      if (socket.readyState === WebSocket.CONNECTING) socket.onopen = () => socket.close();
+      else socket.close();
+    };
   }, [user]);
 
   const stale = latest && latest.user !== user;

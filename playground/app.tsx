@@ -8,13 +8,15 @@ import { Modal } from "./modal.tsx";
 import { HOME, type Route, useRoute } from "./route.ts";
 import { SessionContext, useSession } from "./session.ts";
 import { Sidebar } from "./sidebar.tsx";
+import { SkipLink } from "./skip-link.tsx";
+import { stored, useStored } from "./tab-storage.ts";
 import { ThreadPane } from "./thread.tsx";
 import { TopBar } from "./top-bar.tsx";
 
-const FIRST_PERSON = "U0AGENT";
+const actingAs = stored("acting as", "U0AGENT");
 
 export function App(): ReactNode {
-  const [user, setUser] = useState(FIRST_PERSON);
+  const user = useStored(actingAs);
   const [problem, setProblem] = useState<string>();
   const { snapshot, connected } = useSnapshot(user);
   const route = useRoute();
@@ -33,7 +35,8 @@ export function App(): ReactNode {
   if (!snapshot) return <p className="empty">Connecting to the playground…</p>;
   return (
     <SessionContext value={{ ...snapshot, act, warn: setProblem }}>
-      <TopBar onActAs={setUser} />
+      {route.channel !== HOME && <SkipLink />}
+      <TopBar onActAs={actingAs.set} />
       {!connected && (
         <p className="banner" role="alert">
           The playground has stopped. Start it again to carry on.
@@ -58,6 +61,8 @@ export function App(): ReactNode {
 
 function Conversation({ channel: id, ts }: Route): ReactNode {
   const { channels, messages } = useSession();
+  // Only a narrow screen has to choose. A wide one always shows the inspector.
+  const [inspecting, setInspecting] = useState(false);
   const channel = channels.find((candidate) => candidate.id === id);
   if (!channel) return <p className="empty">There is no such channel.</p>;
 
@@ -67,7 +72,15 @@ function Conversation({ channel: id, ts }: Route): ReactNode {
   return (
     <>
       <ChannelPane key={id} channel={channel} openTs={threadTs} />
-      {threadTs && <ThreadPane key={`thread ${threadTs}`} channel={channel} ts={threadTs} />}
+      {threadTs && (
+        <ThreadPane
+          key={`thread ${threadTs}`}
+          channel={channel}
+          ts={threadTs}
+          inspecting={inspecting}
+          onInspect={setInspecting}
+        />
+      )}
       {threadTs && <Inspector key={`inspector ${threadTs}`} channel={id} ts={threadTs} />}
     </>
   );

@@ -8,7 +8,7 @@ export function HomePane(): ReactNode {
   useEffect(() => void act({ type: "openHome" }), [act]);
 
   return (
-    <section className="pane home" aria-label="Home">
+    <section className="pane home" aria-label="Home" tabIndex={-1}>
       <header>
         <h2>{bot.name}</h2>
         <span className="quiet">Home</span>

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useState } from "react";
 import type { Message } from "../src/local/slack/types.ts";
 import { unescaped } from "./blocks/mrkdwn.ts";
 import { submitOnEnter } from "./composer.tsx";
@@ -19,6 +19,13 @@ export function MessageEditor({ message, onDone }: { message: Message; onDone():
     if (!problem) onDone();
   }
 
+  function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {
+    submitOnEnter(event);
+    if (event.key !== "Escape") return;
+    event.preventDefault();
+    onDone();
+  }
+
   return (
     <form
       className="editor"
@@ -32,7 +39,7 @@ export function MessageEditor({ message, onDone }: { message: Message; onDone():
         aria-label="Edit message"
         value={text}
         onChange={(event) => setText(event.target.value)}
-        onKeyDown={(event) => (event.key === "Escape" ? onDone() : submitOnEnter(event))}
+        onKeyDown={onKeyDown}
       />
       <button type="button" className="button" onClick={onDone}>
         Cancel

@@ -1,13 +1,15 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useLayoutEffect, useRef } from "react";
 import type { Message } from "../src/local/slack/types.ts";
 import { MessageRow } from "./message.tsx";
+import { Follower } from "./scrolling.ts";
 import { useSession } from "./session.ts";
+import { SkipLink } from "./skip-link.tsx";
 
 type Props = { channel: string; threadTs?: string; openTs?: string; children?: ReactNode };
 
 /** A channel's messages, or with `threadTs` a thread's, with the acting person's ephemeral ones among them. */
 export function MessageList({ channel, threadTs, openTs, children }: Props): ReactNode {
-  const { messages, ephemerals } = useSession();
+  const { bot, messages, ephemerals, user } = useSession();
   const belongs = ({ ts, thread_ts = ts, subtype }: Message): boolean =>
     threadTs ? thread_ts === threadTs : thread_ts === ts || subtype === "thread_broadcast";
   const rows = [
@@ -17,19 +19,39 @@ export function MessageList({ channel, threadTs, openTs, children }: Props): Rea
     .filter(({ message }) => message.channel === channel && belongs(message))
     .sort((a, b) => a.message.ts.localeCompare(b.message.ts));
 
+  const scroller = useRef<HTMLDivElement>(null);
+  const follower = useRef<Follower>(undefined);
+  useLayoutEffect(() => {
+    if (!scroller.current) return;
+    follower.current = new Follower(scroller.current);
+    return follower.current.watch();
+  }, []);
+  useLayoutEffect(() => {
+    follower.current?.update(
+      rows.map(({ message, ephemeral }) => ({
+        ts: message.ts,
+        version: JSON.stringify([message.text, message.edited]),
+        author: ephemeral || message.user === bot.id ? "bot" : message.user === user ? "viewer" : "other",
+      })),
+    );
+  });
+
   return (
-    <div className="scroller messages">
-      <div role="log">
-        {children}
-        {rows.map((row) => (
-          <MessageRow
-            key={row.message.ts}
-            {...row}
-            inThread={threadTs !== undefined}
-            open={row.message.ts === openTs}
-          />
-        ))}
+    <>
+      <SkipLink />
+      <div ref={scroller} className="scroller messages">
+        <div role="log">
+          {children}
+          {rows.map((row) => (
+            <MessageRow
+              key={row.message.ts}
+              {...row}
+              inThread={threadTs !== undefined}
+              open={row.message.ts === openTs}
+            />
+          ))}
+        </div>
       </div>
-    </div>
+    </>
   );
 }

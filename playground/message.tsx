@@ -1,7 +1,9 @@
 import { type ReactNode, useState } from "react";
+import type { Attachment } from "../src/local/playground/protocol.ts";
 import type { Message } from "../src/local/slack/types.ts";
 import { Blocks } from "./blocks/blocks.tsx";
 import { Words } from "./blocks/words.tsx";
+import { FileList } from "./file-list.tsx";
 import { MessageEditor } from "./message-editor.tsx";
 import { type MenuItem, MessageMenu } from "./message-menu.tsx";
 import { goTo, hrefOf } from "./route.ts";
@@ -33,6 +35,8 @@ export function MessageRow({ message, ephemeral, inThread, open }: Props): React
     <article
       className={`message${ephemeral ? " ephemeral" : ""}${open ? " open" : ""}`}
       aria-label={deleted ? "Deleted message" : author}
+      data-ts={ts}
+      tabIndex={-1}
     >
       {ephemeral && <p className="only-you">Only visible to you</p>}
       {fromBot ? (
@@ -51,6 +55,7 @@ export function MessageRow({ message, ephemeral, inThread, open }: Props): React
         ) : (
           <Words text={{ type: "mrkdwn", text }} />
         )}
+        <FileList files={(message.files as Attachment[] | undefined) ?? []} />
         {replies > 0 && (
           <a className="replies" href={hrefOf({ channel, ts })}>
             {replies === 1 ? "1 reply" : `${replies} replies`}

@@ -12,6 +12,8 @@ export function hrefOf({ channel, ts }: Route): string {
 
 export function goTo(route: Route): void {
   location.hash = hrefOf(route);
+  // The browser's own event comes later, and a key pressed before it would go to the place just left.
+  dispatchEvent(new Event("hashchange"));
 }
 
 export function useRoute(): Route {

@@ -13,7 +13,7 @@ export function TopBar({ onActAs }: { onActAs(user: string): void }): ReactNode 
         {people.map(({ id, name, role }) => (
           <label key={id}>
             <input type="radio" name="person" checked={id === user} onChange={() => onActAs(id)} />
-            <strong>{role}</strong> ({name})
+            <strong>{role}</strong> <span className="name">({name})</span>
           </label>
         ))}
       </div>

@@ -5,7 +5,7 @@ import { startPlayground } from "../../src/local/playground/server.ts";
 import { startLocalSlack } from "../../src/local/slack/local-slack.ts";
 
 const channel = "C0SUPPORT";
-const POST = { user: "U0AGENT", action: { type: "post", channel, text: "Hello" } };
+const POST = { user: "U0AGENT", tab: "1", action: { type: "post", channel, text: "Hello" } };
 
 async function start() {
   const slack = await startLocalSlack({ retryDelaysMs: [0] });
@@ -50,7 +50,9 @@ test("another site can neither act nor read", async () => {
 
   for (const headers of strangers) {
     expect(await statusOf("/api/actions", headers, POST)).toBe(403);
-    expect(await statusOf("/api/snapshots?user=U0LEAD", headers)).toBe(403);
+    expect(await statusOf("/api/files?name=a&type=", headers, "Hello")).toBe(403);
+    const upgrade = { ...headers, connection: "Upgrade", upgrade: "websocket" };
+    expect(await statusOf("/api/snapshots?user=U0LEAD&tab=1", upgrade)).toBe(403);
   }
   expect(slack.messages(channel)).toEqual([]);
 });
@@ -64,6 +66,20 @@ test("it takes only JSON of the right shape and size, from one of its people", a
   expect(await statusOf("/api/actions", {}, { ...POST, padding: "x".repeat(300_000) })).toBe(413);
   expect(await statusOf("/package.json", {})).toBe(404);
   expect(slack.messages(channel)).toEqual([]);
+});
+
+test("too long a message and too large a file are refused in plain words", async () => {
+  const { url } = await start();
+  const send = async (path: string, type: string, body: string) =>
+    (await fetch(new URL(path, url), { method: "POST", headers: { "content-type": type }, body })).json();
+  const long = { ...POST, action: { ...POST.action, text: "x".repeat(40_001) } };
+
+  expect(await send("/api/actions", "application/json", JSON.stringify(long))).toEqual({
+    problem: "That is too long. A message holds 40,000 characters.",
+  });
+  expect(await send("/api/files?name=a&type=", "application/octet-stream", "x".repeat(10_000_001))).toEqual({
+    problem: "A file can be up to 10 MB.",
+  });
 });
 
 test("nobody can change another person's message", async () => {

@@ -1,13 +1,20 @@
-import type { ServerResponse } from "node:http";
+import type { IncomingMessage } from "node:http";
+import type { Duplex } from "node:stream";
+import { type WebSocket, WebSocketServer } from "ws";
+import type { Viewer } from "./protocol.ts";
 import type { Screens } from "./screens.ts";
 
 // One Web API call announces several changes, and a busy bot makes many calls.
 const BATCH_MS = 20;
 
-type Watcher = { user: string; response: ServerResponse; lastSent?: string };
+type Watcher = { viewer: Viewer; socket: WebSocket; lastSent?: string };
 
-/** Sends each open page its person's snapshot, as a server-sent event, whenever that changes. */
+/**
+ * Sends each open tab its snapshot whenever that changes. It uses WebSockets because a browser allows a host only six
+ * HTTP connections, so six tabs that each held one open would leave none for sending.
+ */
 export class Feed {
+  readonly #server = new WebSocketServer({ noServer: true });
   readonly #watchers = new Set<Watcher>();
   readonly #screens: Screens;
   #batch: NodeJS.Timeout | undefined;
@@ -16,12 +23,19 @@ export class Feed {
     this.#screens = screens;
   }
 
-  watch(user: string, response: ServerResponse): void {
-    const watcher = { user, response };
-    this.#watchers.add(watcher);
-    response.on("close", () => this.#watchers.delete(watcher));
-    response.writeHead(200, { "content-type": "text/event-stream" });
-    this.#send(watcher);
+  watch(viewer: Viewer, request: IncomingMessage, connection: Duplex, head: Buffer): void {
+    this.#server.handleUpgrade(request, connection, head, (socket) => {
+      const watcher = { viewer, socket };
+      this.#watchers.add(watcher);
+      socket.on("error", () => socket.terminate());
+      socket.on("close", () => this.#watchers.delete(watcher));
+      this.#send(watcher);
+    });
+  }
+
+  close(): void {
+    for (const { socket } of this.#watchers) socket.terminate();
+    this.#server.close();
   }
 
   refresh(): void {
@@ -32,8 +46,8 @@ export class Feed {
   }
 
   #send(watcher: Watcher): void {
-    const json = JSON.stringify(this.#screens.snapshot(watcher.user));
-    if (json !== watcher.lastSent) watcher.response.write(`data: ${json}\n\n`);
+    const json = JSON.stringify(this.#screens.snapshot(watcher.viewer));
+    if (json !== watcher.lastSent) watcher.socket.send(json);
     watcher.lastSent = json;
   }
 }

@@ -1,8 +1,9 @@
 import type { IncomingMessage } from "node:http";
 import type { z } from "zod";
 import { parseJson } from "../slack/api/arguments.ts";
+import { MESSAGE_LIMITS } from "./protocol.ts";
 
-const MAX_BODY_BYTES = 256_000;
+const MAX_JSON_BYTES = 256_000;
 
 export const SECURITY_HEADERS: Record<string, string> = {
   "content-security-policy":
@@ -33,18 +34,36 @@ export function assertOwnPage({ headers, socket }: IncomingMessage): void {
   }
 }
 
-/** JSON only: a browser sends it to another site only after a preflight, which is never granted here. */
 export async function jsonBody(request: IncomingMessage): Promise<unknown> {
-  if (request.headers["content-type"]?.split(";")[0] !== "application/json") throw new Rejection(415, "Send JSON.");
+  const body = await bodyOf(request, "application/json", MAX_JSON_BYTES);
+  if (!body) throw new Rejection(413, "That is too long to send. Shorten it and try again.");
+  return parseJson(body.toString());
+}
+
+export async function fileBody(request: IncomingMessage): Promise<Buffer> {
+  const body = await bodyOf(request, "application/octet-stream", MESSAGE_LIMITS.fileBytes);
+  if (!body) throw new Rejection(413, `A file can be up to ${MESSAGE_LIMITS.fileBytes / 1e6} MB.`);
+  return body;
+}
+
+/**
+ * Undefined when it is over the limit. A browser sends either type to another site only after a preflight, which is
+ * never granted here.
+ */
+async function bodyOf(
+  request: IncomingMessage,
+  type: "application/json" | "application/octet-stream",
+  maxBytes: number,
+): Promise<Buffer | undefined> {
+  if (request.headers["content-type"]?.split(";")[0] !== type) throw new Rejection(415, `Send ${type}.`);
 
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of request as AsyncIterable<Buffer>) {
     bytes += chunk.length;
-    if (bytes <= MAX_BODY_BYTES) chunks.push(chunk);
+    if (bytes <= maxBytes) chunks.push(chunk);
   }
-  if (bytes > MAX_BODY_BYTES) throw new Rejection(413, "That is too long.");
-  return parseJson(Buffer.concat(chunks).toString());
+  return bytes <= maxBytes ? Buffer.concat(chunks) : undefined;
 }
 
 export function parseOrReject<T>(schema: z.ZodType<T>, value: unknown): T {

@@ -1,6 +1,8 @@
-import { BOT, PEOPLE, WORKSPACE_URL } from "../slack/ids.ts";
-import type { ClickResult, LocalSlack, View } from "../slack/local-slack.ts";
-import type { Action, Outcome, Place, Snapshot } from "./protocol.ts";
+import { BOT, PEOPLE, SLASH_COMMANDS, WORKSPACE_URL } from "../slack/ids.ts";
+import type { ClickResult, LocalSlack, Message, View } from "../slack/local-slack.ts";
+import { type Action, MESSAGE_LIMITS, type Outcome, type Place, type Snapshot, type Viewer } from "./protocol.ts";
+import { textToSend } from "./typed-text.ts";
+import type { Uploads } from "./uploads.ts";
 
 const NO_ANSWER: Outcome = { problem: "Backline did not answer within 3 seconds." };
 
@@ -8,64 +10,76 @@ const NO_ANSWER: Outcome = { problem: "Backline did not answer within 3 seconds.
 export class Screens {
   readonly #slack: LocalSlack;
   readonly #samples: readonly string[];
-  // Only a modal opened from the page is drawn: a script may be using the same Slack as the same person.
-  readonly #modalIds = new Map<string, string>();
+  readonly #uploads: Uploads;
+  // A modal is drawn only in the tab that asked for it: other tabs, or a script, may be acting as the same person.
+  readonly #modalByTab = new Map<string, { user: string; viewId: string }>();
 
-  constructor(slack: LocalSlack, samples: readonly string[]) {
+  constructor(slack: LocalSlack, samples: readonly string[], uploads: Uploads) {
     this.#slack = slack;
     this.#samples = samples;
+    this.#uploads = uploads;
   }
 
-  snapshot(user: string): Snapshot {
+  snapshot(viewer: Viewer): Snapshot {
+    const { user } = viewer;
     const slack = this.#slack;
-    const channels = slack.channels().map(({ id, name }) => ({ id, name }));
+    const channels = slack
+      .channels()
+      .filter((channel) => !channel.private || channel.members.includes(user))
+      .map(({ id, name }) => ({ id, name }));
     return {
       user,
       workspaceUrl: WORKSPACE_URL,
       bot: { id: BOT.userId, name: "Backline" },
       people: PEOPLE,
       channels,
+      commands: SLASH_COMMANDS,
+      limits: MESSAGE_LIMITS,
       samples: this.#samples,
       messages: channels.flatMap(({ id }) => slack.messages(id)),
       ephemerals: slack.ephemerals.filter((ephemeral) => ephemeral.user === user),
       home: slack.home(user),
-      modal: this.#modalOf(user),
+      modal: this.#modalOf(viewer),
     };
   }
 
   /** Throws, with words for that person, when Slack would not let them. */
-  async perform(user: string, action: Action): Promise<Outcome> {
+  async perform(viewer: Viewer, action: Action): Promise<Outcome> {
+    const { user } = viewer;
     const slack = this.#slack;
     switch (action.type) {
       case "post": {
-        const { channel, text, threadTs } = action;
-        const { ts } = await slack.post({ channel, text, threadTs, user });
+        const { channel, threadTs, fileIds = [] } = action;
+        const files = fileIds.map((id) => this.#uploads.get(id));
+        const text = textToSend(action.text, files.length > 0);
+        const { ts } = await slack.post({ channel, text, threadTs, user, ...(files.length > 0 && { files }) });
         return { ts };
       }
-      case "edit":
-        this.#assertAuthor(user, action);
-        await slack.edit(action.channel, action.ts, action.text);
+      case "edit": {
+        const { files } = this.#ownMessage(user, action);
+        await slack.edit(action.channel, action.ts, textToSend(action.text, files !== undefined));
         return {};
+      }
       case "delete":
-        this.#assertAuthor(user, action);
+        this.#ownMessage(user, action);
         await slack.remove(action.channel, action.ts);
         return {};
       case "command":
-        return this.#show(user, await slack.command({ ...action, user, wait: true }));
+        return this.#show(viewer, await slack.command({ ...action, user, wait: true }));
       case "shortcut":
-        return this.#show(user, await slack.shortcut({ ...action, user, wait: true }));
+        return this.#show(viewer, await slack.shortcut({ ...action, user, wait: true }));
       case "click":
-        return this.#show(user, await slack.click({ ...action, user }));
+        return this.#show(viewer, await slack.click({ ...action, user }));
       case "clickInView":
-        if (slack.home(user)?.id !== action.viewId) this.#openModal(user, action.viewId);
-        return this.#show(user, await slack.clickInView(action));
+        if (slack.home(user)?.id !== action.viewId) this.#openModal(viewer, action.viewId);
+        return this.#show(viewer, await slack.clickInView(action));
       case "submit": {
-        const view = this.#openModal(user, action.viewId);
+        const view = this.#openModal(viewer, action.viewId);
         const { acked, errors } = await slack.submit({ view, values: action.values });
         return errors || acked ? { errors } : NO_ANSWER;
       }
       case "dismiss":
-        if (this.#modalIds.get(user) === action.viewId) slack.dismiss(action.viewId);
+        if (this.#modalOf(viewer)?.id === action.viewId) slack.dismiss(action.viewId);
         return {};
       case "openHome":
         await slack.openHome(user).catch((cause: unknown) => {
@@ -75,24 +89,25 @@ export class Screens {
     }
   }
 
-  #show(user: string, { acked, view }: ClickResult): Outcome {
-    if (view) this.#modalIds.set(user, view.id);
+  #show({ user, tab }: Viewer, { acked, view }: ClickResult): Outcome {
+    if (view) this.#modalByTab.set(tab, { user, viewId: view.id });
     return acked ? {} : NO_ANSWER;
   }
 
-  #modalOf(user: string): View | undefined {
-    const id = this.#modalIds.get(user);
-    return id === undefined ? undefined : this.#slack.modal(id);
+  #modalOf({ user, tab }: Viewer): View | undefined {
+    const opened = this.#modalByTab.get(tab);
+    return opened?.user === user ? this.#slack.modal(opened.viewId) : undefined;
   }
 
-  #openModal(user: string, viewId: string): View {
-    const view = this.#modalOf(user);
+  #openModal(viewer: Viewer, viewId: string): View {
+    const view = this.#modalOf(viewer);
     if (view?.id !== viewId) throw new Error("That form is closed.");
     return view;
   }
 
-  #assertAuthor(user: string, { channel, ts }: Place): void {
+  #ownMessage(user: string, { channel, ts }: Place): Message {
     const [message] = this.#slack.thread(channel, ts);
     if (message?.user !== user) throw new Error("You can change only your own messages.");
+    return message;
   }
 }

@@ -4,6 +4,7 @@ export const TEAM = { id: "T0TEAM", domain: "team" } as const;
 export const WORKSPACE_URL: string = `https://${TEAM.domain}.slack.example/`;
 export const OTHER_TEAM_ID = "T0OTHER";
 export const BOT = { userId: "U0BOT", botId: "B0BOT", appId: "A0BOT", name: "backline" } as const;
+export const SLASH_COMMANDS: readonly string[] = ["/backline"];
 export const DEFAULT_USER = "U0AGENT";
 export const DEFAULT_CHANNEL = "C0SUPPORT";
 
