@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { type Browser, chromium, type Locator, type Page } from "playwright-core";
+import { type Browser, type BrowserContext, chromium, type Locator, type Page } from "playwright-core";
 
 export type Role = "Support agent" | "Lead" | "Finance";
 
@@ -28,8 +28,12 @@ export function launchBrowser(): Promise<Browser> {
 }
 
 /** `problems` collects what the page throws or logs as an error, which includes anything its policy blocks. */
-export async function openPlayground(browser: Browser, url: string): Promise<{ page: Page; problems: string[] }> {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+export async function openPlayground(
+  browser: Browser | BrowserContext,
+  url: string,
+): Promise<{ page: Page; problems: string[] }> {
+  const page = await browser.newPage();
+  await page.setViewportSize({ width: 1280, height: 800 });
   const problems: string[] = [];
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("console", (entry) => entry.type() === "error" && problems.push(entry.text()));
@@ -44,6 +48,7 @@ export const home = (page: Page): Locator => page.getByRole("region", { name: "H
 export const blackboard = (page: Page): Locator => page.getByRole("region", { name: "Blackboard" });
 export const budget = (page: Page): Locator => page.getByRole("region", { name: "Budget" });
 export const modal = (page: Page): Locator => page.getByRole("dialog");
+export const composer = (pane: Locator): Locator => pane.getByRole("textbox", { name: /^(Message #|Reply)/ });
 
 /** The newest message in that pane with those words. */
 export function message(pane: Locator, words: string | RegExp): Locator {
@@ -90,15 +95,20 @@ export async function chooseFromMenu(message: Locator, item: string): Promise<vo
   await message.getByRole("menuitem", { name: item }).click();
 }
 
-/** By label: the text to type, or the label of the option to choose. */
-export async function fillIn(page: Page, entries: Record<string, string>): Promise<void> {
+/** By label: the text to type, the label of the option to choose, or the labels of all the boxes to leave ticked. */
+export async function fillIn(page: Page, entries: Record<string, string | string[]>): Promise<void> {
   for (const [label, entry] of Object.entries(entries)) {
     const control = modal(page).getByLabel(label, { exact: true });
-    const kind = await control.evaluate((element) => element.getAttribute("role") ?? element.localName);
-    if (kind === "radiogroup") await control.getByRole("radio", { name: entry }).check();
-    else if (kind === "select") await control.selectOption({ label: entry });
-    else await control.fill(entry);
+    const kind = await control.evaluate((element) => element.localName);
+    if (kind === "fieldset") await choose(control, [entry].flat());
+    else if (kind === "select") await control.selectOption({ label: String(entry) });
+    else await control.fill(String(entry));
   }
+}
+
+async function choose(group: Locator, labels: string[]): Promise<void> {
+  for (const box of await group.getByRole("checkbox").all()) await box.uncheck();
+  for (const label of labels) await group.getByLabel(label).check();
 }
 
 /** Presses the open modal's submit button, whatever it is called. */
@@ -107,7 +117,7 @@ export async function submit(page: Page): Promise<void> {
 }
 
 async function type(pane: Locator, text: string): Promise<void> {
-  const box = pane.getByRole("textbox", { name: /^(Message #|Reply)/ });
+  const box = composer(pane);
   await box.fill(text);
   await box.press("Enter");
 }

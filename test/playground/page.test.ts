@@ -1,33 +1,10 @@
-import type { Browser } from "playwright-core";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import type { Inspection } from "../../src/local/playground/inspection.ts";
-import { startPlayground } from "../../src/local/playground/server.ts";
+import { describe, expect, test } from "vitest";
 import * as ui from "./browser.ts";
-import { offerRefunds } from "./refund-app.ts";
-import { startSmallApp } from "./small-app.ts";
-
-const TICKET = "Acme says they were charged twice in May, and wants to cancel.";
+import { plain } from "./small-app.ts";
+import { shareBrowser, TICKET } from "./small-playground.ts";
 
 describe.skipIf(!ui.chromiumPath)("the playground in Chromium", () => {
-  let browser: Browser;
-  beforeAll(async () => {
-    browser = await ui.launchBrowser();
-  });
-  afterAll(() => browser.close());
-
-  async function start() {
-    const { slack, app } = await startSmallApp();
-    const refunds = offerRefunds(app);
-    const inspection: Inspection = { ref: "BL-1", status: "Investigating", plan: [], facts: [], budget: [] };
-    const playground = await startPlayground({ slack, inspect: async () => inspection, samples: [TICKET], port: 0 });
-    const { page, problems } = await ui.openPlayground(browser, playground.url);
-    onTestFinished(async () => {
-      await page.close();
-      await playground.close();
-      expect(problems).toEqual([]);
-    });
-    return { slack, app, page, refunds, inspection };
-  }
+  const start = shareBrowser();
 
   test("an example becomes a ticket, whose thread opens beside a blackboard that keeps up", async () => {
     const { page, inspection } = await start();
@@ -73,14 +50,14 @@ describe.skipIf(!ui.chromiumPath)("the playground in Chromium", () => {
 
     await ui.submit(page);
     await ui.modal(page).getByText("Please complete this required field.").waitFor();
-    await ui.fillIn(page, { Amount: "200", Reason: "Duplicate", Decision: "Reject" });
+    await ui.fillIn(page, { Amount: "200", Reason: "Duplicate", Decision: "Reject", Tell: ["Finance", "Sales"] });
     await ui.submit(page);
     await ui.modal(page).getByText("That is more than was charged.").waitFor();
     await ui.fillIn(page, { Amount: "100" });
     await ui.submit(page);
 
     await ui.modal(page).waitFor({ state: "hidden" });
-    expect(refunds).toEqual(["reject 100 duplicate"]);
+    expect(refunds).toEqual(["reject 100 duplicate finance,sales"]);
   });
 
   test("markup stays text, whether a person typed it or the app quotes it, and a script link is dead", async () => {
@@ -115,8 +92,8 @@ describe.skipIf(!ui.chromiumPath)("the playground in Chromium", () => {
     await ui.message(ui.channel(page), "This message was deleted.").waitFor();
   });
 
-  test("Home is each person's own, its buttons work, and its links open threads", async () => {
-    const { page } = await start();
+  test("Home is each person's own, is redrawn when published again, and its buttons and links work", async () => {
+    const { app, page, slack } = await start();
     await ui.post(page, TICKET);
     await ui.goTo(page, "Home");
     await ui.home(page).getByText("@Sam").waitFor();
@@ -129,6 +106,12 @@ describe.skipIf(!ui.chromiumPath)("the playground in Chromium", () => {
     await ui.home(page).getByRole("link", { name: "BL-1" }).click();
 
     await ui.message(ui.thread(page), TICKET).waitFor();
+
+    await ui.goTo(page, "Home");
+    await expect.poll(() => slack.calls.filter(({ method }) => method === "views.publish")).toHaveLength(3);
+    const blocks = [{ type: "section", text: plain("Nothing is waiting") }];
+    await app.client.views.publish({ user_id: "U0LEAD", view: { type: "home", blocks } });
+    await ui.home(page).getByText("Nothing is waiting").waitFor();
   });
 
   test("a chart's bars are to scale and in the axis's order, and a pie names its shares", async () => {

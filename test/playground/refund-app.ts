@@ -49,6 +49,18 @@ const FORM: ModalView = {
     },
     {
       type: "input",
+      block_id: "tell",
+      label: plain("Tell"),
+      optional: true,
+      element: {
+        type: "checkboxes",
+        action_id: "value",
+        options: [option("Customer"), option("Finance"), option("Sales")],
+        initial_options: [option("Customer")],
+      },
+    },
+    {
+      type: "input",
       block_id: "note",
       label: plain("Note"),
       optional: true,
@@ -76,10 +88,13 @@ export function offerRefunds(app: App): string[] {
     }
   });
   app.view("refund", async ({ ack, view }) => {
-    const { amount, decision, reason } = view.state.values;
+    const { amount, decision, reason, tell } = view.state.values;
     const dollars = Number(amount?.value?.value);
     if (dollars > 149) return ack({ response_action: "errors", errors: { amount: "That is more than was charged." } });
-    refunds.push(`${decision?.value?.selected_option?.value} ${dollars} ${reason?.value?.selected_option?.value}`);
+    const told = tell?.value?.selected_options?.map(({ value }) => value);
+    refunds.push(
+      `${decision?.value?.selected_option?.value} ${dollars} ${reason?.value?.selected_option?.value} ${told}`,
+    );
     await ack();
   });
   app.command("/backline", ({ ack, command }) => ack(`You asked for ${command.text}.`));
