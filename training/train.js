@@ -2,6 +2,7 @@
 // its words, and once with its words alone. Give names to fit only those.
 import { readFile, writeFile } from "node:fs/promises";
 import { INTENT } from "../dist/src/agents/routing/intent.js";
+import { REPLY } from "../dist/src/agents/routing/replies.js";
 import { WISH } from "../dist/src/agents/routing/wishes.js";
 import { withCleanup } from "../dist/src/cli/cleanup.js";
 import { readEnvironment } from "../dist/src/cli/environment.js";
@@ -15,6 +16,7 @@ import { learn, meanOf } from "./regression.js";
 /** A word with fewer uses would only be learned by heart. `more` derives further examples. */
 const TASKS = {
   intent: { ...INTENT, fewestUses: 3, penalty: 0.1, more: partsOfThreats },
+  replies: { ...REPLY, fewestUses: 2, penalty: 0.02 },
   wishes: { ...WISH, fewestUses: 2, penalty: 0.02 },
 };
 

@@ -28,6 +28,8 @@ export interface Role<Result = RunResult> {
   situation: Situation;
   /** The result, when code already knows it and no call is needed. */
   knownResult?: Result | undefined;
+  /** The result to use when the model fails, or the budget stops it. */
+  whenStopped?(): Promise<Result>;
   maxSendBacks: number;
   /** The model that takes the conversation over when its first one is sent back. */
   strongerModel?: ModelChoice | undefined;
@@ -59,7 +61,8 @@ export async function runAgent<Result extends Outcome>(
   let conversation = context.checkpoint ?? (await role.begin(context.engine));
   for (;;) {
     const step = await takeStep(role, conversation, context);
-    if ("kind" in step) return step;
+    if ("kind" in step)
+      return ((step.kind === "failed" || step.kind === "over_budget") && role.whenStopped?.()) || step;
     conversation = step;
   }
 }

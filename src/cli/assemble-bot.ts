@@ -35,6 +35,7 @@ export async function assembleBot(
     connection: access,
     channels,
     inbox: slackInbox(services, { schedule: settings.report, escalationsChannel: settings.slack.escalations }),
+    refreshEveryMs: services.timings.catchUpEveryMs,
     log,
   });
   defer(listener.stop);

@@ -12,6 +12,7 @@ const CAUSES: Record<Escalation["cause"], string> = {
   approval: "needed approval",
   question: "needed an answer",
   confirm_account: "needed the account confirmed",
+  follow_up: "had a follow-up question for a person",
   conflict: "had a disagreement",
   nobody: "had no matching article or specialist",
   unclear: "did not say enough",

@@ -1,20 +1,24 @@
 import { App, type AppOptions, type Logger, LogLevel, type ReceiverEvent } from "@slack/bolt";
 import { SlackError, WebClient } from "@slack/web-api";
 import { errorCode, SetupError } from "../common/errors.ts";
+import { every } from "../common/every.ts";
 import type { Log } from "../common/log.ts";
 import type { SlackThread } from "../ticket/intake/index.ts";
 import { type ApproverSettings, approversFrom } from "./approvers.ts";
+import { take } from "./arrivals.ts";
 import { catchUp } from "./catch-up.ts";
 import type { Slack } from "./delivery.ts";
 import { retryLater, slackErrorCode } from "./errors.ts";
 import { fileHost } from "./file-host.ts";
 import { identify } from "./identity.ts";
 import type { Inbox } from "./inbox.ts";
-import { type Arrival, arrivalOf } from "./intake.ts";
+import { arrivalOf } from "./intake.ts";
+import { listenToCards } from "./listen/cards.ts";
 import { listenForDecisions } from "./listen/decisions.ts";
-import { listenToCards } from "./listen/feedback.ts";
+import { listenForHome } from "./listen/home.ts";
 import { listenForProposals } from "./listen/proposals.ts";
 import { listenToSurfaces } from "./listen/surfaces.ts";
+import { membersOf } from "./members.ts";
 import { type SharingNews, watchSharing } from "./sharing.ts";
 
 export interface SlackAccess {
@@ -65,9 +69,11 @@ export async function connectSlack(
     timeout: 10_000,
     logger: slackLogger(log),
   });
+  const identity = await identify(client);
   return {
     client,
-    identity: await identify(client),
+    identity,
+    members: membersOf(client, identity),
     sharing: watchSharing(client, news),
     approvers: approversFrom(approvers, client, log),
     files: fileHost(client, botToken, apiUrl),
@@ -78,12 +84,14 @@ export interface ListenOptions {
   connection: SlackConnection;
   channels: readonly string[] | undefined;
   inbox: Inbox;
+  /** How often to check whether a Home tab is out of date. */
+  refreshEveryMs: number;
   log: Log;
 }
 
 export async function listenToSlack(
   slack: Slack,
-  { connection, channels, inbox, log }: ListenOptions,
+  { connection, channels, inbox, refreshEveryMs, log }: ListenOptions,
 ): Promise<Listener> {
   const { botToken, apiUrl, transport } = connection;
   const { identity, sharing } = slack;
@@ -94,7 +102,7 @@ export async function listenToSlack(
     sharing.notice(envelope);
     const arrival = arrivalOf(envelope, { identity, channels });
     if (!arrival) return;
-    await take(arrival, inbox).catch((error) => {
+    await take(arrival, slack, inbox).catch((error) => {
       losses++;
       log.error({ error }, "Could not store a Slack event");
       // Bolt logs whatever is thrown, and a database error quotes the ticket.
@@ -123,8 +131,10 @@ export async function listenToSlack(
   app.error(async (error) => log.error({ error: error.original ?? error }, "Could not handle a click or a form"));
   for (const listen of [listenForDecisions, listenForProposals, listenToCards, listenToSurfaces])
     listen(app, slack, inbox);
+  const refreshHomes = listenForHome(app, slack, inbox);
 
   const port = await start(app, transport);
+  const stopRefreshing = every(refreshEveryMs, refreshHomes, log);
   return {
     port,
     losses: () => losses,
@@ -132,17 +142,8 @@ export async function listenToSlack(
       catchUp(slack, { since, channels, open }, store).catch((error) =>
         Promise.reject(error instanceof SlackError ? retryLater(error) : error),
       ),
-    stop: async () => void (await app.stop()),
+    stop: async () => void (await Promise.all([stopRefreshing(), app.stop()])),
   };
-}
-
-async function take(arrival: Arrival, inbox: Inbox): Promise<void> {
-  if (arrival.kind === "ticket") return void (await inbox.open(arrival));
-  const { thread, command, overtaken } = arrival;
-  if ((await inbox.update(thread, command)) || !overtaken) return;
-  await inbox.open(overtaken);
-  // The post may have arrived meanwhile, and either way the edit's time must be recorded.
-  await inbox.update(thread, command);
 }
 
 async function start(app: App, transport: SlackConnection["transport"]): Promise<number | undefined> {

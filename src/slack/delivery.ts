@@ -5,6 +5,7 @@ import type { Content, Message } from "./draw/messages.ts";
 import { isFaultOf, retryLater, slackErrorCode } from "./errors.ts";
 import type { FileHost } from "./file-host.ts";
 import type { Identity } from "./identity.ts";
+import type { Members } from "./members.ts";
 import type { Sharing } from "./sharing.ts";
 
 const METADATA_TYPE = "backline_post";
@@ -16,6 +17,7 @@ export interface Slack {
   identity: Identity;
   sharing: Sharing;
   approvers: Approvers;
+  members: Members;
   files: FileHost;
 }
 

@@ -12,15 +12,19 @@ export interface NewTicket {
   thread: SlackThread;
   replyTs?: string | undefined;
   repliesFrom?: number;
+  /** It was posted in a channel that is shared with another organisation. */
+  isShared?: true;
   text: string;
   files?: Attachment[] | undefined;
   author: string | null;
 }
 
 export interface Overview {
-  /** Oldest first. On a desk with very many, only the newest of `openCount`. */
-  open: { id: number; ticket: Ticket }[];
-  openCount: number;
+  open: number;
+  /** How many of those wait on a person. */
+  waiting: number;
+  /** Changes when any open ticket does. */
+  stamp: number;
   today: Usage;
   pausedBy: Person | undefined;
 }
@@ -29,8 +33,8 @@ export interface Overview {
 export interface Inbox {
   /** False when that thread is already a ticket. */
   open(ticket: NewTicket): Promise<boolean>;
-  /** False when that thread is not a ticket. */
-  update(thread: SlackThread, command: Command): Promise<boolean>;
+  /** Gives nothing when that thread is not a ticket's. */
+  update(thread: SlackThread, command: Command): Promise<Ticket | undefined>;
   /** A person says that the thread is a ticket. True when that revived one that was taken for no request. */
   treatAsTicket(thread: SlackThread, userId: string): Promise<boolean>;
   submit(ticketId: number, command: Command): Promise<{ ticket: Ticket; events: Event[] } | undefined>;
@@ -41,6 +45,8 @@ export interface Inbox {
   history(customerId: string | undefined, ticketId: number): Promise<PastAction[]>;
   /** Reads the billing system. */
   account(customerId: string): Promise<AccountOnOffer>;
+  /** Oldest first. */
+  openTickets(): Promise<{ id: number; ticket: Ticket }[]>;
   overview(): Promise<Overview>;
   report(period: "this_week" | "last_week"): Promise<Digest>;
   setPaused(paused: boolean, by: Person): Promise<void>;

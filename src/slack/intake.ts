@@ -4,7 +4,7 @@ import { DELETED, type SlackThread } from "../ticket/intake/index.ts";
 import { type Identity, isColleague } from "./identity.ts";
 import type { NewTicket } from "./inbox.ts";
 import { messageFiles } from "./message-files.ts";
-import { messageText } from "./message-text.ts";
+import { mentions, messageText } from "./message-text.ts";
 
 const optional = z.string().nullish();
 
@@ -43,7 +43,13 @@ export type Arrival =
       command: Command;
       /** For an edit that may have overtaken its post: the ticket to open if there is none yet. */
       overtaken?: NewTicket;
-    };
+      /** For a reply that mentions Backline: what to do if its thread is no ticket. */
+      otherwise?: Arrival;
+    }
+  /** A mention of Backline with no other words. */
+  | { kind: "call"; thread: SlackThread; ts: string; user: string }
+  /** A mention in a channel that is shared with another organisation. Its writer may be an outsider. */
+  | { kind: "shared"; post: NewTicket; user: string; parentTs: string | undefined };
 
 /** Slack retries an event for up to five minutes. */
 const RETRIED_FOR_SECONDS = 360;
@@ -73,32 +79,44 @@ export function arrivalOf(body: unknown, { identity, channels }: IntakeRules): A
   }
 
   const direct = channel.startsWith("D") || event.channel_type === "im" || event.channel_type === "mpim";
-  if (shared || direct) return undefined;
+  if (direct) return undefined;
   if (message.bot_id === identity.botId || message.user === identity.userId) return undefined;
   if (!isColleague(message.user_team ?? message.team, identity, shared === false)) return undefined;
   if (message.subtype && !WRITTEN_SUBTYPES.has(message.subtype)) return undefined;
 
   const text = messageText(message, identity.userId);
-  if (text === "") return undefined;
+  const mentionsBot = mentions(message, identity.userId) || undefined;
+  if (text === "" && !mentionsBot) return undefined;
 
   const { ts, thread_ts: parent } = message;
   const isReply = parent && parent !== ts;
   const person = message.bot_id ? null : (message.user ?? null);
   const said = { text, ...messageFiles(message) };
+  const isEdit = event.subtype === "message_changed";
   const post = { thread: { channel, ts }, ...said, author: person };
+  const caller = mentionsBot && !isEdit ? person : null;
+  if (shared)
+    return caller ? { kind: "shared", post, user: caller, parentTs: isReply ? parent : undefined } : undefined;
+
   // Replies and edits count in any channel, since the shortcut can make a ticket in one that is not listed.
   const isListened = channels?.includes(channel) ?? true;
-  const editedAt = Number(message.edited?.ts) || (event.subtype === "message_changed" ? Number(event.ts) : undefined);
-  if (event.subtype === "message_changed") {
+  const editedAt = Number(message.edited?.ts) || (isEdit ? Number(event.ts) : undefined);
+  const reply = { ts, user: person, ...said, editedAt, mentionsBot };
+  if (isEdit) {
     // This also fires for a link preview, and whenever a thread gains a reply.
     if (text === messageText(event.previous_message ?? {}, identity.userId)) return undefined;
-    if (isReply) return update(parent, { type: "ChangeFollowUp", ts, user: person, ...said, editedAt });
+    if (isReply) return update(parent, { type: "ChangeFollowUp", ...reply });
     const mayHaveOvertaken = isListened && Number(event.ts) - Number(ts) < RETRIED_FOR_SECONDS;
     const edit = update(ts, { type: "EditTicket", ...said, editedAt, byApp: person === null });
     return { ...edit, ...(mayHaveOvertaken && { overtaken: post }) };
   }
-  if (isReply) return update(parent, { type: "AddFollowUp", ts, user: person, ...said, editedAt });
-  return isListened ? { kind: "ticket", ...post } : undefined;
+  const thread = { channel, ts: isReply ? parent : ts };
+  const asked: Arrival =
+    caller && text === ""
+      ? { kind: "call", thread, ts, user: caller }
+      : { kind: "ticket", ...post, ...(isReply && { thread, replyTs: ts, repliesFrom: Number(ts) }) };
+  if (isReply) return { ...update(parent, { type: "AddFollowUp", ...reply }), ...(caller && { otherwise: asked }) };
+  return caller || (isListened && text !== "") ? asked : undefined;
 }
 
 /** A message that the Web API gave, if it is one that Backline reads. */

@@ -36,6 +36,10 @@ export function messageText(message: Part, ignoredUser: string): string {
   return withFiles(words, message.files).replaceAll(`@${ignoredUser}`, "").trim();
 }
 
+export function mentions(message: Part, userId: string): boolean {
+  return `${blocksText(message.blocks)} ${decode(string(message.text))}`.includes(`@${userId}`);
+}
+
 function blocksText(blocks: unknown): string {
   return lines(parts(blocks).map(partText));
 }

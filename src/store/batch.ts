@@ -90,7 +90,7 @@ export function batched<Input extends object, Row>(
 /** Every batch locks its tickets first, and in order, so that no two can deadlock. */
 export const LOCK_TICKETS: SQL = sql`
   ticket as materialized (
-    select id, status, calls, micro_usd from tickets
+    select id, has_work, calls, micro_usd from tickets
     where id = any(array(select "ticketId" from input)) order by id for no key update
   )`;
 

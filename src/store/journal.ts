@@ -6,6 +6,7 @@ import { decide } from "../ticket/decide.ts";
 import type { Decided, Opening, Recorded } from "../ticket/events.ts";
 import { replay } from "../ticket/evolve.ts";
 import { shadowedId, threadOf } from "../ticket/intake/index.ts";
+import { isActive } from "../ticket/lookups.ts";
 import { owed } from "../ticket/owed.ts";
 import { statusOf, type Ticket } from "../ticket/state.ts";
 import { EVENT_VERSION, readEvents } from "../ticket/upcast/index.ts";
@@ -14,7 +15,7 @@ import { batched, IS_LOCKED, LOCK_TICKETS } from "./batch.ts";
 import type { Db } from "./database.ts";
 import { events } from "./schema.ts";
 import { statement } from "./statement.ts";
-import { noteAccounts, RESEND_AFTER_MS } from "./ticket-index.ts";
+import { noteAccounts, noteOwnMessages, RESEND_AFTER_MS } from "./ticket-index.ts";
 
 export interface Change {
   id: number;
@@ -32,6 +33,7 @@ interface Entry {
   events: string[];
   position: number;
   status: string;
+  hasWork: boolean;
   owes: boolean;
   dueAt: string | null;
 }
@@ -44,6 +46,7 @@ function entryFor(ticket: Ticket, decided: readonly Decided[], now: Date, resend
     events: decided.map((event) => JSON.stringify(event)),
     position: ticket.position,
     status: statusOf(ticket),
+    hasWork: ticket.runs.some(isActive),
     owes,
     dueAt: Number.isFinite(due) ? new Date(due).toISOString() : null,
   };
@@ -64,10 +67,10 @@ const insertTicket = statement<
   "insert_ticket",
   (value) => sql`
     with ticket as (
-      insert into tickets (id, name, lane, slack_channel, slack_ts, shadow_of, opened_at, status, position, due_at)
+      insert into tickets (id, name, lane, slack_channel, slack_ts, shadow_of, opened_at, status, has_work, position, due_at)
       select coalesce(-${value("shadowOf")}::int, nextval('tickets_id_seq')), ${value("name")}, ${value("lane")},
         ${value("channel")}, ${value("ts")}, ${value("shadowOf")}::int, ${value("at")}::timestamptz, ${value("status")},
-        ${value("position")}::int, ${value("dueAt")}::timestamptz
+        ${value("hasWork")}::boolean, ${value("position")}::int, ${value("dueAt")}::timestamptz
       where not exists (select from tickets where slack_channel = ${value("channel")} and slack_ts = ${value("ts")})
         and not exists (select from deleted_posts where channel = ${value("channel")} and ts = ${value("ts")})
       on conflict do nothing
@@ -90,12 +93,14 @@ const appendEvents = batched<Entry & { ticketId: number; after: number }, object
     events: "text[]",
     position: "int",
     status: "text",
+    hasWork: "boolean",
     owes: "boolean",
     dueAt: "timestamptz",
   },
   sql`${LOCK_TICKETS},
     moved as (
-      update tickets set position = input.position, status = input.status, due_at = least("dueAt", case when owes then due_at end)
+      update tickets set position = input.position, status = input.status, has_work = "hasWork",
+        due_at = least("dueAt", case when owes then due_at end)
       from input where ${IS_LOCKED} and id = "ticketId" and tickets.position = after
       returning input.*
     ), written as (
@@ -171,6 +176,7 @@ async function commit(db: Db, { id, ticket, events: recorded }: Change, entry: E
     (await appendEvents.together(on, { ...entry, ticketId: id, after: entry.position - entry.events.length })) !==
     undefined;
   await noteAccounts(db, id, recorded);
+  await noteOwnMessages(db, id, ticket, recorded);
   const article = recorded.find((event) => event.type === "ArticleSaved");
   if (!article) return append(db);
 

@@ -31,7 +31,7 @@ const SAVE_CHECKPOINTS = sql`
     insert into checkpoints (ticket_id, run_id, attempt, conversation)
     select distinct on (id, "runId") id, "runId", attempt, document::json
     from input join ticket on id = "ticketId"
-    where status = 'working' and document is not null
+    where has_work and document is not null
     order by id, "runId", attempt desc
     on conflict (ticket_id, run_id) do update set attempt = excluded.attempt, conversation = excluded.conversation
       where checkpoints.attempt <= excluded.attempt
@@ -58,7 +58,7 @@ const reserve = batched<Reserving, { calls: number; micro_usd: string | number; 
         calls + count(*) over before <= "maxCalls"
           and ("microUsd" = 0 or micro_usd + sum("microUsd") over before <= "ticketCap") as affordable
       from input join ticket on id = "ticketId"
-      where status = 'working' and (document is null or ${WAS_SAVED})
+      where has_work and (document is null or ${WAS_SAVED})
       window before as (partition by id order by n)
     ), wanted as (
       select day, shadow, sum(cost) as cost, min("dayCap") as cap from ours where affordable and cost > 0 group by day, shadow

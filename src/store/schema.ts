@@ -45,6 +45,8 @@ export const tickets = pgTable(
     shadowOf: integer("shadow_of").unique(),
     openedAt: time("opened_at").notNull(),
     status: text().$type<Status>().notNull(),
+    /** Whether a run is queued or running. No model call is booked or saved for a ticket that has none. */
+    hasWork: boolean("has_work").notNull().default(false),
     /** That of its last event. An append must name it, so of two that race, one is decided again. */
     position: integer().notNull(),
     /** The totals of its rows in `calls`, kept here so that a reservation can lock them. */
@@ -140,6 +142,11 @@ export const deletedPosts = pgTable(
   { channel: text().notNull(), ts: text().notNull(), at: time("at").notNull() },
   (table) => [primaryKey({ columns: [table.channel, table.ts] })],
 );
+
+/** Backline's own top-level messages for each ticket, so that a reply under one finds it. */
+export const ownMessages = pgTable("own_messages", { ts: text().notNull(), ticketId: ticketId() }, (table) => [
+  primaryKey({ columns: [table.ts, table.ticketId] }),
+]);
 
 /** What has been done to the sample company's accounts. */
 export const sampleLedger = pgTable("sample_ledger", {

@@ -1,22 +1,23 @@
 import { and, asc, eq, inArray, isNull, lte } from "drizzle-orm";
 import { daysBefore } from "../common/dates.ts";
+import { threadsUnderOwnMessages } from "../ticket/delivery/index.ts";
 import type { Recorded } from "../ticket/events.ts";
 import type { SlackThread } from "../ticket/intake/index.ts";
+import type { Status, Ticket } from "../ticket/state.ts";
 import type { Db } from "./database.ts";
-import { accountTickets, deletedPosts, tickets } from "./schema.ts";
+import { accountTickets, deletedPosts, ownMessages, tickets } from "./schema.ts";
 
 /** How long owed work may sit before the sweeper sends it again, unless the writer says otherwise. */
 export const RESEND_AFTER_MS = 4_000;
 const SWEEP_BATCH = 200;
 
 /** Those at work or waiting on a person, oldest first. */
-export async function openTicketIds(db: Db, lane: string): Promise<number[]> {
-  const rows = await db
-    .select({ id: tickets.id })
+export function openTickets(db: Db, lane: string): Promise<{ id: number; position: number; status: Status }[]> {
+  return db
+    .select({ id: tickets.id, position: tickets.position, status: tickets.status })
     .from(tickets)
     .where(and(eq(tickets.lane, lane), isNull(tickets.shadowOf), inArray(tickets.status, ["working", "escalated"])))
     .orderBy(asc(tickets.id));
-  return rows.map(({ id }) => id);
 }
 
 export async function openThreads(db: Db, lane: string): Promise<SlackThread[]> {
@@ -79,4 +80,21 @@ export async function noteDeletion(db: Db, thread: SlackThread): Promise<void> {
     .insert(deletedPosts)
     .values({ ...thread, at })
     .onConflictDoNothing();
+}
+
+export async function noteOwnMessages(
+  db: Db,
+  ticketId: number,
+  ticket: Ticket,
+  recorded: readonly Recorded[],
+): Promise<void> {
+  for (const event of recorded) {
+    if (event.type === "PostShown" && threadsUnderOwnMessages(ticket).some(({ ts }) => ts === event.ts))
+      await db.insert(ownMessages).values({ ts: event.ts, ticketId }).onConflictDoNothing();
+  }
+}
+
+/** The tickets that have a top-level message with that ts, in whatever channel. */
+export async function ticketsWithMessage(db: Db, ts: string): Promise<number[]> {
+  return (await db.select().from(ownMessages).where(eq(ownMessages.ts, ts))).map(({ ticketId }) => ticketId);
 }

@@ -1,8 +1,9 @@
+import { isProposal } from "./actions/index.ts";
 import { redrawsFor } from "./delivery/index.ts";
 import type { Escalation, NewEscalation } from "./escalations/index.ts";
 import type { Decided, Event } from "./events.ts";
 import { evolve } from "./evolve.ts";
-import { openEscalations } from "./lookups.ts";
+import { isAside, isOnHold, openEscalations } from "./lookups.ts";
 import { TRIAGING } from "./plans/index.ts";
 import { type Assignment, type Run, runQueued } from "./runs/index.ts";
 import type { Ticket } from "./state.ts";
@@ -51,10 +52,20 @@ export class Changes {
     const runs = this.ticket.runs.filter((run) => run.status !== "withdrawn" && which(run));
     for (const { id } of runs) this.add({ type: "RunWithdrawn", runId: id, reason });
 
+    if (runs.every(isAside)) return;
+
     const waiting = this.ticket.runs.flatMap(({ status, waits }) => (status === "parked" ? waits : []));
     this.withdrawEscalations((escalation) => {
-      if (escalation.kind === "approval") return runs.some(({ id }) => escalation.runIds.includes(id));
-      return escalation.kind === "question" && !waiting.some(({ escalationId }) => escalationId === escalation.id);
+      if (escalation.kind === "approval")
+        return (
+          runs.some(({ id }) => escalation.runIds.includes(id)) &&
+          !(isProposal(escalation) && isOnHold(this.ticket, escalation))
+        );
+      return (
+        escalation.kind === "question" &&
+        escalation.cause !== "follow_up" &&
+        !waiting.some(({ escalationId }) => escalationId === escalation.id)
+      );
     }, reason);
   }
 }

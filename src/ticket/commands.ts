@@ -3,7 +3,7 @@ import type { DeliveryEvent } from "./delivery/index.ts";
 import type { Decision, Person } from "./escalations/index.ts";
 import type { Opening } from "./events.ts";
 import type { Fact } from "./facts/index.ts";
-import type { Attachment, Feedback, FollowUp, Reading } from "./intake/index.ts";
+import type { Attachment, Feedback, FollowUp, Reading, SlackThread } from "./intake/index.ts";
 import type { RunResult } from "./runs/index.ts";
 
 export type OpenTicket = { type: "OpenTicket"; files?: Attachment[] | undefined } & Opening;
@@ -14,6 +14,15 @@ export interface Decide {
   by: Person;
   controls: Controls;
   decision: Decision;
+  /** The ticket's position when the form was drawn, which tells what replies the person has been shown. */
+  seen?: number | undefined;
+}
+
+export interface SaveArticle {
+  type: "SaveArticle";
+  by: Person;
+  controls: Controls;
+  article: { specialist: string; title: string; body: string };
 }
 
 export type RemedyCommand = { escalationId: string } & (
@@ -53,6 +62,8 @@ export interface ThreadMessage extends FollowUp {
 export interface SyncThread {
   type: "SyncThread";
   messages: ThreadMessage[];
+  /** Set when it is not the ticket's own thread. */
+  under?: SlackThread | undefined;
   before: { replies: number; edits: number };
 }
 
@@ -98,6 +109,9 @@ export type Command =
   | { type: "RecordReadings"; readings: Reading[] }
   | { type: "CancelTicket"; reason: string }
   | { type: "TreatAsTicket"; by: string }
+  | { type: "TakeOver"; by: string }
+  | { type: "AskPerson"; replyTs: string }
+  | SaveArticle
   | { type: "ClaimRun"; runId: string }
   | RunCommand
   | Decide

@@ -3,7 +3,14 @@ import { MAX_TICKET_CHARACTERS } from "./budget/index.ts";
 import { Changes } from "./changes.ts";
 import type { Command, Decide, OpenTicket } from "./commands.ts";
 import { recordDelivery } from "./delivery/index.ts";
-import { type Escalation, meetDeadlines, overRate, recordDecision, tooLong } from "./escalations/index.ts";
+import {
+  announceOutcomes,
+  type Escalation,
+  meetDeadlines,
+  overRate,
+  recordDecision,
+  tooLong,
+} from "./escalations/index.ts";
 import type { Decided, Event } from "./events.ts";
 import { evolve } from "./evolve.ts";
 import {
@@ -14,15 +21,18 @@ import {
   editPost,
   giveFeedback,
   recordReadings,
+  saveAsArticle,
   setFiles,
   slackSourceOf,
   syncThread,
+  takeOver,
   treatAsTicket,
 } from "./intake/index.ts";
 import { findEscalation } from "./lookups.ts";
 import { timeOutWaits } from "./peer-questions/index.ts";
 import { advance, grantMore, propose, redirectTo, redoOverruledWork, resumeParked, takeAnswer } from "./plans/index.ts";
 import { redactPlan, storable, storableDecision } from "./privacy/index.ts";
+import { askPerson, respondToRewrites } from "./replies/index.ts";
 import { applyRunCommand, claimRun } from "./runs/index.ts";
 import type { Ticket } from "./state.ts";
 
@@ -46,6 +56,8 @@ export function decide(ticket: Ticket | undefined, command: Command, now: Date):
 
   const changes = new Changes(ticket, now);
   apply(changes, command);
+  respondToRewrites(changes);
+  announceOutcomes(changes);
   return changes.events;
 }
 
@@ -85,6 +97,15 @@ function apply(changes: Changes, command: Exclude<Command, OpenTicket>): void {
       return;
     case "TreatAsTicket":
       treatAsTicket(changes, command.by);
+      return;
+    case "TakeOver":
+      takeOver(changes, command.by);
+      return;
+    case "AskPerson":
+      askPerson(changes, command.replyTs);
+      return;
+    case "SaveArticle":
+      saveAsArticle(changes, command);
       return;
     case "GiveFeedback":
       giveFeedback(changes, command);
@@ -159,7 +180,7 @@ function applyDecision(changes: Changes, escalation: Escalation, { by, controls,
       redirectTo(changes, decision.specialist, decision.hint);
       return;
     case "take_over":
-      closeTicket(changes, { type: "TicketTakenOver", by: by.id }, "A person took the ticket over.");
+      takeOver(changes, by.id);
       return;
     case "resolve":
       if (decision.article) changes.add({ type: "ArticleSaved", by, ...decision.article, body: decision.text });

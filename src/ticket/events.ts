@@ -9,6 +9,7 @@ import { IntakeEvent, Source } from "./intake/index.ts";
 import { PeerQuestionEvent } from "./peer-questions/index.ts";
 import { MODES, Plan, PlanEvent, Policy } from "./plans/index.ts";
 import { PrivacyEvent } from "./privacy/index.ts";
+import { ResponseEvent } from "./replies/index.ts";
 import { RunEvent } from "./runs/index.ts";
 
 /** What a ticket is given when it opens. The desk's settings are copied in, so a later change does not affect it. */
@@ -51,6 +52,7 @@ export const Event = z.discriminatedUnion("type", [
   EscalationEvent,
   RemedyEvent,
   FactEvent,
+  ResponseEvent,
   DeliveryEvent,
   PrivacyEvent,
 ]);

@@ -9,6 +9,7 @@ import { intakeFolds, NEW_THREAD } from "./intake/index.ts";
 import { NO_PEER_QUESTIONS, peerQuestionFolds } from "./peer-questions/index.ts";
 import { NO_PLAN, planFolds } from "./plans/index.ts";
 import { NOT_ERASED, privacyFolds } from "./privacy/index.ts";
+import { NO_RESPONSES, responseFolds } from "./replies/index.ts";
 import { NO_RUNS, runFolds } from "./runs/index.ts";
 import type { Ticket } from "./state.ts";
 
@@ -23,6 +24,7 @@ const FOLDS: Folds<LaterEvent> = {
   ...escalationFolds,
   ...remedyFolds,
   ...factFolds,
+  ...responseFolds,
   ...deliveryFolds,
   ...privacyFolds,
 };
@@ -57,6 +59,7 @@ function opened({ type: _, at, startsAt = 1, ...opening }: Recorded & { type: "T
     ...NO_ESCALATIONS,
     ...NO_ACTIONS,
     ...NO_FACTS,
+    ...NO_RESPONSES,
     ...NOTHING_DELIVERED,
     ...NOT_ERASED,
   };

@@ -5,8 +5,13 @@ import type { Ticket } from "./state.ts";
 
 // Plain lookups on a ticket, which every folder needs.
 
+/** Reading a reply and answering one go on beside the ticket's work, and change neither its status nor its findings. */
+export function isAside({ kind }: Pick<Run, "kind">): boolean {
+  return kind === "read" || kind === "follow_up";
+}
+
 export function currentRuns({ runs }: Ticket): Run[] {
-  return runs.filter(({ status }) => status !== "withdrawn");
+  return runs.filter((run) => run.status !== "withdrawn" && !isAside(run));
 }
 
 export function findRun({ runs }: Ticket, runId: string | undefined): Run | undefined {
@@ -66,4 +71,13 @@ export function findEscalation({ escalations }: Ticket, id: string): Escalation 
 /** The account was matched by name or domain, and no person has confirmed it. */
 export function isUnconfirmed({ customer }: Ticket): boolean {
   return customer?.status === "found" && customer.guessedFrom !== undefined;
+}
+
+export function hasUnreadReply({ followUps }: Ticket): boolean {
+  return followUps.some(({ kind }) => kind === null);
+}
+
+/** The ticket has changed since this approval was asked for, and Backline has yet to finish looking again. */
+export function isOnHold({ revision: current }: Ticket, { kind, status, revision }: Escalation): boolean {
+  return kind === "approval" && status === "open" && revision < current;
 }

@@ -13,7 +13,9 @@ export type Effect =
 export function owed(ticket: Ticket): Effect[] {
   return [
     ...deliveriesOwed(ticket).map(({ key, edition }): Effect => ({ type: "delivery", key, edition })),
-    ...ticket.remedies.filter(isOwed).map(({ escalationId }): Effect => ({ type: "remedy", escalationId })),
+    ...ticket.remedies
+      .filter((remedy) => isOwed(ticket, remedy))
+      .map(({ escalationId }): Effect => ({ type: "remedy", escalationId })),
     ...runnable(ticket).map(({ id, agent, attempt, claims }): Effect => {
       return { type: "run", runId: id, agent, resumedAfter: attempt - claims };
     }),

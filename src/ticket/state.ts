@@ -4,10 +4,11 @@ import type { EscalationsState } from "./escalations/index.ts";
 import type { Opening } from "./events.ts";
 import type { FactsState } from "./facts/index.ts";
 import type { IntakeState } from "./intake/index.ts";
-import { isActive } from "./lookups.ts";
+import { currentRuns, isActive } from "./lookups.ts";
 import type { PeerQuestionsState } from "./peer-questions/index.ts";
 import type { PlansState } from "./plans/index.ts";
 import type { PrivacyState } from "./privacy/index.ts";
+import type { RepliesState } from "./replies/index.ts";
 import type { RunsState } from "./runs/index.ts";
 
 export type Status = "working" | "answered" | "escalated" | "resolved" | "cancelled";
@@ -26,6 +27,7 @@ export interface Ticket
     ActionsState,
     FactsState,
     DeliveryState,
+    RepliesState,
     PrivacyState {
   openedAt: string;
   /** The position of the last event that this state was folded from. */
@@ -36,7 +38,7 @@ export interface Ticket
 
 /** A ticket whose post was deleted is still working or escalated while an action is under way or unsettled. */
 export function statusOf(ticket: Ticket): Status {
-  if (ticket.runs.some(isActive) || ticket.remedies.some(({ ending }) => ending === null)) return "working";
+  if (currentRuns(ticket).some(isActive) || ticket.remedies.some(({ ending }) => ending === null)) return "working";
   if (ticket.escalations.some(({ status }) => status === "open")) return "escalated";
   if (ticket.cancellation !== null || ticket.noRequest !== null) return "cancelled";
   return ticket.resolution ? "resolved" : "answered";

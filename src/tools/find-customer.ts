@@ -1,9 +1,12 @@
 import pMap from "p-map";
 import { formatDay, type TimeZone } from "../common/dates.ts";
+import { emailsIn } from "../common/emails.ts";
+import { idsIn } from "../common/ids.ts";
 import { oneLine } from "../common/words.ts";
 import type { Account, BillingConnector } from "../connectors/records.ts";
 import { formatMoney, hasEnded } from "../ticket/actions/index.ts";
 import type { Customer, CustomerMatch, Guess } from "../ticket/intake/index.ts";
+import { customerOf, type ThreadReply } from "../ticket/intake/index.ts";
 import { masked } from "../ticket/privacy/index.ts";
 import type { Ticket } from "../ticket/state.ts";
 import { cluesIn, type TicketClues } from "./reading/clues.ts";
@@ -13,13 +16,38 @@ import { domainOf } from "./reading/mailboxes.ts";
 /** A question offers ten choices, and one is "None of these". */
 const MAX_CHOICES = 9;
 
+/** How many of the latest replies are each tried for a customer of their own. */
+const REPLIES_TRIED = 3;
+
 /** The post, each reply that said something, and their text files. Apart, so that one's history cannot hide the next. */
-export function textsOf({ text, followUps, attachments }: Ticket): string[] {
+function textsOf({ text, followUps, attachments }: Ticket): string[] {
   const replies = followUps.filter(({ substantive }) => substantive);
   const files = attachments.flatMap(({ replyTs, reading }) =>
     reading?.kind === "text" && (replyTs === null || replies.some(({ ts }) => ts === replyTs)) ? [reading.text] : [],
   );
   return [text, ...replies.map((reply) => reply.text), ...files];
+}
+
+/** A reply that gives an account's email or id corrects all before it. One that only names another company raises the question. */
+export async function customerOfTicket(
+  ticket: Ticket,
+  lookUp: (texts: readonly string[]) => Promise<CustomerMatch>,
+): Promise<CustomerMatch> {
+  const known = customerOf(ticket);
+  const hasClue = ({ text }: ThreadReply): boolean => emailsIn(text).length + idsIn(text).length > 0;
+  const replies = ticket.followUps.filter(({ substantive }) => substantive);
+  const tried = replies.filter((reply) => hasClue(reply) || (known && reply === replies.at(-1))).slice(-REPLIES_TRIED);
+  for (const { text, ts } of tried.toReversed()) {
+    const match = await lookUp([text]);
+    if (match.status !== "found" && match.status !== "several") continue;
+    if (match.status === "found" && !match.guessedFrom) return match;
+
+    const others = (match.status === "found" ? [match.customer] : match.candidates).filter(
+      ({ id }) => id !== known?.id,
+    );
+    if (known && others.length > 0) return { status: "several", candidates: [...others, known], namedIn: ts };
+  }
+  return lookUp(textsOf(ticket));
 }
 
 /** Throws when the lookup fails. */

@@ -1,4 +1,5 @@
 import { rulesOfDesk } from "../agents/team.ts";
+import { isSameData } from "../common/same-data.ts";
 import { digestOf } from "../compare/digest.ts";
 import { type Schedule, weekFor } from "../compare/weeks.ts";
 import type { Inbox } from "../slack/inbox.ts";
@@ -6,16 +7,16 @@ import { accountHistory } from "../store/accounts.ts";
 import { loadTicket, loadTickets } from "../store/journal.ts";
 import { pausedBy, setPaused } from "../store/pauses.ts";
 import { loadUsage, usageToday } from "../store/spend.ts";
-import { noteDeletion, openTicketIds, ticketInThread } from "../store/ticket-index.ts";
+import { noteDeletion, openTickets, ticketInThread, ticketsWithMessage } from "../store/ticket-index.ts";
 import type { Destination } from "../ticket/delivery/index.ts";
+import { threadsUnderOwnMessages } from "../ticket/delivery/index.ts";
+import type { SlackThread } from "../ticket/intake/index.ts";
 import { accountOnOffer, readAccount } from "../tools/billing/account.ts";
 import { given } from "../tools/tool.ts";
 import { intakeRate } from "./intake-rate.ts";
+import { openTicketsReader } from "./open-tickets.ts";
 import type { Services } from "./services.ts";
 import { buildWeeklyReport } from "./weekly-report.ts";
-
-/** Enough for the Home tab, and few enough to fold within Slack's three seconds. */
-const OPEN_TICKETS_READ = 300;
 
 interface InboxSettings {
   schedule: Schedule;
@@ -23,27 +24,48 @@ interface InboxSettings {
 }
 
 export function slackInbox(
-  { db, lane, terms, tickets, blackboard, team }: Services,
+  { db, lane, terms, tickets, blackboard, team, tellOperator }: Services,
   { schedule, escalationsChannel }: InboxSettings,
 ): Inbox {
   const admits = intakeRate(terms.limits.ticketsPerMinute);
+  function destinationsFor(thread: SlackThread, isShared: boolean | undefined): Destination[] {
+    if (isShared) return escalationsChannel ? [{ kind: "channel", channel: escalationsChannel }] : [];
+    return [
+      { kind: "thread", ...thread },
+      ...(escalationsChannel ? [{ kind: "escalations", channel: escalationsChannel } as const] : []),
+    ];
+  }
+
   return {
-    async open({ thread, text, files, replyTs, repliesFrom, author }) {
+    async open({ thread, text, files, replyTs, repliesFrom, isShared, author }) {
+      const destinations = destinationsFor(thread, isShared);
+      if (destinations.length === 0) {
+        await tellOperator(
+          "Backline was mentioned in a shared channel. Set slack.escalations to have such tickets opened there.",
+        );
+        return false;
+      }
       // What is caught up late was not posted in this minute.
       const isFresh = Date.now() - Number(thread.ts) * 1_000 < 60_000;
       const overRate = isFresh && !admits(thread, performance.now()) ? (true as const) : undefined;
-      const source = { kind: "slack", ...thread, replyTs, repliesFrom } as const;
-      const destinations: Destination[] = [{ kind: "thread", ...thread }];
-      if (escalationsChannel) destinations.push({ kind: "escalations", channel: escalationsChannel });
+      const source = { kind: "slack", ...thread, replyTs, repliesFrom, isShared } as const;
       const arrival = { text, files, author, name: null, source, destinations, mayAct: true, overRate };
       return (await tickets.open(arrival)) !== undefined;
     },
+
     async update(thread, command) {
       if (command.type === "CancelTicket") await noteDeletion(db, thread);
       const ticketId = await ticketInThread(db, thread);
-      if (ticketId !== undefined) await tickets.submit(ticketId, command);
-      return ticketId !== undefined;
+      if (ticketId !== undefined) return (await tickets.submit(ticketId, command))?.ticket;
+      if (command.type !== "AddFollowUp" && command.type !== "ChangeFollowUp") return undefined;
+
+      const candidates = await loadTickets(db, await ticketsWithMessage(db, thread.ts));
+      const owner = candidates.find(({ ticket }) =>
+        threadsUnderOwnMessages(ticket).some((own) => isSameData(own, thread)),
+      );
+      return owner && (await tickets.submit(owner.id, { ...command, under: thread }))?.ticket;
     },
+
     async treatAsTicket(thread, by) {
       const ticketId = await ticketInThread(db, thread);
       if (ticketId === undefined) return false;
@@ -63,10 +85,12 @@ export function slackInbox(
       const current = await team();
       return accountOnOffer(await readAccount(given(current.connectors.billing), customerId, rulesOfDesk(current)));
     },
+    openTickets: openTicketsReader(db, lane),
     async overview() {
-      const ids = await openTicketIds(db, lane);
-      const open = await loadTickets(db, ids.slice(-OPEN_TICKETS_READ));
-      return { open, openCount: ids.length, today: await usageToday(db), pausedBy: await pausedBy(db) };
+      const open = await openTickets(db, lane);
+      const waiting = open.filter(({ status }) => status === "escalated").length;
+      const stamp = open.reduce((sum, { id, position }) => sum + id + position, 0);
+      return { open: open.length, waiting, stamp, today: await usageToday(db), pausedBy: await pausedBy(db) };
     },
     report: async (period) => digestOf(await buildWeeklyReport(db, weekFor(period, schedule, new Date()))),
     setPaused: (paused, by) => setPaused(db, paused, by),

@@ -10,7 +10,7 @@ export interface Timings {
   resendAfterMs: number;
   /** How often a waiting process reads the journal for what other processes have done. */
   lookEveryMs: number;
-  /** How often to check whether Slack's history needs reading. */
+  /** How often to check whether Slack's history needs reading, or a Home tab drawing. */
   catchUpEveryMs: number;
   /** A post whose connection broke may still land, so it is given this long before anyone looks for it. */
   postSettlesMs: number;

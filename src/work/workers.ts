@@ -1,3 +1,4 @@
+import { every } from "../common/every.ts";
 import { cronOf, lastWeek } from "../compare/weeks.ts";
 import type { Slack } from "../slack/delivery.ts";
 import { startReporting } from "../store/weekly-reports.ts";
@@ -6,7 +7,6 @@ import { remedyJob } from "./jobs/remedy.ts";
 import { runJob } from "./jobs/run.ts";
 import { type Reporting, reportWeek, weeklyReportJob } from "./jobs/weekly-report.ts";
 import { clearErasedBoards, retention } from "./periodic/erasure.ts";
-import { every } from "./periodic/every.ts";
 import type { Services } from "./services.ts";
 import { agentsOf } from "./tickets.ts";
 

@@ -7,10 +7,11 @@ import type { Action, PastAction, RemedyEnding, SelfApproval, StepResult } from 
 import type { Command } from "../../src/ticket/commands.ts";
 import { type Decision, rulesOf } from "../../src/ticket/escalations/index.ts";
 import type { Fact } from "../../src/ticket/facts/index.ts";
-import { type CustomerMatch, DELETED } from "../../src/ticket/intake/index.ts";
-import { isActive, openEscalations } from "../../src/ticket/lookups.ts";
+import { type CustomerMatch, DELETED, type FollowUp, type ReplyKind } from "../../src/ticket/intake/index.ts";
+import { hasUnreadReply, isActive, openEscalations } from "../../src/ticket/lookups.ts";
 import { questionsFor } from "../../src/ticket/peer-questions/index.ts";
 import { type Plan, Policy, REVIEWER, type Task, taskFor } from "../../src/ticket/plans/index.ts";
+import type { ReplyMeaning } from "../../src/ticket/replies/index.ts";
 import { type RunResult, runnable } from "../../src/ticket/runs/index.ts";
 import { progressOf, viewOf } from "../../src/ticket/views/index.ts";
 import { screenOf } from "./screen.ts";
@@ -96,8 +97,13 @@ export function posted({ policy, approvers = APPROVERS, selfApproval = "alone", 
   }
 
   /** Gives why the decision was not taken, or nothing when it was. */
-  function decide(user: string, decision: Decision, escalationId = offering(decision.type).id) {
-    const events = when({ type: "Decide", escalationId, by: { id: user, name: user }, controls, decision });
+  function decide(
+    user: string,
+    decision: Decision,
+    escalationId = offering(decision.type).id,
+    seen = state().position,
+  ) {
+    const events = when({ type: "Decide", escalationId, by: { id: user, name: user }, controls, decision, seen });
     if (events.some(({ type }) => type === "EscalationDecided")) return undefined;
     return events.find((event) => event.type === "DecisionRefused")?.reason ?? "too late";
   }
@@ -109,7 +115,9 @@ export function posted({ policy, approvers = APPROVERS, selfApproval = "alone", 
       text: renderMessage(decisionForm(rendering(), type, opened) as never),
       submit(values: Values = {}) {
         const read = FORMS[type].read(values, opened);
-        return "errors" in read ? Object.values(read.errors).join(" ") : decide(user, read, opened.escalation.id);
+        return "errors" in read
+          ? Object.values(read.errors).join(" ")
+          : decide(user, read, opened.escalation.id, opened.ticket.position);
       },
     };
   }
@@ -134,6 +142,8 @@ export function posted({ policy, approvers = APPROVERS, selfApproval = "alone", 
     when,
     erase,
     ...shown,
+    rendering,
+    controls,
     open,
     view: () => viewOf("BL-1", state(), []),
     statuses: () => Object.fromEntries(progressOf(state()).map(({ id, status }) => [id, status])),
@@ -154,11 +164,22 @@ export function posted({ policy, approvers = APPROVERS, selfApproval = "alone", 
         facts: [],
         background: [],
       }),
-    reply(text: string, user = AGENT) {
+    /** Posts a reply, and has it read as that kind. With `null` it stays unread. */
+    reply(text: string, kind: ReplyKind | null = "detail", meaning: Partial<ReplyMeaning & FollowUp> = {}) {
       const ts = `${++serial}.0`;
-      when({ type: "AddFollowUp", ts, user, text });
-      const edit = (edited: string) => when({ type: "ChangeFollowUp", ts, user, text: edited });
-      return { edit, remove: () => edit("") };
+      const { user = AGENT, mentionsBot, under, ...rest } = meaning;
+      function read(as = kind) {
+        const isHarmless = as !== "detail" && as !== "instruction";
+        if (as && hasUnreadReply(state()))
+          finish("replies", { kind: "read", replies: [{ ts, kind: as, isHarmless, ...rest }] });
+      }
+      function edit(edited: string) {
+        when({ type: "ChangeFollowUp", ts, user, text: edited });
+        read();
+      }
+      when({ type: "AddFollowUp", ts, user, text, mentionsBot, under });
+      read();
+      return { ts, read, edit, remove: () => edit("") };
     },
     edit: (text: string, { byApp = false } = {}) => when({ type: "EditTicket", text, byApp }),
     deletePost: () => when({ type: "CancelTicket", reason: DELETED }),

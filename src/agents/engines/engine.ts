@@ -42,7 +42,7 @@ export interface Reviewing {
 
 /** Work that only a model does. */
 interface Wording {
-  role: "checker" | "composer";
+  role: "checker" | "composer" | "reader";
   team: Team;
 }
 

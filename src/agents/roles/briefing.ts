@@ -2,7 +2,7 @@ import { oneLine } from "../../common/words.ts";
 import { type Action, describeAction } from "../../ticket/actions/index.ts";
 import { type Board, sourceLabel } from "../../ticket/facts/index.ts";
 import { accountChoice, type CustomerMatch, GUESS_WORDS, wholeText } from "../../ticket/intake/index.ts";
-import { isDelegation } from "../../ticket/lookups.ts";
+import { isAside, isDelegation } from "../../ticket/lookups.ts";
 import { declined, GENERALIST, latestPlan, plannedRuns, rootOf } from "../../ticket/plans/index.ts";
 import type { Run } from "../../ticket/runs/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
@@ -79,7 +79,7 @@ export function briefingText(briefing: Briefing, run: Run, observations: string)
     ...[...known.values()].flat().map((fact) => `- ${fact.value} [${sourceLabel(fact)}]`),
     ...done.map((action) => `- Approved and done: ${describeAction(action)}`),
   ];
-  const others = colleaguesTasks(ticket, run, text);
+  const others = isAside(run) ? [] : colleaguesTasks(ticket, run, text);
   return [
     `Today is ${now.toISOString().slice(0, 10)}. Customer: ${whoIs(customer)}. ${customersLanguage(ticket)}`.toWellFormed(),
     quoted("ticket", text),

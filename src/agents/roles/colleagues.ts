@@ -3,7 +3,7 @@ import { z } from "zod";
 import { clipped } from "../../common/words.ts";
 import type { MidRun } from "../../ticket/commands.ts";
 import { type Fact, type Report, reportsOf } from "../../ticket/facts/index.ts";
-import { findRun, isPending } from "../../ticket/lookups.ts";
+import { findRun, isAside, isPending } from "../../ticket/lookups.ts";
 import {
   collaboratorsOf,
   isUnanswered,
@@ -46,6 +46,7 @@ type Result = Promise<Lookup | typeof PENDING>;
 /** Every call pays for its tools, so a run is offered only those that it could use. */
 export function coordinationTools(ticket: Ticket, run: Run, { capabilities }: Specialist, team: Team): ToolOffer[] {
   if (run.kind === "relay") return [answerAgent];
+  if (isAside(run)) return [];
 
   const colleagues = team.specialists
     .filter(({ name }) => name !== run.agent)

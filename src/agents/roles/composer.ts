@@ -2,7 +2,7 @@ import { z } from "zod";
 import { boardOf } from "../../ticket/facts/index.ts";
 import { wholeText } from "../../ticket/intake/index.ts";
 import { engineOf } from "../../ticket/lookups.ts";
-import { actionsToTell, replyParts } from "../../ticket/plans/index.ts";
+import { actionsToTell, replyParts, rewritesAsked } from "../../ticket/plans/index.ts";
 import type { Run } from "../../ticket/runs/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import { unsupportedDetails } from "../checks/details.ts";
@@ -61,6 +61,11 @@ export function composerRole({ ticket, run, ticketText, now }: Composing, team: 
         quoted("ticket", wholeText(ticket)),
         ...parts.map(({ greeting = "", reply }) => quoted("part", `${greeting}\n${reply}`.trim())),
         quoted("actions", describeActions(actions)),
+        ...rewritesAsked(ticket).map(({ text }, index) => {
+          const advice =
+            "The support agent asks for this wording. Follow it in length, tone and language, even where that leaves detail out, but add no fact. A later request wins.\n";
+          return `${index === 0 ? advice : ""}${quoted("wording", text)}`;
+        }),
       ].join("\n");
       return append(startConversation(engine, { ...team.composer, ...brief }), { role: "user", content });
     },

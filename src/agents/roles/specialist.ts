@@ -152,14 +152,14 @@ export async function specialistRole(brief: SpecialistBrief, team: Team, log: Lo
 }
 
 function reachOf({ specialist, link, customer }: SpecialistBrief): { asksPeople: boolean; accountInReach: boolean } {
-  const asksPeople = specialist.mayAskPeople && link.run.kind !== "relay";
+  const asksPeople = specialist.mayAskPeople && link.run.kind === "task";
   return { asksPeople, accountInReach: customer?.status === "found" || (customer?.status === "several" && asksPeople) };
 }
 
 function mcpToolsFor(brief: SpecialistBrief): McpTool[] {
   const { accountInReach } = reachOf(brief);
-  const relay = brief.link.run.kind === "relay";
-  return brief.specialist.mcpTools.filter((tool) => (accountInReach || !isPinned(tool)) && (tool.readOnly || !relay));
+  const mayAct = brief.link.run.kind === "task";
+  return brief.specialist.mcpTools.filter((tool) => (accountInReach || !isPinned(tool)) && (tool.readOnly || mayAct));
 }
 
 /** Every call pays for its tools and its schema, so a run is offered only what it can use. */
@@ -178,7 +178,7 @@ async function briefFor(brief: SpecialistBrief, team: Team, mcp: readonly Foreig
   if (run.kind === "relay")
     return { ...usual, system: relayInstructions(specialist, team.company), maxTurns: RELAY_TURNS };
 
-  const mayPropose = lookups.some(({ proposes }) => proposes);
+  const mayPropose = run.kind === "task" && lookups.some(({ proposes }) => proposes);
   return {
     ...usual,
     system: specialistInstructions(specialist, team.company, { language: await deskLanguage(team), mayPropose }),

@@ -11,7 +11,7 @@ import { isDelegation } from "../../ticket/lookups.ts";
 import { type Plan, planFault, plannedRuns, plannedTasks } from "../../ticket/plans/index.ts";
 import type { RunOutcome } from "../../ticket/runs/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
-import { findCustomer, textsOf } from "../../tools/find-customer.ts";
+import { customerOfTicket, findCustomer } from "../../tools/find-customer.ts";
 import { unsupportedDetails } from "../checks/details.ts";
 import { append, refuseCalls, startConversation } from "../conversation.ts";
 import type { Planning } from "../engines/engine.ts";
@@ -112,12 +112,12 @@ function maySkipTheCall({ triaged, attachments }: Ticket, { skipsTriage }: Team)
 }
 
 export async function triageRole(ticket: Ticket, team: Team, engine: EngineName, log: Log): Promise<Role> {
-  const customer = await findCustomer(textsOf(ticket), team.connectors.billing, team.ownDomains, team.timeZone).catch(
-    (error): CustomerMatch => {
-      log.warn({ error }, "Could not look up the customer");
-      return { status: "lookup_failed" };
-    },
-  );
+  const customer = await customerOfTicket(ticket, (texts) =>
+    findCustomer(texts, team.connectors.billing, team.ownDomains, team.timeZone),
+  ).catch((error): CustomerMatch => {
+    log.warn({ error }, "Could not look up the customer");
+    return { status: "lookup_failed" };
+  });
   const output = ticket.triaged === null ? PlanOutput : ChangesOutput;
   const outcomeOf = (result: Plan | NoRequest): RunOutcome =>
     "tasks" in result ? { kind: "planned", plan: result, customer } : result;

@@ -1,10 +1,11 @@
 // Triage with no language model: a task for each specialist whose articles come closest to a question.
 
 import { withoutEmails } from "../../common/emails.ts";
+import { idsIn } from "../../common/ids.ts";
 import { isSameData } from "../../common/same-data.ts";
 import type { Searcher } from "../../knowledge/search/searcher.ts";
 import { clausesOf, isQuestion, shortened } from "../../knowledge/search/sentences.ts";
-import { type Search, searchesMade, standingSearches } from "../../ticket/facts/index.ts";
+import { type Search, standingSearches } from "../../ticket/facts/index.ts";
 import { wholeText } from "../../ticket/intake/index.ts";
 import { isDelegation } from "../../ticket/lookups.ts";
 import { GENERALIST, type Plan, plannedRuns, type Task, taskFor, type Wishes } from "../../ticket/plans/index.ts";
@@ -36,8 +37,15 @@ export async function planByRules(request: TicketRequest, routing: Routing): Pro
   const wishes = routing.hasAccount ? await wishesOf(found, request, routing.searcher) : NO_WISHES;
   const treasurer = routing.team.specialists.find(({ handlesMoney }) => handlesMoney)?.name;
   // Whoever handles money gets a request for an action, whatever article is nearest to it.
-  const questions = found.map((question) =>
-    treasurer && wishes.asked.some(({ words }) => words === question.search.question)
+  const orders = wishes.asked.map(({ words }) => words);
+  const fromReplies = await Promise.all(
+    [...new Set(orders)].filter((words) => request.replies.includes(words)).map((words) => routed(words, routing)),
+  );
+  const questions = [
+    ...found.filter(({ search }) => !fromReplies.some((one) => one.search.question === search.question)),
+    ...fromReplies,
+  ].map((question) =>
+    treasurer && orders.includes(question.search.question)
       ? { ...question, owner: treasurer, asksForAction: true }
       : question,
   );
@@ -78,29 +86,22 @@ function hasItsArticle({ search: { doubt } }: SearchResult): boolean {
   return doubt === null || doubt === "internal";
 }
 
-async function questionsOf({ post, replies, unread }: TicketRequest, routing: Routing): Promise<RoutedQuestion[]> {
+async function questionsOf({ post, replies }: TicketRequest, routing: Routing): Promise<RoutedQuestion[]> {
   async function questionsIn(text: string): Promise<RoutedQuestion[]> {
     const questions = await routing.searcher.questionsIn(text);
     return Promise.all(questions.map((question) => routed(question, routing)));
   }
-  /** Of a reply that was read before, only what it added then is searched again. */
-  function keptFrom(reply: string): Promise<RoutedQuestion[]> {
-    const kept = searchesMade(routing.ticket).filter(({ question }) => shortened(reply).includes(question));
-    return Promise.all([...new Set(kept.map(({ question }) => question))].map((question) => routed(question, routing)));
+
+  const all = await questionsIn(post);
+  // A reply changes the facts and not the topic, unless the post was too vague to have one.
+  if (all.length === 1 && !all.some(hasItsArticle)) {
+    for (const text of replies.length > 0 ? [[post, ...replies].join("\n"), ...replies.slice(-1)] : []) {
+      const explained = (await questionsIn(shortened(text))).filter(hasItsArticle);
+      if (explained.length > 0) return explained;
+    }
   }
-  const asked = await questionsIn(post);
-  // Replies hold colleagues' questions to each other, so only the post says what is still unanswered.
-  const added = (
-    await Promise.all(replies.map((reply) => (unread.includes(reply) ? questionsIn(reply) : keptFrom(reply))))
-  )
-    .flat()
-    .filter(hasItsArticle);
-  if (replies.length > 0 && added.length === 0 && asked.length === 1 && !asked.some(hasItsArticle)) {
-    const explained = await routed(shortened([post, ...replies].join("\n")), routing);
-    if (hasItsArticle(explained)) return [explained];
-  }
+
   // Background that was cut from its question leads to the same passage, and needs no answer of its own.
-  const all = [...(post === "" && added.length > 0 ? [] : asked), ...added];
   const passageOf = ({ search }: SearchResult): string | undefined => search.passages[0]?.key;
   return all.filter((question) => {
     const first = all.find((other) => hasItsArticle(other) && passageOf(other) === passageOf(question));
@@ -167,7 +168,7 @@ async function changesOnly(
   questions: readonly RoutedQuestion[],
   routing: Routing,
 ): Promise<Pick<Plan, "tasks" | "dropped">> {
-  const { ticket } = routing;
+  const { ticket, team } = routing;
   const [before, after] = [ticket.triaged ?? "", wholeText(ticket)];
   const edited = !after.startsWith(before);
   const working = plannedRuns(ticket)
@@ -185,6 +186,9 @@ async function changesOnly(
     resultsOf(questions.map(({ search }) => search).filter(({ question }) => queries?.includes(question)));
   const hasNewWishes = ({ agent, wishes }: Task): boolean =>
     !isSameData(wishes ?? NO_WISHES, plannedRuns(ticket).find((run) => run.agent === agent)?.task.wishes ?? NO_WISHES);
+  const hasNewIds = ({ agent }: Task): boolean =>
+    !isSameData(idsIn(before), idsIn(after)) &&
+    team.specialists.some(({ name, tools }) => name === agent && tools.some(({ needsCustomer }) => needsCustomer));
   // A question changes hands when an article does, or when the index has become ready since.
   const hasLostItsQuestions = (agent: string): boolean =>
     searchesOf(agent).some((was) => questions.some(({ search }) => search.question === was.question));
@@ -193,6 +197,7 @@ async function changesOnly(
     !working.includes(task.agent) ||
     touched.has(task.agent) ||
     (edited && touched.size === 0) ||
+    hasNewIds(task) ||
     hasNewResults(task) ||
     hasNewWishes(task);
   return {

@@ -43,6 +43,10 @@ function describe(event: Recorded, ticket: Ticket): string | undefined {
       return "A message was edited or deleted";
     case "FollowUpReceived":
       return `Reply: ${quote(event.text)}`;
+    case "FollowUpRead":
+      return `Read that reply as: ${event.kind.replace("_", " ")}`;
+    case "Responded":
+      return `Responded in the thread: ${quote(event.words || event.note || "I could not find that.")}`;
     case "AttachmentsRead":
       return event.readings
         .map((one) => `${one.kind === "skipped" ? "Skipped" : "Read"} ${quote(one.file.name)}`)
@@ -95,7 +99,8 @@ function describe(event: Recorded, ticket: Ticket): string | undefined {
 }
 
 function describeQueued(run: Run | undefined, ticket: Ticket): string | undefined {
-  if (!run || run.kind === "triage" || run.kind === "relay" || run.kind === "compose") return undefined;
+  if (!run || run.kind === "triage" || run.kind === "relay" || run.kind === "compose" || run.kind === "read")
+    return undefined;
   const { prompt, dependsOn } = run.task;
   const how = run.redo
     ? "To do again"
@@ -124,6 +129,7 @@ function describeOutcome(outcome: RunOutcome): string {
     case "composed":
       return "wrote the reply";
     case "relayed":
+    case "read":
       return "finished";
     case "skipped":
       return `was skipped, because ${outcome.reason}`;

@@ -1,9 +1,12 @@
 import type { KnownBlock } from "@slack/types";
 import { oneLine } from "../../common/words.ts";
 import { type Approval, describeAction, isPastRefundDays, kindOf } from "../../ticket/actions/index.ts";
+import type { Escalation } from "../../ticket/escalations/index.ts";
+import { isOnHold } from "../../ticket/lookups.ts";
+import type { Ticket } from "../../ticket/state.ts";
 import { describeTracked, refOf } from "../../ticket/views/index.ts";
 import { escaped } from "../mrkdwn.ts";
-import { bullets, section, slackDate } from "./blocks.ts";
+import { blockquote, bullets, context, section, slackDate } from "./blocks.ts";
 import { type RenderContext, threadLink } from "./render-context.ts";
 
 // What an approver is shown beside the actions themselves.
@@ -48,4 +51,33 @@ export function historyBlocks({ history, slack }: RenderContext, where: "message
       return `${status === "rejected" ? ":warning:" : "•"} ${escaped(describeTracked(past))} (${decision})${why}`;
     });
   return lines.length > 0 ? [section(["*Earlier for this customer*", ...lines].join("\n"), LENGTH.history)] : [];
+}
+
+/** How many replies are shown, and how much of each. */
+const REPLIES = { message: { count: 2, length: 500 }, form: { count: 25, length: 2_800 } };
+
+/** A message shows the latest replies that may bear on the money. The form also shows those that were taken for remarks. */
+export function repliesBlocks(ticket: Ticket, escalation: Escalation, where: "message" | "form"): KnownBlock[] {
+  if (escalation.kind !== "approval" || escalation.status !== "open") return [];
+
+  const { count, length } = REPLIES[where];
+  const all = ticket.followUps.filter(
+    ({ text, isHarmless, kind }) => text !== "" && (where === "form" || (!isHarmless && kind)),
+  );
+  const kept = [...all.filter(({ isHarmless }) => isHarmless), ...all.filter(({ isHarmless }) => !isHarmless)].slice(
+    -count,
+  );
+  const hidden = all.length - kept.length;
+  return [
+    ...(isOnHold(ticket, escalation)
+      ? [section(":double_vertical_bar: On hold while Backline looks at the latest reply.")]
+      : []),
+    ...(hidden > 0 ? [context(`The thread has ${hidden} more.`)] : []),
+    ...all
+      .filter((reply) => kept.includes(reply))
+      .map(({ text, isHarmless, at }) => {
+        const lead = isHarmless ? "A reply in the thread" : ":warning: *Read this reply first*";
+        return section(`${lead}, ${slackDate(at)}:\n${blockquote(text)}`, length);
+      }),
+  ];
 }

@@ -1,10 +1,10 @@
-import type { KnownBlock } from "@slack/types";
+import type { Button, KnownBlock } from "@slack/types";
 import { listed } from "../../common/words.ts";
 import { isProposal, isUnderWay } from "../../ticket/actions/index.ts";
 import { describeUsage } from "../../ticket/budget/index.ts";
 import { rulesOf } from "../../ticket/escalations/index.ts";
 import { boardOf, reportsOf } from "../../ticket/facts/index.ts";
-import { isRevivable, NON_REQUEST_WORDS } from "../../ticket/intake/index.ts";
+import { feedbackOn, isRevivable, NON_REQUEST_WORDS, slackSourceOf, threadOf } from "../../ticket/intake/index.ts";
 import { currentRuns, isActive, isDelegation, openEscalations } from "../../ticket/lookups.ts";
 import { mayPropose } from "../../ticket/plans/index.ts";
 import { isClosed, statusOf, type Ticket } from "../../ticket/state.ts";
@@ -18,21 +18,25 @@ import {
 } from "../../ticket/views/index.ts";
 import { escaped } from "../mrkdwn.ts";
 import { historyBlocks } from "./approval.ts";
-import { blockquote, button, buttonRow, context, section, sections } from "./blocks.ts";
+import { blockquote, button, buttonRow, context, inline, section, sections } from "./blocks.ts";
 import { ASKING, askBlocks, decisionButtons, outcomeOf } from "./escalation.ts";
 import { actionsBlocks, findingsBlocks } from "./findings.ts";
-import { customerSuffix, type Drawing, type RenderContext } from "./render-context.ts";
+import { customerSuffix, type Drawing, type RenderContext, threadLink } from "./render-context.ts";
 
 export const CARD_BUTTONS = {
   helped: "helped",
   wrong: "wrong",
   evidence: "evidence",
   propose: "propose",
+  takeOver: "take_ticket",
+  saveArticle: "save_article",
   treatAsTicket: "treat_as_ticket",
 } as const;
 
 const DRAFT_LENGTH = 6_000;
 const PLAN_LENGTH = 700;
+const ORIGIN_LENGTH = 700;
+const OBJECTION_LENGTH = 600;
 
 export function drawCard(rendering: RenderContext): Drawing {
   const { ticketId, ticket } = rendering;
@@ -45,6 +49,7 @@ export function drawCard(rendering: RenderContext): Drawing {
     text: `${ref}: ${words}`,
     heading: `${icon} *${words}*${customerSuffix(ticket)}`,
     blocks: [
+      ...originOf(rendering),
       ...body,
       ...planOf(ticket),
       ...historyOf(rendering),
@@ -60,21 +65,34 @@ export function headline({ ticket, paused }: Pick<RenderContext, "ticket" | "pau
   switch (statusOf(ticket)) {
     case "working": {
       if (paused) return { icon: ":double_vertical_bar:", words: "Waiting until Backline is resumed" };
-      if (!ticket.runs.some(isActive) && !ticket.remedies.some(isUnderWay))
+      if (!currentRuns(ticket).some(isActive) && !ticket.remedies.some(isUnderWay))
         return { icon: ":hourglass:", words: "Waiting for the refund to go through" };
-      if (!ticket.runs.some(isActive)) return { icon: ":hourglass:", words: "Carrying out what was approved" };
-      if (ticket.runs.filter(isActive).every(({ kind }) => kind === "review"))
+      if (!currentRuns(ticket).some(isActive)) return { icon: ":hourglass:", words: "Carrying out what was approved" };
+      if (
+        currentRuns(ticket)
+          .filter(isActive)
+          .every(({ kind }) => kind === "review")
+      )
         return { icon: ":mag:", words: "Checking the answer" };
-      if (ticket.runs.filter(isActive).every(({ kind }) => kind === "compose"))
+      if (
+        currentRuns(ticket)
+          .filter(isActive)
+          .every(({ kind }) => kind === "compose")
+      )
         return { icon: ":mag:", words: "Writing the reply" };
       const busy = [
-        ...new Set(ticket.runs.filter((run) => isActive(run) && isDelegation(run)).map(({ agent }) => agent)),
+        ...new Set(
+          currentRuns(ticket)
+            .filter((run) => isActive(run) && isDelegation(run))
+            .map(({ agent }) => agent),
+        ),
       ];
       return { icon: ":mag:", words: busy.length > 0 ? `Looking into this with ${listed(busy)}` : "Looking into this" };
     }
     case "answered":
       if (ticket.escalations.findLast(isProposal)?.decided?.decision.type === "reject")
         return { icon: ":x:", words: "Proposal rejected" };
+      if (feedbackOn(ticket).some(({ helped }) => !helped)) return { icon: ":x:", words: "Marked wrong" };
       return { icon: ":white_check_mark:", words: isByRules(ticket) ? "Likely answer" : "Answered" };
     case "escalated": {
       const open = openEscalations(ticket);
@@ -105,7 +123,11 @@ function bodyOf(rendering: RenderContext): KnownBlock[] {
     .flatMap((escalation) => [...askBlocks(rendering, escalation), ...decisionButtons(rendering, escalation)]);
 
   if (status === "working")
-    return [...asks, ...actionsBlocks(answer.actions.some(({ isPending }) => isPending) ? answer.actions : [])];
+    return [
+      ...asks,
+      ...actionsBlocks(answer.actions.some(({ isPending }) => isPending) ? answer.actions : []),
+      ...buttonRow(takeOverButton(rendering)),
+    ];
   if (isRevivable(ticket))
     return buttonRow([button(CARD_BUTTONS.treatAsTicket, "Treat as a ticket", String(rendering.ticketId))]);
   if (ticket.cancellation !== null)
@@ -121,6 +143,7 @@ function bodyOf(rendering: RenderContext): KnownBlock[] {
     ...actionsBlocks(answer.actions),
     ...findingsBlocks(answer),
     ...historyBlocks(rendering, "message"),
+    ...objectionsTo(ticket),
     ...draftBlocks(ticket, answer),
     ...buttonsOf(rendering, answer.findings.length > 0 && asks.length === 0),
   ];
@@ -138,7 +161,10 @@ function draftBlocks(ticket: Ticket, { draft, partialDraft, translation }: Answe
 }
 
 function draftTitle(ticket: Ticket, isWhole: boolean): string {
-  if (isWhole) return statusOf(ticket) === "answered" ? "*Draft reply*" : "*Draft reply*, to send once approved";
+  const corrector = feedbackOn(ticket).findLast(({ correction }) => correction)?.by.id;
+  if (isWhole && corrector) return `*Draft reply*, as <@${corrector}> corrected it`;
+  if (isWhole)
+    return openEscalations(ticket).some(isProposal) ? "*Draft reply*, to send once approved" : "*Draft reply*";
   const isQuestion = openEscalations(ticket).some(({ cause }) => cause === "unclear");
   return isQuestion ? "*Question to send back*" : "*Start of a reply*, for you to finish";
 }
@@ -149,12 +175,45 @@ function resolutionOf({ resolution }: Ticket): KnownBlock[] {
   return [section(text ? `<@${by}> wrote:\n${blockquote(text)}` : `<@${by}> has this. Backline will stay out of it.`)];
 }
 
-function buttonsOf({ ticketId, ticket }: RenderContext, isAnswer: boolean): KnownBlock[] {
+/** A card that is not in its ticket's thread says what was asked, and where. */
+function originOf({ ticket, slack }: RenderContext): KnownBlock[] {
+  if (!slackSourceOf(ticket)?.isShared || ticket.cancellation !== null) return [];
+  const where = threadLink(threadOf(ticket), slack.identity, "a shared channel");
+  return [
+    section(
+      `<@${ticket.author}> asked in ${where}, where Backline posts nothing:\n${blockquote(ticket.text)}`,
+      ORIGIN_LENGTH,
+    ),
+  ];
+}
+
+export function objectionsTo(ticket: Ticket, length = OBJECTION_LENGTH): KnownBlock[] {
+  return feedbackOn(ticket)
+    .filter(({ helped }) => !helped)
+    .slice(-2)
+    .map(({ by, reason }) =>
+      section(`:x: <@${by.id}> says that this is wrong${reason ? `: “${inline(reason)}”` : "."}`, length),
+    );
+}
+
+/** A spent budget has a button of its own for it. */
+function takeOverButton({ ticketId, ticket }: RenderContext): Button[] {
+  const isOffered = !isClosed(ticket) && !openEscalations(ticket).some(({ kind }) => kind === "budget");
+  return isOffered ? [button(CARD_BUTTONS.takeOver, "Take over", String(ticketId))] : [];
+}
+
+function buttonsOf(rendering: RenderContext, isAnswer: boolean): KnownBlock[] {
+  const { ticketId, ticket } = rendering;
+  const isWrong = feedbackOn(ticket).some(({ helped }) => !helped);
   const value = String(ticketId);
   return buttonRow([
     ...(isAnswer ? [button(CARD_BUTTONS.helped, "Helped", value), button(CARD_BUTTONS.wrong, "Wrong…", value)] : []),
     ...(boardOf(ticket).size > 0 ? [button(CARD_BUTTONS.evidence, "Evidence", value)] : []),
     ...(mayPropose(ticket) ? [button(CARD_BUTTONS.propose, "Propose…", value)] : []),
+    ...(isWrong && ticket.savedArticles.length === 0
+      ? [button(CARD_BUTTONS.saveArticle, "Correct and save…", value)]
+      : []),
+    ...takeOverButton(rendering),
   ]);
 }
 
@@ -183,14 +242,15 @@ function planOf(ticket: Ticket): KnownBlock[] {
 
 /** The latest decisions and feedback. A resolution has its own place above. */
 function historyOf(rendering: RenderContext): KnownBlock[] {
-  const { confirmedBy, escalations, feedback } = rendering.ticket;
+  const { confirmedBy, escalations, savedArticles } = rendering.ticket;
   const lines = [
     ...(confirmedBy ? [`<@${confirmedBy}> made this a ticket.`] : []),
     ...escalations.flatMap((escalation) => {
       const type = escalation.decided?.decision.type;
       return type && type !== "resolve" && type !== "take_over" ? [outcomeOf(rendering, escalation)] : [];
     }),
-    ...feedback.map(({ by, helped }) => `<@${by.id}> ${helped ? "found this helpful" : "says that this is wrong"}.`),
+    ...feedbackOn(rendering.ticket).flatMap(({ by, helped }) => (helped ? `<@${by.id}> found this helpful.` : [])),
+    ...savedArticles.map((title) => `Saved as the article “${escaped(title)}”.`),
   ];
   return lines.length > 0 ? [context(lines.slice(-4).join("\n"))] : [];
 }
@@ -206,6 +266,6 @@ function notesOn({ ticket, usage }: RenderContext): string[] {
     currentRuns(ticket).some(({ fallback }) => fallback) && "Claude was unavailable, so the rules engine stood in",
     isByRules(ticket) && "No model wrote this: check that it fits",
     ticket.sampleRecords && "Sample records, not real accounts",
-    ticket.revision > 1 && "Checked against the latest replies and edits",
+    ticket.revision > 1 && "Looked at again after a reply or an edit",
   ].filter((note) => note !== false);
 }

@@ -1,5 +1,5 @@
 import type { Button, KnownBlock } from "@slack/types";
-import { capitalised, clipped, listed, oneLine } from "../../common/words.ts";
+import { capitalised, listed, oneLine } from "../../common/words.ts";
 import { actionsUnder, isProposal, remedyOf } from "../../ticket/actions/index.ts";
 import { describeUsage } from "../../ticket/budget/index.ts";
 import {
@@ -64,6 +64,8 @@ export function askBlocks(rendering: RenderContext, escalation: Escalation): Kno
       // A radio button shows only the start of a long choice.
       const inFull = choices.some(({ length }) => length > LABEL_LIMIT) ? bullets(choices) : [];
       if (isConfirmation(escalation)) return [section([reason, ...bullets(choices.slice(0, -1))].join("\n"))];
+      if (escalation.cause === "follow_up")
+        return [section(`Backline could not answer this:\n${blockquote(escalation.reason)}`)];
       return [section([`${capitalised(agent)} asks: ${inline(escalation.reason)}`, ...inFull].join("\n"))];
     }
     case "conflict":
@@ -90,7 +92,7 @@ export function evidenceBlocks(
   where: "message" | "form",
 ): KnownBlock[] {
   const passages = where === "form";
-  if (escalation.kind === "conflict" && !passages) return [];
+  if ((escalation.kind === "conflict" || escalation.cause === "follow_up") && !passages) return [];
   if (escalation.kind !== "approval") return findingsBlocks({ ...answerOf(rendering.ticket), draft: null }, passages);
   if (!isProposal(escalation)) return cautions(rendering, escalation);
   const why = factsBlocks("*Why*", escalation.facts, { length: LENGTH.facts, quotes: () => passages });
@@ -107,12 +109,9 @@ function cautions({ ticket }: RenderContext, approval: EscalationOf<"approval">)
   const rejection = escalationsOfKind(ticket, "approval").findLast(({ decided, openedAt }) => {
     return decided?.decision.type === "reject" && openedAt < approval.openedAt;
   });
-  const reply = approval.status === "open" && ticket.followUps.findLast(({ substantive }) => substantive);
-  const lines = [
-    rejection && `:warning: An earlier proposal was turned down. ${outcomeOf({ ticket }, rejection)}`,
-    reply && `Latest reply in the thread:\n${blockquote(clipped(reply.text, LENGTH.words))}`,
-  ];
-  return lines.flatMap((line) => (line ? [section(line)] : []));
+  return rejection
+    ? [section(`:warning: An earlier proposal was turned down. ${outcomeOf({ ticket }, rejection)}`)]
+    : [];
 }
 
 /** How a closed escalation ended, and by whose hand. */
@@ -128,7 +127,7 @@ export function outcomeOf({ ticket }: Pick<RenderContext, "ticket">, escalation:
   const { decision } = decided;
   switch (decision.type) {
     case "answer":
-      return `${who} answered ${quoted(decision.text)}.`;
+      return `${who} answered “${inFull(decision.text)}”.`;
     case "approve": {
       const [call, remedy] = [callIn(escalation), remedyOf(ticket, escalation.id)];
       if (call) return `Approved by ${who}. ${callProgress(call, remedy)}`;
@@ -151,6 +150,6 @@ export function outcomeOf({ ticket }: Pick<RenderContext, "ticket">, escalation:
     case "resolve":
       return `Resolved by ${who}: ${quoted(decision.text)}.`;
     case "redirect":
-      return `${who} sent it to ${decision.specialist} with a hint.`;
+      return `${who} sent it to ${decision.specialist} with a hint: “${inFull(decision.hint)}”.`;
   }
 }

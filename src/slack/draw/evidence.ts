@@ -1,23 +1,27 @@
 import type { KnownBlock, ModalView } from "@slack/types";
 import { counted, listed } from "../../common/words.ts";
 import type { Board, BoardEntry } from "../../ticket/facts/index.ts";
+import type { Ticket } from "../../ticket/state.ts";
 import { refOf } from "../../ticket/views/index.ts";
 import { escaped } from "../mrkdwn.ts";
 import { context, notice, section, slackDate } from "./blocks.ts";
+import { objectionsTo } from "./card.ts";
 import { linkedSource } from "./sources.ts";
 
 /** Two blocks each, in a modal of at most 100. */
 const MAX_ENTRIES_SHOWN = 45;
 const VALUE_LENGTH = 2_000;
+const TEXT_LENGTH = 3_000;
 
 /** The blackboard: each fact, where it came from, who found it and when. */
-export function evidenceView(ticketId: number, board: Board): ModalView {
+export function evidenceView(ticketId: number, ticket: Ticket, board: Board): ModalView {
   const entries = [...board.values()]
     .flatMap((sides) => sides.map((entry) => ({ entry, disputed: sides.length > 1 })))
     // A Redis hash keeps no order.
     .toSorted((a, b) => sortKey(a.entry).localeCompare(sortKey(b.entry)));
   const hidden = entries.length - MAX_ENTRIES_SHOWN;
   return notice(`Evidence · ${refOf(ticketId)}`, [
+    ...objectionsTo(ticket, TEXT_LENGTH),
     context(
       entries.length > 0 ? "Code read each of these from its source, or worked it out." : "Nothing has been found yet.",
     ),

@@ -1,11 +1,13 @@
-import type { ModalView } from "@slack/types";
+import type { InputBlock, ModalView } from "@slack/types";
 import { capitalised, listed } from "../../common/words.ts";
 import { describeAction } from "../../ticket/actions/index.ts";
 import { usualGrant } from "../../ticket/budget/index.ts";
 import type { Decision } from "../../ticket/escalations/index.ts";
 import { actionsOf } from "../../ticket/plans/index.ts";
+import type { Ticket } from "../../ticket/state.ts";
 import { refOf } from "../../ticket/views/index.ts";
 import { escaped } from "../mrkdwn.ts";
+import { repliesBlocks } from "./approval.ts";
 import { APPROVE_FORM } from "./approve-form.ts";
 import { blockquote, context, label, section } from "./blocks.ts";
 import { askBlocks, evidenceBlocks } from "./escalation.ts";
@@ -29,13 +31,26 @@ function choicesIn({ escalation }: OpenDecision): string[] {
   return escalation.kind === "question" ? escalation.choices : [];
 }
 
-function approvalAtStake({ ticket }: OpenDecision): string | undefined {
+export function approvalAtStake({ ticket }: Pick<OpenDecision, "ticket">): string | undefined {
   const proposed = actionsOf(ticket).flatMap(({ action, status }) =>
     status === "proposed" ? describeAction(action) : [],
   );
   return proposed.length > 0
     ? `This also withdraws what is proposed, which will not be done: ${escaped(proposed.join("; "))}.`
     : undefined;
+}
+
+export function articleInputs({ team }: Pick<Ticket, "team">, optional: boolean): InputBlock[] {
+  const hint = "Backline will quote it to answer the same question, so leave out this customer's details.";
+  return [
+    selectInput({ name: "specialist", label: "Save it as an article for", hint, optional }, team.map(capitalised)),
+    lineInput({
+      name: "title",
+      label: "The article's title",
+      hint: "Name what it answers, as a customer would. It is found by its title and text.",
+      optional,
+    }),
+  ];
 }
 
 export const FORMS: Record<Decision["type"], Form> = {
@@ -104,25 +119,17 @@ export const FORMS: Record<Decision["type"], Form> = {
       const resolution = paragraphInput({ name: "resolution", label: "How was it resolved?", hint });
       if (!isApprover) return [resolution];
 
-      const saveHint = "Backline will quote it to answer the same question, so leave out this customer's details.";
-      return [
-        resolution,
-        selectInput(
-          { name: "specialist", label: "Save it as an article for", hint: saveHint, optional: true },
-          ticket.team.map(capitalised),
-        ),
-        lineInput({
-          name: "title",
-          label: "The article's title",
-          hint: "Name what it answers, as a customer would. It is found by its title and text.",
-          optional: true,
-        }),
-      ];
+      return [resolution, ...articleInputs(ticket, true)];
     },
     note: approvalAtStake,
     read({ resolution: text = "", specialist, title }, { ticket }) {
-      if (specialist === undefined) return { type: "resolve", text };
-      if (!title) return { errors: { title: "Give the article a title." } };
+      if (specialist === undefined && !title) return { type: "resolve", text };
+      if (specialist === undefined || !title) {
+        const [missing, advice] = title
+          ? ["specialist", "Choose whose article it is."]
+          : ["title", "Give the article a title."];
+        return { errors: { [missing]: advice } };
+      }
       return { type: "resolve", text, article: { specialist: ticket.team[Number(specialist)] ?? "", title } };
     },
   },
@@ -150,12 +157,13 @@ export function decisionForm(rendering: RenderContext, type: Decision["type"], o
   return {
     type: "modal",
     callback_id: DECISION_FORM,
-    private_metadata: `${ticketId}:${escalation.id}:${type}`,
+    private_metadata: `${ticketId}:${escalation.id}:${ticket.position}:${type}`,
     title: label(`${form.verb} · ${refOf(ticketId)}`, 24),
     submit: label(form.verb),
     close: label("Cancel"),
     blocks: [
       ...askBlocks(rendering, escalation),
+      ...repliesBlocks(ticket, escalation, "form"),
       ...form.inputs(open),
       ...(note ? [context(note)] : []),
       { type: "divider" },

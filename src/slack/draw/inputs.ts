@@ -1,4 +1,5 @@
 import type { InputBlock, PlainTextOption } from "@slack/types";
+import { clipped } from "../../common/words.ts";
 import { label } from "./blocks.ts";
 
 const HINT_LIMIT = 2_000;
@@ -22,8 +23,9 @@ function input({ name, label: text, hint, optional }: Field, element: InputBlock
   };
 }
 
-export function paragraphInput(field: Field, max_length = 3_000): InputBlock {
-  return input(field, { type: "plain_text_input", action_id: field.name, multiline: true, max_length });
+export function paragraphInput(field: Field, max_length = 3_000, initial?: string): InputBlock {
+  const filled = initial && { initial_value: clipped(initial, max_length) };
+  return input(field, { type: "plain_text_input", action_id: field.name, multiline: true, max_length, ...filled });
 }
 
 export function lineInput(field: Field): InputBlock {

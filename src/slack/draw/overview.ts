@@ -2,76 +2,113 @@ import type { HomeView, KnownBlock } from "@slack/types";
 import { counted, oneLine } from "../../common/words.ts";
 import { authorityGap, type Controls } from "../../ticket/actions/index.ts";
 import { describeUsage } from "../../ticket/budget/index.ts";
-import type { Escalation } from "../../ticket/escalations/index.ts";
-import { threadOf } from "../../ticket/intake/index.ts";
+import { cardThreadOf } from "../../ticket/delivery/index.ts";
+import { askedAt, type Escalation } from "../../ticket/escalations/index.ts";
 import { openEscalations } from "../../ticket/lookups.ts";
-import { statusOf, type Ticket } from "../../ticket/state.ts";
+import type { Ticket } from "../../ticket/state.ts";
 import { refOf } from "../../ticket/views/index.ts";
-import type { Identity } from "../identity.ts";
 import type { Overview } from "../inbox.ts";
+import type { Standing } from "../members.ts";
 import { escaped } from "../mrkdwn.ts";
-import { context, label, section } from "./blocks.ts";
+import { context, label, section, slackDate } from "./blocks.ts";
 import { headline } from "./card.ts";
 import { ASKING } from "./escalation.ts";
-import { customerSuffix, threadLink } from "./render-context.ts";
+import { addressees } from "./notices.ts";
+import { customerSuffix, type RenderContext, threadLink } from "./render-context.ts";
 
 /** For each list, within Home's 100 blocks. */
 const MAX_ROWS = 40;
 const EXCERPT_LENGTH = 160;
 
-export function statusText({ open, openCount, today, pausedBy }: Overview): string {
-  const waiting = open.filter(({ ticket }) => statusOf(ticket) === "escalated").length;
+const SHUT_OUT: Record<Exclude<Standing, "member">, string> = {
+  guest: "Tickets are listed here for full members of the workspace. You can still work on them in their threads.",
+  outsider: "Tickets are listed here for members of this organisation.",
+  unknown: "Backline cannot check who you are, so it lists no tickets. The app needs the `users:read` scope.",
+};
+
+export function statusText({ open, waiting, today, pausedBy }: Overview): string {
   return [
     pausedBy ? `Paused by ${escaped(pausedBy.name)}. \`/backline resume\` starts it again.` : "Backline is running.",
-    `${counted(openCount, "open ticket")}, ${waiting} waiting on a person.`,
+    `${counted(open, "open ticket")}, ${waiting} waiting on a person.`,
     `Today's spend: ${describeUsage(today)}.`,
   ].join("\n");
 }
 
-export interface Viewer {
-  userId: string;
-  controls: Controls;
+interface Home {
+  /** The open tickets that the viewer may see. */
+  open: readonly { id: number; ticket: Ticket }[];
+  overview: Overview;
+  viewer: { userId: string; standing: Standing; controls: Controls };
+  slack: RenderContext["slack"];
 }
 
-/** An approval is for those who can give it. The rest are for whoever posted, and then for the approvers. */
-function isFor({ userId, controls }: Viewer, ticket: Ticket, escalation: Escalation): boolean {
-  const { author } = ticket;
+/** An approval is for those who can give it. A question is for whoever posted until it is overdue, and a lead can take on the rest. */
+function isFor({ userId, controls }: Home["viewer"], ticket: Ticket, escalation: Escalation): boolean {
   if (escalation.kind === "approval")
     return !authorityGap(userId, { approval: escalation, ticket, now: new Date(escalation.openedAt) }, controls);
-  return (
-    author === userId || (controls.approvers.has(userId) && (author === null || escalation.nudges.includes("backup")))
-  );
+  if (escalation.cause === "follow_up") return controls.approvers.has(userId);
+  const isAuthors = escalation.kind === "question" && ticket.author !== null && !escalation.nudges.includes("backup");
+  return ticket.author === userId || (controls.approvers.has(userId) && !isAuthors);
 }
 
-export function homeView(overview: Overview, viewer: Viewer, identity: Identity): HomeView {
-  const row = (id: number, ticket: Ticket, state: { icon: string; words: string }, about: string): KnownBlock => {
-    const title = `${state.icon} *${threadLink(threadOf(ticket), identity, refOf(id))}* ${state.words}${customerSuffix(ticket)}`;
-    return section(`${title}\n${escaped(oneLine(about, EXCERPT_LENGTH))}`);
-  };
-  const yours = overview.open.flatMap(({ id, ticket }) => {
-    const escalations = openEscalations(ticket).filter((escalation) => isFor(viewer, ticket, escalation));
-    return escalations.map(({ kind, reason }) => row(id, ticket, ASKING[kind], reason));
-  });
-  const paused = overview.pausedBy !== undefined;
-  const all = overview.open
-    .map(({ id, ticket }) => row(id, ticket, headline({ ticket, paused }), ticket.text))
-    .reverse();
+/** Both lists have the longest wait first. */
+export function homeView({ open, overview, viewer, slack }: Home): HomeView {
+  if (viewer.standing !== "member") return { type: "home", blocks: [section(SHUT_OUT[viewer.standing])] };
+
+  const rows = open
+    .map(({ id, ticket }) => {
+      const waiting = openEscalations(ticket);
+      const own = waiting.find((escalation) => isFor(viewer, ticket, escalation));
+      const escalation = own ?? waiting[0];
+      return {
+        id,
+        ticket,
+        escalation,
+        isYours: own !== undefined,
+        since: escalation ? askedAt(escalation) : ticket.openedAt,
+      };
+    })
+    .sort((a, b) => a.since.localeCompare(b.since));
+
+  function draw({ id, ticket, escalation, isYours, since }: (typeof rows)[number]): KnownBlock {
+    const { icon, words } =
+      escalation && isYours ? ASKING[escalation.kind] : headline({ ticket, paused: overview.pausedBy !== undefined });
+    const people = escalation
+      ? addressees({ ticket, slack, history: [] }, escalation, "first").join(" ") || "a person"
+      : "Backline";
+    const about = escalation?.kind === "approval" || escalation?.kind === "question" ? escalation.reason : ticket.text;
+    return section(
+      [
+        `${icon} *${threadLink(cardThreadOf(ticket), slack.identity, refOf(id))}* ${words}${customerSuffix(ticket)}`,
+        escaped(oneLine(about, EXCERPT_LENGTH)),
+        `Waiting for ${isYours ? "you" : people} since ${slackDate(since)}`,
+      ].join("\n"),
+    );
+  }
+
+  function list(title: string, some: typeof rows, empty: string): KnownBlock[] {
+    return [
+      { type: "header", text: label(some.length > 0 ? `${title} (${some.length})` : title) },
+      ...(some.length > 0 ? some.slice(0, MAX_ROWS).map(draw) : [context(empty)]),
+      ...(some.length > MAX_ROWS ? [context(`And ${some.length - MAX_ROWS} newer.`)] : []),
+    ];
+  }
 
   return {
     type: "home",
     blocks: [
-      ...list("Waiting for you", yours, yours.length, "Nothing is waiting for you."),
-      ...list("Open tickets", all, overview.openCount, "No ticket is open."),
+      ...list(
+        "Waiting for you",
+        rows.filter(({ isYours }) => isYours),
+        "Nothing is waiting for you.",
+      ),
+      ...list(
+        "Open tickets",
+        rows.filter(({ isYours }) => !isYours),
+        "No other ticket is open.",
+      ),
       { type: "header", text: label("Today") },
       section(statusText(overview)),
     ],
   };
-}
-
-function list(title: string, rows: readonly KnownBlock[], total: number, empty: string): KnownBlock[] {
-  return [
-    { type: "header", text: label(title) },
-    ...(rows.length > 0 ? rows.slice(0, MAX_ROWS) : [context(empty)]),
-    ...(total > MAX_ROWS ? [context(`And ${total - MAX_ROWS} more.`)] : []),
-  ];
 }

@@ -1,6 +1,7 @@
 import type { App, BlockButtonAction, ViewResponseAction } from "@slack/bolt";
+import type { ModalView } from "@slack/types";
 import { authorityGap, type Controls, NOT_AN_APPROVER } from "../../ticket/actions/index.ts";
-import { DECISION_TYPES, type Decision } from "../../ticket/escalations/index.ts";
+import { DECISION_TYPES, type Decision, UNSEEN_REPLY } from "../../ticket/escalations/index.ts";
 import { findEscalation } from "../../ticket/lookups.ts";
 import type { Slack } from "../delivery.ts";
 import { notice, section } from "../draw/blocks.ts";
@@ -10,13 +11,11 @@ import { DECISION_FORM, decisionForm, FORMS } from "../draw/forms.ts";
 import type { Inbox } from "../inbox.ts";
 import { mayWorkOn, OUTSIDER, personOf, type SlackUser, valuesOf } from "./people.ts";
 
+type Deciding = OpenDecision & { ticketId: number; controls: Controls };
+
 export function listenForDecisions(app: App, slack: Slack, inbox: Inbox): void {
   /** Nothing that a click or a form says is trusted beyond these ids: state and permission are read afresh. */
-  async function decisionAt(
-    address: string,
-    type: Decision["type"],
-    user: SlackUser,
-  ): Promise<(OpenDecision & { ticketId: number; controls: Controls }) | undefined> {
+  async function decisionAt(address: string, type: Decision["type"], user: SlackUser): Promise<Deciding | undefined> {
     const [number, escalationId = ""] = address.split(":");
     const ticketId = Number(number);
     const ticket = Number.isSafeInteger(ticketId) ? await inbox.load(ticketId) : undefined;
@@ -36,6 +35,15 @@ export function listenForDecisions(app: App, slack: Slack, inbox: Inbox): void {
       reason: OUTSIDER,
     });
     return undefined;
+  }
+
+  async function formFor(type: Decision["type"], open: Deciding): Promise<ModalView> {
+    const { ticketId, ticket, controls } = open;
+    return decisionForm(
+      { ticketId, ticket, usage: await inbox.usage(ticketId), history: controls.history, slack },
+      type,
+      open,
+    );
   }
 
   async function openForm(type: Decision["type"], body: BlockButtonAction, address: string): Promise<void> {
@@ -61,8 +69,7 @@ export function listenForDecisions(app: App, slack: Slack, inbox: Inbox): void {
       return tellPrivately(body, refusal);
     }
 
-    const rendering = { ticketId, ticket, usage: await inbox.usage(ticketId), history: controls.history, slack };
-    const view = escalation.status === "open" ? decisionForm(rendering, type, open) : tooLate(open);
+    const view = escalation.status === "open" ? await formFor(type, open) : tooLate(open);
     await slack.client.views.open({ trigger_id: body.trigger_id, view });
   }
 
@@ -98,15 +105,19 @@ export function listenForDecisions(app: App, slack: Slack, inbox: Inbox): void {
       controls,
       escalation: { id: escalationId },
     } = open;
-    const change = await inbox.submit(ticketId, {
-      type: "Decide",
-      escalationId,
-      by: personOf(body.user),
-      controls,
-      decision,
-    });
+    // A form that release 0.1.0 opened gives no position.
+    const seen = Number(view.private_metadata.split(":")[2]) || undefined;
+    const by = personOf(body.user);
+    const change = await inbox.submit(ticketId, { type: "Decide", escalationId, by, controls, decision, seen });
     for (const event of change?.events ?? []) {
       if (event.type === "EscalationDecided") return ack();
+      if (change && event.type === "DecisionRefused" && event.reason === UNSEEN_REPLY) {
+        const form = await formFor(type, { ...open, ticket: change.ticket });
+        return ack({
+          response_action: "update",
+          view: { ...form, blocks: [section(`*${UNSEEN_REPLY}*`), ...form.blocks] },
+        });
+      }
       if (event.type === "DecisionRefused") return ack(refuse(event.reason));
     }
     const { ticket } = change ?? open;
@@ -117,6 +128,6 @@ export function listenForDecisions(app: App, slack: Slack, inbox: Inbox): void {
   });
 }
 
-function tooLate({ ticket, escalation }: Pick<OpenDecision, "ticket" | "escalation">): ReturnType<typeof notice> {
+function tooLate({ ticket, escalation }: Pick<OpenDecision, "ticket" | "escalation">): ModalView {
   return notice("No longer waiting", [section(`${outcomeOf({ ticket }, escalation)}\nNothing more has been done.`)]);
 }

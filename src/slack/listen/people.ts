@@ -1,6 +1,6 @@
 import type { ViewOutput } from "@slack/bolt";
+import { cardThreadOf } from "../../ticket/delivery/index.ts";
 import type { Person } from "../../ticket/escalations/index.ts";
-import { threadOf } from "../../ticket/intake/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import type { Slack } from "../delivery.ts";
 import type { Values } from "../draw/form.ts";
@@ -21,7 +21,7 @@ export function personOf({ id, name, username }: SlackUser): Person {
 
 /** A channel can be shared after a message was posted, and then outsiders can press its buttons. */
 export async function mayWorkOn(ticket: Ticket, user: SlackUser, { identity, sharing }: Slack): Promise<boolean> {
-  const thread = threadOf(ticket);
+  const thread = cardThreadOf(ticket);
   if (!thread) return false;
   if (user.team_id === identity.teamId) return true;
   return isColleague(user.team_id, identity, true) && sharing.isInternal(thread.channel);

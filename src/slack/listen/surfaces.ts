@@ -2,22 +2,22 @@ import type { App, MessageShortcut } from "@slack/bolt";
 import type { Person } from "../../ticket/escalations/index.ts";
 import type { Slack } from "../delivery.ts";
 import { notice, section } from "../draw/blocks.ts";
-import { homeView, statusText } from "../draw/overview.ts";
+import { statusText } from "../draw/overview.ts";
 import { weeklyReportMessage } from "../draw/weekly-report.ts";
 import type { Inbox } from "../inbox.ts";
 import { messageFiles } from "../message-files.ts";
 import { messageText } from "../message-text.ts";
 
-const HELP = `Post a ticket in a channel that Backline is in, and it replies in the thread. Reply there to add to it, or say "I'll take it" to make it stop.
+const HELP = `Post a ticket in a channel that Backline is in, and it replies in the thread. Reply there to ask a follow-up, correct a detail, say what should be done, or take it over.
 • \`/backline status\`: open tickets and today's spend
 • \`/backline report\`: this week so far, with the team against one agent. Add \`last\` for last week.
 • \`/backline pause\`: keep new tickets, but start no work and move no money
 • \`/backline resume\`: carry on, with everything that waited
 • \`/backline help\`: this`;
 
-/** The Home tab, the /backline command and the "Make a ticket" shortcut. */
+/** The /backline command and the "Make a ticket" shortcut. */
 export function listenToSurfaces(app: App, slack: Slack, inbox: Inbox): void {
-  const { client, identity, sharing, approvers } = slack;
+  const { client, identity, sharing } = slack;
   const isInternal = (channel: string): Promise<boolean> => sharing.isInternal(channel).catch(() => false);
 
   /** A modal is in no channel, so it can be shown where nothing may be posted. */
@@ -46,13 +46,6 @@ export function listenToSurfaces(app: App, slack: Slack, inbox: Inbox): void {
     const made = (await inbox.open(post)) || (await inbox.treatAsTicket(thread, user.id));
     return made ? undefined : "That thread is already a ticket.";
   }
-
-  app.event("app_home_opened", async ({ event: { tab, user: userId } }) => {
-    if (tab !== "home") return;
-    const viewer = { userId, controls: await approvers.controls([]) };
-    const overview = await inbox.overview();
-    await client.views.publish({ user_id: userId, view: homeView(overview, viewer, identity) });
-  });
 
   app.command("/backline", async ({ ack, command, respond }) => {
     const [word = "", ...rest] = command.text.trim().toLowerCase().split(/\s+/);

@@ -51,9 +51,9 @@ export function isProposal(escalation: Escalation): escalation is Approval {
   return escalation.kind === "approval" && !isAwaitedByRun(escalation.actions);
 }
 
-/** An approval that was withdrawn, or that expired before the latest reply, is asked for again. */
+/** An approval that was withdrawn, or that dates from before the latest reply and was never decided, is asked for again. */
 function mustBeAskedAgain(ticket: Ticket, { id, status, revision }: Approval): boolean {
-  if (status === "expired") return revision < ticket.revision;
+  if (status === "expired" || status === "open") return revision < ticket.revision;
   return status === "withdrawn" || remedyOf(ticket, id)?.ending === "withdrawn";
 }
 
@@ -72,7 +72,11 @@ export function actionsIn(proposals: readonly ReportedRun[]): Action[] {
 }
 
 /** One approval for all of these proposals. */
-export function approvalFor(ticket: Ticket, proposals: readonly ReportedRun[], customerId: string): NewEscalation {
+export function approvalFor(
+  ticket: Ticket,
+  proposals: readonly ReportedRun[],
+  customerId: string,
+): NewEscalation & { kind: "approval" } {
   const actions = actionsIn(proposals);
   const who = capitalised(listed([...new Set(proposals.map(({ run }) => run.agent))]));
   const distinct = (facts: Fact[]): Fact[] => [...new Map(facts.map((fact) => [fact.key, fact])).values()];
@@ -117,7 +121,10 @@ export function actionsUnder(ticket: Ticket, approval: Approval): TrackedAction[
 /** Those that people made under "Propose…", and that are waiting or have been decided. */
 export function proposalsByPeople(ticket: Ticket): Approval[] {
   return escalationsOfKind(ticket, "approval").filter(
-    (approval) => approval.proposedBy && approval.status !== "expired" && !mustBeAskedAgain(ticket, approval),
+    (approval) =>
+      approval.proposedBy &&
+      approval.status !== "expired" &&
+      (approval.status === "open" || !mustBeAskedAgain(ticket, approval)),
   );
 }
 

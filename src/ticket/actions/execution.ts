@@ -1,10 +1,18 @@
 import type { Changes } from "../changes.ts";
 import type { RemedyCommand } from "../commands.ts";
 import type { Fact } from "../facts/index.ts";
-import { isUnfinished } from "../lookups.ts";
+import { hasUnreadReply, isUnfinished } from "../lookups.ts";
 import { ERASED, type Ticket } from "../state.ts";
 import { type Action, kindOf } from "./action.ts";
-import { type Approval, type Approving, approvedActions, isAwaitedByRun, isUnderWay, remedyOf } from "./approvals.ts";
+import {
+  type Approval,
+  type Approving,
+  approvedActions,
+  hasStarted,
+  isAwaitedByRun,
+  isUnderWay,
+  remedyOf,
+} from "./approvals.ts";
 import { highestLimits, type Tier } from "./authority.ts";
 import type { RemedyEnding, StepResult } from "./events.ts";
 import type { Remedy } from "./fold.ts";
@@ -20,15 +28,20 @@ export function approve(changes: Changes, approval: Approval, decision: Approvin
 }
 
 /** Whether its job has something to do: a step to carry out, or a result to look up. */
-export function isOwed(remedy: Remedy): boolean {
-  return isUnderWay(remedy) || remedy.steps.some(({ isCheckDue }) => isCheckDue);
+export function isOwed(ticket: Ticket, remedy: Remedy): boolean {
+  return mayGoOn(ticket, remedy) || remedy.steps.some(({ isCheckDue }) => isCheckDue);
+}
+
+/** It does not start while a reply is unread, since that may call it off. */
+function mayGoOn(ticket: Ticket, remedy: Remedy): boolean {
+  return isUnderWay(remedy) && (hasStarted(remedy) || !hasUnreadReply(ticket));
 }
 
 /** Records what the remedy's job has done. Only its latest attempt may write. */
 export function applyRemedyCommand(changes: Changes, command: RemedyCommand): void {
   const { escalationId } = command;
   const remedy = remedyOf(changes.ticket, escalationId);
-  if (!remedy || !isUnderWay(remedy)) return;
+  if (!remedy || !mayGoOn(changes.ticket, remedy)) return;
   if (command.type === "ClaimRemedy") {
     claim(changes, remedy);
     return;

@@ -1,6 +1,7 @@
 import type { Changes } from "../changes.ts";
 import { type Escalation, rulesOf } from "../escalations/index.ts";
-import { isRevivable } from "../intake/index.ts";
+import { isRevivable, type SlackThread } from "../intake/index.ts";
+import type { BotResponse } from "../replies/index.ts";
 import { isClosed, statusOf, type Ticket } from "../state.ts";
 import type { Destination } from "./destination.ts";
 import type { DeliveryEvent } from "./events.ts";
@@ -9,7 +10,8 @@ import { deliveryProgress } from "./fold.ts";
 /** A message that a ticket keeps current. Without `threadTs` it is at the top level of its channel. */
 export type Delivery = { key: string; edition: number; channel: string; threadTs?: string } & (
   | { shows: "card" }
-  | { shows: "escalation" | "alert" | "reminder" | "backup"; escalation: Escalation }
+  | { shows: "escalation" | "alert" | "reminder" | "backup" | "outcome"; escalation: Escalation }
+  | { shows: "response"; response: BotResponse }
 );
 
 /** The messages that are behind the ticket, in the order to send them. */
@@ -19,41 +21,80 @@ export function deliveriesOwed(ticket: Ticket): Delivery[] {
     .filter((delivery) => {
       const { shown, ts, started } = deliveryProgress(ticket, delivery.key);
       // What nobody has seen yet is not worth sending once it is over.
-      const over = delivery.shows === "card" ? isOver(ticket) : delivery.escalation.status !== "open";
-      return shown < delivery.edition && !(over && ts === null && !started);
+      return shown < delivery.edition && !(ts === null && !started && isOver(delivery, ticket));
     });
 }
 
 function deliveriesTo(destination: Destination, ticket: Ticket): Delivery[] {
   const { channel } = destination;
-  const editionOf = (key: string): number => ticket.editions[key] ?? 0;
-  const shown = (escalation: Escalation) =>
-    ({ shows: "escalation", escalation, edition: editionOf(escalation.id) }) as const;
-
+  const card = { key: "card", shows: "card", edition: ticket.editions.card ?? 0, channel } as const;
   switch (destination.kind) {
     case "escalations":
-      return ticket.escalations.map((escalation) => ({ key: `${escalation.id}-copy`, ...shown(escalation), channel }));
-    case "thread": {
-      const place = { channel, threadTs: destination.ts };
-      const below = ticket.escalations.flatMap((escalation): Delivery[] => {
-        const { id, nudges } = escalation;
-        const { hasOwnMessage, alertsApprover } = rulesOf(escalation);
-        // An alert or a reminder is sent once, and drawn again only to be blanked.
-        const edition = ticket.erased ? editionOf(id) : 1;
-        const notices = [...(alertsApprover ? (["alert"] as const) : []), ...nudges];
-        return [
-          ...(hasOwnMessage ? [{ key: id, ...shown(escalation), ...place }] : []),
-          ...notices.map((shows) => ({ key: `${id}-${shows}`, shows, escalation, edition, ...place })),
-        ];
-      });
-      return [{ key: "card", shows: "card", edition: editionOf("card"), ...place }, ...below];
+      return ticket.escalations.map((escalation) => ({
+        ...messageOf(escalation, ticket, channel),
+        key: `${escalation.id}-copy`,
+      }));
+    case "thread":
+      return [{ ...card, threadTs: destination.ts }, ...belowTheCard(ticket, destination)];
+    case "channel": {
+      const thread = cardThreadOf(ticket);
+      return [card, ...(thread ? belowTheCard(ticket, thread) : [])];
     }
   }
 }
 
-/** The card of what was taken for no request holds the button that undoes that, so it must be posted. */
-function isOver(ticket: Ticket): boolean {
-  return isClosed(ticket) && statusOf(ticket) !== "escalated" && !isRevivable(ticket);
+function messageOf(escalation: Escalation, { editions }: Ticket, channel: string): Delivery {
+  return { key: escalation.id, shows: "escalation", escalation, edition: editions[escalation.id] ?? 0, channel };
+}
+
+function belowTheCard(ticket: Ticket, { channel, ts: threadTs }: SlackThread): Delivery[] {
+  const place = { channel, threadTs };
+  const ofEscalations = ticket.escalations.flatMap((escalation): Delivery[] => {
+    const { id, nudges, announcedTo } = escalation;
+    const { hasOwnMessage, alertsApprover } = rulesOf(escalation);
+    // A notice is sent once, and drawn again only to be blanked.
+    const edition = ticket.erased ? (ticket.editions[id] ?? 0) : 1;
+    const notices = [
+      ...(alertsApprover ? (["alert"] as const) : []),
+      ...nudges,
+      ...(announcedTo.length > 0 ? (["outcome"] as const) : []),
+    ];
+    return [
+      ...(hasOwnMessage ? [{ ...messageOf(escalation, ticket, channel), threadTs }] : []),
+      ...notices.map((shows) => ({ key: `${id}-${shows}`, shows, escalation, edition, ...place })),
+    ];
+  });
+  const responses = ticket.responses.map((response): Delivery => {
+    const { replyTs, under, edition } = response;
+    const where = under ? { channel: under.channel, threadTs: under.ts } : place;
+    return { key: `response-${replyTs}`, shows: "response", response, edition, ...where };
+  });
+  return [...ofEscalations, ...responses];
+}
+
+/** The thread that holds the ticket's messages. Nothing until a card that heads its own thread has been posted. */
+export function cardThreadOf(ticket: Ticket): SlackThread | null {
+  const home = ticket.destinations.find(({ kind }) => kind === "thread" || kind === "channel");
+  const ts = home?.kind === "thread" ? home.ts : deliveryProgress(ticket, "card").ts;
+  return home && ts ? { channel: home.channel, ts } : null;
+}
+
+/** Backline's own top-level messages for the ticket. A reply under any of them is a reply to the ticket. */
+export function threadsUnderOwnMessages(ticket: Ticket): SlackThread[] {
+  return ticket.destinations
+    .flatMap((destination) => deliveriesTo(destination, ticket))
+    .flatMap(({ key, channel, threadTs }) => {
+      const { ts } = deliveryProgress(ticket, key);
+      return ts && !threadTs ? [{ channel, ts }] : [];
+    });
+}
+
+function isOver(delivery: Delivery, ticket: Ticket): boolean {
+  // The card of what was taken for no request holds the button that undoes that, so it must be posted.
+  if (delivery.shows === "card") return isClosed(ticket) && statusOf(ticket) !== "escalated" && !isRevivable(ticket);
+  if (delivery.shows === "response" || delivery.shows === "outcome")
+    return ticket.erased !== null || ticket.cancellation !== null;
+  return delivery.escalation.status !== "open";
 }
 
 /** A send may start only if no other sender has moved the message on since this one read it. */

@@ -4,6 +4,8 @@ import { z } from "zod";
 export const Destination = z.discriminatedUnion("kind", [
   // It gets the card, and a message for each question, approval and reminder.
   z.object({ kind: z.literal("thread"), channel: z.string(), ts: z.string() }),
+  // It gets the card at its top level, and those messages in the card's thread.
+  z.object({ kind: z.literal("channel"), channel: z.string() }),
   // It gets a copy of each escalation.
   z.object({ kind: z.literal("escalations"), channel: z.string() }),
 ]);

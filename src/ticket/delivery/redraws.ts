@@ -1,5 +1,6 @@
 import { isProposal } from "../actions/index.ts";
 import type { Event } from "../events.ts";
+import { findRun, isAside, openEscalations } from "../lookups.ts";
 import type { Ticket } from "../state.ts";
 
 /** Events that leave the card, and every other message, as it was. */
@@ -7,6 +8,7 @@ const NOT_SHOWN: ReadonlySet<Event["type"]> = new Set([
   "TicketEdited",
   "FollowUpReceived",
   "FollowUpChanged",
+  "FollowUpRead",
   "RunClaimed",
   "RunReleased",
   "DelegationRefused",
@@ -20,6 +22,8 @@ const NOT_SHOWN: ReadonlySet<Event["type"]> = new Set([
   "ActionCheckDue",
   "ActionChecked",
   "EditDated",
+  "Responded",
+  "OutcomeAnnounced",
   "PostStarted",
   "PostFailed",
   "PostShown",
@@ -28,7 +32,24 @@ const NOT_SHOWN: ReadonlySet<Event["type"]> = new Set([
 
 /** What must be drawn again after this event: "card", and the ids of escalations. The answer is stored with the event. */
 export function redrawsFor(ticket: Ticket, event: Event): string[] {
-  if (NOT_SHOWN.has(event.type)) return [];
+  // An approval shows the replies that may bear on it, and whether it is on hold.
+  const bearsOnApprovals =
+    event.type === "RevisionRaised" ||
+    (event.type === "FollowUpRead" && !event.isHarmless) ||
+    (event.type === "FollowUpChanged" && ticket.followUps.some(({ ts, isHarmless }) => ts === event.ts && !isHarmless));
+  const approvals = bearsOnApprovals
+    ? openEscalations(ticket)
+        .filter(isProposal)
+        .map(({ id }) => id)
+    : [];
+  if (event.type === "RevisionRaised") return ["card", ...approvals];
+  if (NOT_SHOWN.has(event.type)) return approvals;
+
+  const run =
+    event.type === "RunQueued"
+      ? event
+      : event.type.startsWith("Run") && "runId" in event && findRun(ticket, event.runId);
+  if (run && isAside(run)) return [];
   // The start of a refund is over in a moment. A call to another system can take minutes.
   if (
     event.type === "ActionStarted" &&

@@ -51,6 +51,8 @@ const AFTER_APPROVAL = { ...HANDOVER, alertsApprover: true, followsFindings: fal
 const CAUSES = {
   question: QUESTION,
   confirm_account: QUESTION,
+  // An agent has passed on a question that Backline could not answer. No work waits for it.
+  follow_up: { ...QUESTION, expires: false },
   approval: { ...HOLDS_WORK_UP, kind: "approval", decisions: ["approve", "reject"] },
   conflict: { ...USUAL, kind: "conflict", decisions: ["choose"] },
 

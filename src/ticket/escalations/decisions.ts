@@ -5,16 +5,26 @@ import {
   amountFault,
   approvedActions,
   authorityGap,
+  type Controls,
   describeAction,
   NOT_AN_APPROVER,
 } from "../actions/index.ts";
 import { grantFault } from "../budget/index.ts";
 import type { Changes } from "../changes.ts";
-import type { Decide } from "../commands.ts";
-import { findEscalation, isUnconfirmed } from "../lookups.ts";
+import type { Decide, SaveArticle } from "../commands.ts";
+import { findEscalation, hasUnreadReply, isOnHold, isUnconfirmed } from "../lookups.ts";
 import { isClosed, type Ticket } from "../state.ts";
 import { isUnsettled, rulesOf } from "./causes.ts";
+import type { Person } from "./events.ts";
 import type { Escalation } from "./fold.ts";
+
+export const ON_HOLD = "Backline is looking at the latest reply, so this is on hold. Try again in a moment.";
+export const UNSEEN_REPLY = "There is a new reply in the thread. Read it before you approve.";
+
+/** Whether a reply that may bear on money came after that position in the journal. */
+function hasUnseenReply({ followUps }: Ticket, seen: number): boolean {
+  return followUps.some(({ isHarmless, position }) => !isHarmless && position > seen);
+}
 
 /** Records a person's decision or its refusal, and gives the escalation if it was decided. The first decision wins. */
 export function recordDecision(changes: Changes, command: Decide): Escalation | undefined {
@@ -45,7 +55,8 @@ function objection({ ticket, now }: Changes, escalation: Escalation, command: De
       return blank(decision.text, "an answer");
     }
     case "approve":
-      if (escalation.kind !== "approval" || escalation.revision !== ticket.revision) return "The ticket has changed.";
+      if (escalation.kind !== "approval" || isOnHold(ticket, escalation) || hasUnreadReply(ticket)) return ON_HOLD;
+      if (hasUnseenReply(ticket, command.seen ?? escalation.position)) return UNSEEN_REPLY;
       if (isUnconfirmed(ticket)) return "Nobody has confirmed the account. Reply in the thread with its email or id.";
       return authorityGap(by.id, { approval: escalation, ticket, now }, controls) ?? changeFault(escalation, decision);
     case "reject":
@@ -57,10 +68,10 @@ function objection({ ticket, now }: Changes, escalation: Escalation, command: De
     case "take_over":
       return undefined;
     case "resolve": {
-      const { article } = decision;
-      const articleFault =
-        article && (notAnApprover ?? notOnTeam(article.specialist) ?? blank(article.title, "a title"));
-      return blank(decision.text, "how it was resolved") ?? articleFault;
+      const { text: body, article } = decision;
+      return (
+        blank(body, "how it was resolved") ?? (article && articleFault(ticket, { ...article, body }, by, controls))
+      );
     }
     case "redirect":
       if (!mayRedirect(ticket)) return "This ticket can now only be resolved.";
@@ -80,4 +91,15 @@ export function changeFault(approval: Approval, decision: Approving): string | u
 
 export function mayRedirect(ticket: Ticket): boolean {
   return !isClosed(ticket) && !isUnsettled(ticket);
+}
+
+export function articleFault(
+  { team }: Ticket,
+  { specialist, title, body }: SaveArticle["article"],
+  by: Person,
+  { approvers }: Controls,
+): string | undefined {
+  if (!approvers.has(by.id)) return NOT_AN_APPROVER;
+  if (!team.includes(specialist)) return "Choose a specialist.";
+  return title.trim() === "" || body.trim() === "" ? "Write a title and the answer." : undefined;
 }

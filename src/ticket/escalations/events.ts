@@ -77,6 +77,10 @@ export const EscalationEvent = z.discriminatedUnion("type", [
   EscalationOpened,
   event("EscalationDecided", { escalationId, by: Person, decision: Decision }),
   event("DecisionRefused", { escalationId, by: Person, tried: z.enum(DECISION_TYPES), reason: text }),
+  // After a reply, the same actions are still proposed, so the approval that was on hold stands.
+  event("ApprovalRenewed", { escalationId, facts: z.array(Fact), runIds: z.array(z.string()) }),
+  // The people who asked are told how it ended.
+  event("OutcomeAnnounced", { escalationId, to: z.array(z.string()) }),
   event("EscalationNudged", { escalationId, step: z.enum(["reminder", "backup"]) }),
   event("EscalationExpired", { escalationId }),
   event("EscalationWithdrawn", { escalationId, reason: text }),

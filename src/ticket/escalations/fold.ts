@@ -8,21 +8,26 @@ interface Progress {
   nudges: ("reminder" | "backup")[];
   decided: { by: Person; at: string; decision: Decision } | null;
   withdrawnBecause: string | null;
+  /** The people who are to be told how it ended. */
+  announcedTo: string[];
 }
 
-export type Escalation = NewEscalation & Progress & { id: string; openedAt: string; revision: number };
+export type Escalation = NewEscalation &
+  Progress & { id: string; openedAt: string; revision: number; position: number };
 export type EscalationOf<Kind extends EscalationKind> = Escalation & { kind: Kind };
 
 export interface EscalationsState {
   escalations: Escalation[];
+  /** The titles of the articles that were saved from this ticket. */
+  savedArticles: string[];
 }
 
-export const NO_ESCALATIONS: EscalationsState = { escalations: [] };
+export const NO_ESCALATIONS: EscalationsState = { escalations: [], savedArticles: [] };
 
 export const escalationFolds: Folds<EscalationEvent> = {
-  EscalationOpened({ escalations, revision }, { type: _, escalationId: id, at: openedAt, ...opened }) {
-    const progress: Progress = { status: "open", nudges: [], decided: null, withdrawnBecause: null };
-    return { escalations: [...escalations, { ...opened, ...progress, id, openedAt, revision }] };
+  EscalationOpened({ escalations, revision, position }, { type: _, escalationId: id, at: openedAt, ...opened }) {
+    const progress: Progress = { status: "open", nudges: [], decided: null, withdrawnBecause: null, announcedTo: [] };
+    return { escalations: [...escalations, { ...opened, ...progress, id, openedAt, revision, position }] };
   },
   EscalationDecided: (ticket, { escalationId, by, at, decision }) => ({
     ...change(ticket, escalationId, () => ({ status: "decided", decided: { by, at, decision } })),
@@ -33,11 +38,19 @@ export const escalationFolds: Folds<EscalationEvent> = {
   EscalationExpired: (ticket, { escalationId }) => change(ticket, escalationId, () => ({ status: "expired" })),
   EscalationWithdrawn: (ticket, { escalationId, reason }) =>
     change(ticket, escalationId, () => ({ status: "withdrawn", withdrawnBecause: reason })),
+  ApprovalRenewed: ({ escalations, revision }, { escalationId, facts, runIds }) => ({
+    escalations: escalations.map((one) => (one.id === escalationId ? { ...one, facts, runIds, revision } : one)),
+  }),
+  OutcomeAnnounced: (ticket, { escalationId, to }) => change(ticket, escalationId, () => ({ announcedTo: to })),
   DecisionRefused: () => ({}),
-  ArticleSaved: () => ({}),
+  ArticleSaved: ({ savedArticles }, { title }) => ({ savedArticles: [...savedArticles, title] }),
 };
 
-function change({ escalations }: Ticket, id: string, changed: (was: Progress) => Partial<Progress>): EscalationsState {
+function change(
+  { escalations }: Ticket,
+  id: string,
+  changed: (was: Progress) => Partial<Progress>,
+): Partial<EscalationsState> {
   return { escalations: escalations.map((one) => (one.id === id ? { ...one, ...changed(one) } : one)) };
 }
 

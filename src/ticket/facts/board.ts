@@ -40,7 +40,7 @@ export function boardOf(ticket: Ticket): Board {
 
 export function personsAnswers(ticket: Ticket): Board {
   const board: Board = new Map();
-  for (const question of escalationsOfKind(ticket, "question")) {
+  for (const question of escalationsOfKind(ticket, "question").filter(({ cause }) => cause !== "follow_up")) {
     const fact = answerFact(question);
     const provenance = { specialist: question.agent, runId: question.runId, at: question.decided?.at ?? "" };
     if (fact) board.set(fact.key, [{ ...fact, support: [provenance] }]);

@@ -22,7 +22,13 @@ export const CustomerMatch = z.discriminatedUnion("status", [
     guessedFrom: Guess.optional(),
     confirmed: z.literal(true).optional(),
   }),
-  z.object({ status: z.literal("several"), candidates: z.array(Customer), guessedFrom: Guess.optional() }),
+  z.object({
+    status: z.literal("several"),
+    candidates: z.array(Customer),
+    guessedFrom: Guess.optional(),
+    /** The reply that put the account in doubt, if one did. */
+    namedIn: z.string().optional(),
+  }),
   z.object({ status: z.literal("ruled_out"), id: z.string() }),
   z.object({ status: z.enum(["unnamed", "unknown", "lookup_failed", "no_records"]) }),
 ]);

@@ -1,14 +1,25 @@
 import type { ThreadLimit } from "../budget/index.ts";
 import type { Folds } from "../event-shape.ts";
+import type { Recorded } from "../events.ts";
 import type { CustomerMatch } from "./customer.ts";
-import type { Feedback, FollowUp, IntakeEvent } from "./events.ts";
+import type { Feedback, FollowUp, IntakeEvent, ReplyKind } from "./events.ts";
 import type { Attachment, Reading } from "./files.ts";
 import type { NonRequest } from "./no-request.ts";
+
+export interface ThreadReply extends FollowUp {
+  /** Null until it has been read. */
+  kind: ReplyKind | null;
+  substantive: boolean;
+  isHarmless: boolean;
+  /** When it was last written or changed, by the clock and by the journal. */
+  at: string;
+  position: number;
+}
 
 export interface IntakeState {
   /** Raised by a reply or an edit that says something new. */
   revision: number;
-  followUps: (FollowUp & { substantive: boolean })[];
+  followUps: ThreadReply[];
   /** How often the post or a reply has been changed. */
   edits: number;
   /** When each message was last edited, by its ts, or "post". */
@@ -18,8 +29,8 @@ export interface IntakeState {
   /** `replyTs` is null for a file on the post. Triage supplies the reading. */
   attachments: { replyTs: string | null; file: Attachment; reading: Reading | null }[];
   customer: CustomerMatch | null;
-  /** Each person's latest feedback on this revision's answer. */
-  feedback: Feedback[];
+  /** Each person's latest. `feedbackOn` gives those that are about the current answer. */
+  feedback: (Feedback & { on?: string | undefined })[];
   /** With no text, the person took the ticket over. */
   resolution: { by: string; text: string | null } | null;
   cancellation: string | null;
@@ -46,12 +57,15 @@ export const NEW_THREAD: IntakeState = {
 
 export const intakeFolds: Folds<IntakeEvent> = {
   TicketEdited: ({ edits }, { text }) => ({ text, edits: edits + 1 }),
-  FollowUpReceived: ({ followUps }, { ts, user, text, substantive }) => ({
-    followUps: [...followUps, { ts, user, text, substantive }],
-  }),
-  FollowUpChanged: ({ followUps, edits }, { ts, text, substantive }) => ({
-    followUps: followUps.map((was) => (was.ts === ts ? { ...was, text, substantive } : was)),
+  FollowUpReceived: ({ followUps, position }, event) => ({ followUps: [...followUps, replyOf(event, position)] }),
+  FollowUpChanged: ({ followUps, edits, position }, event) => ({
+    followUps: followUps.map((was) =>
+      was.ts === event.ts ? { ...was, ...replyOf(event, position), user: was.user } : was,
+    ),
     edits: edits + 1,
+  }),
+  FollowUpRead: ({ followUps }, { ts, kind, substantive, isHarmless }) => ({
+    followUps: followUps.map((was) => (was.ts === ts ? { ...was, kind, substantive, isHarmless } : was)),
   }),
   EditDated: (ticket, { replyTs, editedAt }) => ({ editedAt: { ...ticket.editedAt, [replyTs ?? "post"]: editedAt } }),
   ThreadLimitReached: (_, { limit }) => ({ threadLimit: limit }),
@@ -67,10 +81,10 @@ export const intakeFolds: Folds<IntakeEvent> = {
       return { ...one, reading: readings.find(({ file }) => file.id === one.file.id) ?? one.reading };
     }),
   }),
-  RevisionRaised: ({ revision }) => ({ revision: revision + 1, feedback: [] }),
+  RevisionRaised: ({ revision, feedback }) => ({ revision: revision + 1, feedback: feedback.filter(({ on }) => on) }),
   CustomerIdentified: (_, { customer }) => ({ customer }),
-  FeedbackGiven: ({ feedback }, { by, helped, reason }) => ({
-    feedback: [...feedback.filter((given) => given.by.id !== by.id), { by, helped, reason }],
+  FeedbackGiven: ({ feedback }, { type: _, at: __, ...given }) => ({
+    feedback: [...feedback.filter(({ by }) => by.id !== given.by.id), given],
   }),
   TicketResolved: (_, { by, resolution }) => ({ resolution: { by, text: resolution } }),
   TicketTakenOver: (_, { by }) => ({ resolution: { by, text: null } }),
@@ -79,3 +93,11 @@ export const intakeFolds: Folds<IntakeEvent> = {
   TicketRevived: () => ({ noRequest: null }),
   TicketConfirmed: (_, { by }) => ({ confirmedBy: by }),
 };
+
+function replyOf(
+  { type: _, unread, ...said }: Recorded & { type: "FollowUpReceived" | "FollowUpChanged" },
+  position: number,
+): ThreadReply {
+  const kind = said.substantive ? "detail" : "remark";
+  return { ...said, position, kind: unread ? null : kind, isHarmless: !unread && !said.substantive };
+}

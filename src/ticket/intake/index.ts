@@ -1,7 +1,7 @@
 // What people tell Backline: the post and its thread, their files, who the customer is, and feedback.
 
 export { attachmentGaps, NEEDS_CLAUDE, readingsOf, recordReadings, setFiles } from "./attachments.ts";
-export { cancelTicket, closeTicket } from "./closing.ts";
+export { cancelTicket, closeTicket, takeOver } from "./closing.ts";
 export {
   confirmationExpired,
   confirmationFor,
@@ -18,10 +18,10 @@ export {
   GUESS_WORDS,
   type Guess,
 } from "./customer.ts";
-export { type Feedback, type FollowUp, IntakeEvent } from "./events.ts";
-export { giveFeedback } from "./feedback.ts";
+export { type Feedback, type FollowUp, IntakeEvent, ReplyKind } from "./events.ts";
+export { feedbackOn, giveFeedback, saveAsArticle } from "./feedback.ts";
 export { Attachment, type Content, type MediaType, Reading } from "./files.ts";
-export { type IntakeState, intakeFolds, NEW_THREAD } from "./fold.ts";
+export { type IntakeState, intakeFolds, NEW_THREAD, type ThreadReply } from "./fold.ts";
 export {
   endAsNoRequest,
   isRevivable,
@@ -29,9 +29,11 @@ export {
   NON_REQUEST_WORDS,
   NON_REQUESTS,
   type NonRequest,
+  restartTriage,
+  revive,
   treatAsTicket,
 } from "./no-request.ts";
 export { type SlackSource, SlackThread, Source, shadowedId, slackSourceOf, threadOf } from "./source.ts";
 export { syncThread } from "./sync.ts";
 export { snippetsOn, wholeText } from "./text.ts";
-export { addFollowUp, changeFollowUp, DELETED, editPost } from "./thread.ts";
+export { actsOnNews, addFollowUp, CHANGED, changeFollowUp, DELETED, editPost, revise } from "./thread.ts";

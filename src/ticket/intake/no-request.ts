@@ -1,4 +1,5 @@
 import type { Changes } from "../changes.ts";
+import { isAside } from "../lookups.ts";
 import type { Ticket } from "../state.ts";
 import { slackSourceOf } from "./source.ts";
 
@@ -18,7 +19,9 @@ export function mayBeNoRequest(ticket: Ticket): boolean {
   const byShortcut = slackSourceOf(ticket)?.repliesFrom !== undefined;
   if (ticket.confirmedBy !== null || byShortcut || ticket.plan) return false;
   return (
-    ticket.triaged === null && ticket.escalations.length === 0 && ticket.runs.every(({ kind }) => kind === "triage")
+    ticket.triaged === null &&
+    ticket.escalations.length === 0 &&
+    ticket.runs.every((run) => run.kind === "triage" || isAside(run))
   );
 }
 

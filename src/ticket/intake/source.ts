@@ -11,6 +11,8 @@ export const Source = z.discriminatedUnion("kind", [
     replyTs: z.string().optional(),
     /** Set when the shortcut made it: the Slack time before which replies were not meant for Backline. */
     repliesFrom: z.number().optional(),
+    /** The channel is shared with another organisation, so nothing is posted or read there. */
+    isShared: z.literal(true).optional(),
   }),
   // From `ask` or `eval`.
   z.object({ kind: z.literal("command") }),

@@ -5,17 +5,17 @@ import { slackSourceOf } from "./source.ts";
 import { addFollowUp, changeFollowUp, DELETED, editPost } from "./thread.ts";
 
 /** Takes in whatever Slack's copy of the thread has that the ticket lacks: replies, edits and deletions. */
-export function syncThread(changes: Changes, { messages, before }: SyncThread): void {
+export function syncThread(changes: Changes, { messages, under, before }: SyncThread): void {
   const { followUps, edits, editedAt: editTimes } = changes.ticket;
   const source = slackSourceOf(changes.ticket);
   if (!source) return;
   const postTs = source.replyTs ?? source.ts;
-  if (!messages.some(({ ts }) => ts === postTs)) cancelTicket(changes, DELETED);
+  if (!under && !messages.some(({ ts }) => ts === postTs)) cancelTicket(changes, DELETED);
 
   for (const message of messages.filter(({ ts }) => ts === postTs || ts !== source.ts)) {
     const { ts, user } = message;
     if (ts !== postTs && !followUps.some((known) => known.ts === ts)) {
-      addFollowUp(changes, message);
+      addFollowUp(changes, { ...message, under });
       continue;
     }
     // Slack gives an unedited message a little differently here, and marks every edit but an app's.
@@ -27,6 +27,6 @@ export function syncThread(changes: Changes, { messages, before }: SyncThread): 
     else changeFollowUp(changes, { ...message, editedAt });
   }
 
-  for (const { ts, user } of followUps.slice(0, before.replies))
+  for (const { ts, user } of followUps.slice(0, before.replies).filter((reply) => reply.under?.ts === under?.ts))
     if (!messages.some((message) => message.ts === ts)) changeFollowUp(changes, { ts, user, text: "" });
 }

@@ -1,45 +1,59 @@
-import { withdrawUnstartedRemedies } from "../actions/index.ts";
+import { isProposal, withdrawUnstartedRemedies } from "../actions/index.ts";
 import { THREAD_LIMITS, type ThreadLimit } from "../budget/index.ts";
 import type { Changes } from "../changes.ts";
 import type { Command, ThreadMessage } from "../commands.ts";
 import { longThread, rulesOf } from "../escalations/index.ts";
-import { isUnfinished } from "../lookups.ts";
+import { hasUnreadReply, isActive, isUnfinished, openEscalations } from "../lookups.ts";
+import type { Task } from "../plans/index.ts";
 import { storable } from "../privacy/index.ts";
 import { isClosed, type Ticket } from "../state.ts";
 import { setFiles } from "./attachments.ts";
-import { cancelTicket, closeTicket } from "./closing.ts";
+import { cancelTicket } from "./closing.ts";
+import { isNews } from "./edits.ts";
+import type { FollowUp } from "./events.ts";
+import type { ThreadReply } from "./fold.ts";
 import { isRevivable, restartTriage, revive } from "./no-request.ts";
-import { isNews, isSmallTalk, saysTakingOver } from "./reply-meaning.ts";
 import { slackSourceOf } from "./source.ts";
 
-const CHANGED = "The ticket changed.";
+export const CHANGED = "The ticket changed.";
 export const DELETED = "The post was deleted.";
+const READING: Task = { id: "replies", agent: "triage", prompt: "", dependsOn: [], reviewOf: [] };
 
 /** A message that was taken for no request may yet turn out to be one. */
-function actsOnNews(ticket: Ticket): boolean {
+export function actsOnNews(ticket: Ticket): boolean {
   return !isClosed(ticket) || isRevivable(ticket);
 }
 
-export function addFollowUp(changes: Changes, { ts, user, text: written, files, editedAt }: ThreadMessage): void {
-  const { followUps } = changes.ticket;
-  const { replyTs, repliesFrom = 0 } = slackSourceOf(changes.ticket) ?? {};
-  if (ts === replyTs || Number(ts) < repliesFrom || followUps.some((known) => known.ts === ts)) return;
-  const text = storable(written);
-  const takesOver = user !== null && saysTakingOver(text);
-  const substantive = !takesOver && !isSmallTalk(text);
-  const limit = limitPassed(changes.ticket, "replies", written.length);
-  if (!limit) {
-    changes.add({ type: "FollowUpReceived", ts, user, text, substantive });
-    isLatestEdit(changes, ts, editedAt);
-    setFiles(changes, ts, files);
-  }
+/** Once a person has the ticket, a reply is read only when it calls on Backline or money is waiting. */
+function isWorthReading(ticket: Ticket, { text, mentionsBot }: FollowUp): boolean {
+  if (ticket.cancellation !== null || (text === "" && !mentionsBot)) return false;
+  const moneyWaits = openEscalations(ticket).some(isProposal) || ticket.remedies.some(({ ending }) => ending === null);
+  return actsOnNews(ticket) || moneyWaits || mentionsBot === true;
+}
 
-  if (takesOver && actsOnNews(changes.ticket)) {
-    revive(changes);
-    closeTicket(changes, { type: "TicketTakenOver", by: user }, "A person took the ticket over.");
-  } else if (substantive) {
+/** One run reads all the replies that are unread. It starts again for a later one, which may take back an earlier. */
+function readReplies(changes: Changes): void {
+  changes.withdrawRuns((run) => run.kind === "read" && isActive(run), "There is a later reply.");
+  if (hasUnreadReply(changes.ticket)) changes.queue({ kind: "read", task: READING });
+}
+
+export function addFollowUp(changes: Changes, { files, editedAt, ...reply }: ThreadMessage): void {
+  const { ticket } = changes;
+  const { ts, user, text, mentionsBot, under } = reply;
+  const { replyTs, repliesFrom = 0 } = slackSourceOf(ticket) ?? {};
+  if (ts === replyTs || Number(ts) < repliesFrom || ticket.followUps.some((known) => known.ts === ts)) return;
+
+  const limit = limitPassed(ticket, "replies", text.length);
+  if (limit) {
     reconsider(changes, limit);
+    return;
   }
+  const said = { ts, user, text: storable(text), ...(mentionsBot && { mentionsBot }), ...(under && { under }) };
+  const unread = isWorthReading(ticket, reply);
+  changes.add({ type: "FollowUpReceived", ...said, substantive: false, ...(unread && { unread }) });
+  isLatestEdit(changes, ts, editedAt);
+  setFiles(changes, ts, files);
+  if (unread) readReplies(changes);
 }
 
 /** Editing or deleting a reply changes the ticket, just as adding one does. */
@@ -51,26 +65,31 @@ export function changeFollowUp(changes: Changes, reply: ThreadMessage): void {
     else editPost(changes, { ...reply, byApp: user === null });
   } else if (was) {
     // A deleted reply cannot come back.
-    if (was.text !== "" && isLatestEdit(changes, ts, reply.editedAt)) editFollowUp(changes, was, reply);
+    if ((was.text !== "" || was.mentionsBot) && isLatestEdit(changes, ts, reply.editedAt))
+      editFollowUp(changes, was, reply);
   } else if (user !== null || text === "") {
     // This has overtaken the reply itself, which will then be ignored as a repeat.
     addFollowUp(changes, reply);
   }
 }
 
-function editFollowUp(changes: Changes, was: Ticket["followUps"][number], reply: ThreadMessage): void {
-  const { ts, user, text: written } = reply;
+function editFollowUp(changes: Changes, was: ThreadReply, reply: ThreadMessage): void {
+  const { ticket } = changes;
+  const { ts, user, text: written, mentionsBot } = reply;
   const text = storable(written);
   if (text === was.text) return;
-  const substantive = !isSmallTalk(text);
+
   // A deletion is always taken, since someone wants those words gone.
-  const limit = text === "" ? undefined : limitPassed(changes.ticket, "edits", written.length - was.text.length);
+  const limit = text === "" ? undefined : limitPassed(ticket, "edits", written.length - was.text.length);
+  const isNew = text === "" || isNews(ticket, was.text, text, was.user === null);
   if (!limit) {
-    changes.add({ type: "FollowUpChanged", ts, user, text, substantive });
+    const unread = isNew ? isWorthReading(ticket, reply) : was.kind === null;
+    const standing = { substantive: was.substantive && !isNew, ...(unread && { unread }) };
+    changes.add({ type: "FollowUpChanged", ts, user, text, ...(mentionsBot && { mentionsBot }), ...standing });
     setFiles(changes, ts, reply.files);
+    if (unread || was.kind === null) readReplies(changes);
   }
-  const news = text === "" || isNews(changes.ticket, was.text, text, was.user === null);
-  if ((was.substantive || substantive) && news) reconsider(changes, limit);
+  if (isNew && (was.substantive || limit)) reconsider(changes, limit);
 }
 
 export function editPost(changes: Changes, edit: Omit<Command & { type: "EditTicket" }, "type">): void {
@@ -112,7 +131,9 @@ function reconsider(changes: Changes, limit: ThreadLimit | undefined): void {
   }
   revive(changes);
   if (!limit) {
+    withdrawApprovals(changes, CHANGED);
     revise(changes);
+    restartTriage(changes, CHANGED);
     return;
   }
 
@@ -124,12 +145,11 @@ function reconsider(changes: Changes, limit: ThreadLimit | undefined): void {
   changes.escalate(longThread(limit));
 }
 
-/** Approvals are withdrawn at once. Triage then works out which findings the change affects. */
-function revise(changes: Changes): void {
+/** An approval that is still open is on hold from here, until the work shows whether it is still the one to ask for. */
+export function revise(changes: Changes): void {
   changes.add({ type: "RevisionRaised" });
   changes.add({ type: "RoundStarted" });
-  withdrawApprovals(changes, CHANGED);
-  restartTriage(changes, CHANGED);
+  withdrawUnstartedRemedies(changes);
 }
 
 function withdrawApprovals(changes: Changes, reason: string): void {

@@ -1,6 +1,7 @@
 import { describeAction, kindOf, type TrackedAction } from "../actions/index.ts";
 import { rulesOf } from "../escalations/index.ts";
 import { type ReportedRun, reportsOf } from "../facts/index.ts";
+import type { ThreadReply } from "../intake/index.ts";
 import { currentRuns, openEscalations } from "../lookups.ts";
 import type { Assignment, Run } from "../runs/index.ts";
 import type { Ticket } from "../state.ts";
@@ -28,7 +29,13 @@ export function actionsToTell(ticket: Ticket): TrackedAction[] {
 
 function basisOfReply(ticket: Ticket): string {
   const parts = replyParts(ticket).map(({ run }) => run.id);
-  return JSON.stringify([parts, actionsToTell(ticket).map(({ action, status }) => [describeAction(action), status])]);
+  const actions = actionsToTell(ticket).map(({ action, status }) => [describeAction(action), status]);
+  return JSON.stringify([parts, actions, ...rewritesAsked(ticket).map(({ position }) => position)]);
+}
+
+/** The replies that ask for the draft in other words, oldest first. */
+export function rewritesAsked({ followUps }: Ticket): ThreadReply[] {
+  return followUps.filter(({ kind }) => kind === "rewrite");
 }
 
 /** The run that composes the reply for the reports and decisions as they are now. */
@@ -43,7 +50,8 @@ export function compositionNeeded(ticket: Ticket): Assignment | undefined {
   const parts = replyParts(ticket);
   const hasActions = actionsToTell(ticket).length > 0 || parts.some(({ report }) => report.actions.length > 0);
   if (ticket.engine !== "claude" || parts.some(({ report }) => report.engine !== "claude")) return undefined;
-  if ((parts.length < 2 && !hasActions) || currentComposition(ticket)) return undefined;
+  const isWhole = parts.length < (rewritesAsked(ticket).length > 0 ? 1 : 2) && !hasActions;
+  if (isWhole || currentComposition(ticket)) return undefined;
   const inTrouble = openEscalations(ticket).some((open) => rulesOf(open).alertsApprover) && !approvalNeeded(ticket);
   if (inTrouble || doubts(ticket)) return undefined;
   return { kind: "compose", task: taskFor(COMPOSER, ""), basis: basisOfReply(ticket) };

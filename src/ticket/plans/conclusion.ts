@@ -1,3 +1,5 @@
+import { isSameData } from "../../common/same-data.ts";
+import { isProposal } from "../actions/index.ts";
 import type { Changes } from "../changes.ts";
 import {
   delegationDenied,
@@ -10,7 +12,8 @@ import {
   rulesOf,
 } from "../escalations/index.ts";
 import { conflictsOf } from "../facts/index.ts";
-import { currentRuns, openEscalations } from "../lookups.ts";
+import { CHANGED } from "../intake/index.ts";
+import { currentRuns, isOnHold, openEscalations } from "../lookups.ts";
 import { statusOf, type Ticket } from "../state.ts";
 import { doubts } from "./doubts.ts";
 import { approvalNeeded } from "./proposals.ts";
@@ -32,7 +35,8 @@ export function conclude(changes: Changes, blocked: NewEscalation | undefined): 
   const { ticket } = changes;
   if (blocked?.kind === "conflict") changes.withdrawEscalations(({ kind }) => kind === "approval", blocked.reason);
   const approval = blocked ? undefined : approvalNeeded(ticket);
-  if (approval) {
+  const isRenewed = settleHolds(changes, approval);
+  if (approval && !isRenewed) {
     changes.withdrawEscalations((open) => rulesOf(open).endsWithNewProposal, "There is a new proposal.");
     changes.escalate(approval);
   }
@@ -43,4 +47,18 @@ export function conclude(changes: Changes, blocked: NewEscalation | undefined): 
   changes.withdrawEscalations((open) => rulesOf(open).followsFindings && !stillHolds(open), "It no longer applies.");
   if (needed && !openEscalations(changes.ticket).some(stillHolds)) changes.escalate(needed);
   if (statusOf(changes.ticket) === "answered") changes.add({ type: "TicketAnswered" });
+}
+
+/** An approval on hold stands if a person proposed it, or it is still what is needed. True in that last case. */
+function settleHolds(changes: Changes, needed: NewEscalation | undefined): boolean {
+  const held = changes.ticket.escalations.filter(isProposal).filter((one) => isOnHold(changes.ticket, one));
+  const wanted = needed?.kind === "approval" ? needed : undefined;
+  const same = held.find(({ actions, proposedBy }) => !proposedBy && isSameData(actions, wanted?.actions));
+  for (const approval of held) {
+    const { facts, runIds } = (approval === same && wanted) || approval;
+    const escalationId = approval.id;
+    if (approval === same || approval.proposedBy) changes.add({ type: "ApprovalRenewed", escalationId, facts, runIds });
+    else changes.add({ type: "EscalationWithdrawn", escalationId, reason: CHANGED });
+  }
+  return same !== undefined;
 }

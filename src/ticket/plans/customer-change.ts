@@ -1,4 +1,5 @@
 import { isSameData } from "../../common/same-data.ts";
+import { isProposal } from "../actions/index.ts";
 import type { Changes } from "../changes.ts";
 import { type CustomerMatch, customerChosenBy, isConfirmation } from "../intake/index.ts";
 import { isDelegation } from "../lookups.ts";
@@ -33,6 +34,8 @@ export function identifyCustomer(
   }
   if (known?.status !== "found" && found.status !== "found" && found.status !== "several") return nothing;
 
+  changes.withdrawEscalations(isProposal, "The customer has changed.");
+
   const stale = plannedRuns(changes.ticket).filter(
     (run) => isDelegation(run) && run.status !== "blocked" && !declined(run) && !spare(run),
   );
@@ -42,7 +45,7 @@ export function identifyCustomer(
 }
 
 /** A new lookup does not replace the known customer when it failed, or when a person has already settled the matter. */
-function keepsKnownCustomer({ customer: known, escalations }: Ticket, found: CustomerMatch): boolean {
+function keepsKnownCustomer({ customer: known, escalations, followUps }: Ticket, found: CustomerMatch): boolean {
   const ids = idsOf(found);
   const isGuess = "guessedFrom" in found;
   switch (known?.status) {
@@ -50,7 +53,9 @@ function keepsKnownCustomer({ customer: known, escalations }: Ticket, found: Cus
       if (found.status === "lookup_failed") return true;
       if (!ids.includes(known.customer.id) || known.guessedFrom) return false;
       if (found.status === "found") return known.confirmed === true;
-      return escalations.some(({ kind, decided }) => kind === "question" && decided);
+      // Their choice holds until a later reply names another account.
+      const since = followUps.find(({ ts }) => "namedIn" in found && ts === found.namedIn)?.at ?? "";
+      return escalations.some(({ kind, decided }) => kind === "question" && decided && decided.at >= since);
     }
     case "ruled_out":
       return found.status === "lookup_failed" || (isGuess && found.status === "found" && ids.includes(known.id));

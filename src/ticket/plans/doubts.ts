@@ -2,7 +2,8 @@ import { capitalised, counted, listed } from "../../common/words.ts";
 import { proposalsByPeople } from "../actions/index.ts";
 import { type Handover, handover, type NewEscalation } from "../escalations/index.ts";
 import { caveatOn, standingSearches, unansweredSearches, whyUnanswered } from "../facts/index.ts";
-import { currentRuns, engineOf, isDelegation } from "../lookups.ts";
+import { accountChoice } from "../intake/index.ts";
+import { currentRuns, engineOf, isAside, isDelegation } from "../lookups.ts";
 import type { Run } from "../runs/index.ts";
 import type { Ticket } from "../state.ts";
 import { declined, declinedRuns, latestPlan, rootOf } from "./graph.ts";
@@ -11,7 +12,7 @@ import { rejectionUnder, reworksThisRound } from "./review.ts";
 /** One handover with every reason why the finished work cannot stand as the whole answer. */
 export function doubts(ticket: Ticket): NewEscalation | undefined {
   const aboutTheWork = [...nobodyTookIt(ticket), ...currentRuns(ticket).flatMap((run) => doubtsAbout(run, ticket))];
-  const all = [...threats(ticket), ...(isSettledByProposal(ticket) ? [] : aboutTheWork)];
+  const all = [...threats(ticket), ...unsettledAccount(ticket), ...(isSettledByProposal(ticket) ? [] : aboutTheWork)];
   const [main] = all;
   const caveats = unansweredSearches(ticket).flatMap(({ search }) => caveatOn(search) ?? []);
   if (!main) return undefined;
@@ -34,6 +35,19 @@ function threats(ticket: Ticket): Handover[] {
     runs.some((run) => engineOf(ticket, run) === "rules");
   const reason = "This reads as a threat of a chargeback or of legal action, so a person should answer it.";
   return threatened ? [handover("threat", reason)] : [];
+}
+
+/** A person was asked whose account it is, and it is still not known. An answer from the articles alone could mislead. */
+function unsettledAccount({ customer, escalations }: Ticket): Handover[] {
+  const offered = customer?.status === "several" ? customer.candidates.map(accountChoice) : [];
+  const wasAsked = escalations.some(
+    (one) =>
+      one.kind === "question" &&
+      (one.status === "expired" || one.status === "decided") &&
+      one.choices.some((choice) => offered.includes(choice)),
+  );
+  const reason = "It is not known whose account this is, so its records were not checked. Reply with its email or id.";
+  return wasAsked || customer?.status === "ruled_out" ? [handover("needs_person", reason, "account")] : [];
 }
 
 /** The questions that this run answers for, and that search could not settle. */
@@ -75,7 +89,7 @@ function nobodyTookIt(ticket: Ticket): Handover[] {
 export function doubtsAbout(run: Run, ticket: Ticket): Handover[] {
   const { agent, task, outcome } = run;
   // An unanswered question is for its asker to weigh, and a reply that was not composed is joined by code.
-  if (run.kind === "relay" || run.kind === "compose") return [];
+  if (run.kind === "relay" || run.kind === "compose" || isAside(run)) return [];
   const rejected = run.kind === "task" && rejectionUnder(ticket, run);
   if (rejected) return [stillRejected(ticket, rootOf(ticket, rejected))];
 

@@ -1,6 +1,6 @@
 // Who works next: the graph of tasks, the scheduler, delegation, review, and redoing what is out of date.
 
-export { actionsToTell, currentComposition, replyParts } from "./composing.ts";
+export { actionsToTell, currentComposition, replyParts, rewritesAsked } from "./composing.ts";
 export { takeAnswer } from "./customer-change.ts";
 export { childFor, couldDelegate, delegateFrom } from "./delegation.ts";
 export { isSettledByProposal } from "./doubts.ts";
@@ -18,7 +18,7 @@ export {
   rootOf,
   upstreamOf,
 } from "./graph.ts";
-export { grantMore, redirectTo, redoOverruledWork } from "./interventions.ts";
+export { askAgainForPerson, grantMore, redirectTo, redoOverruledWork, tryAgain } from "./interventions.ts";
 export {
   GENERALIST,
   isReview,

@@ -1,10 +1,13 @@
+import { isProposal, remedyOf } from "../actions/index.ts";
 import type { Changes } from "../changes.ts";
 import type { EscalationOf } from "../escalations/index.ts";
+import { rulesOf } from "../escalations/index.ts";
 import type { Conflict } from "../facts/index.ts";
-import { wholeText } from "../intake/index.ts";
-import { currentRuns } from "../lookups.ts";
+import { customerOf, restartTriage, revise, wholeText } from "../intake/index.ts";
+import { currentRuns, hasFailed, openEscalations } from "../lookups.ts";
+import type { Run } from "../runs/index.ts";
 import { doubtsAbout } from "./doubts.ts";
-import { declined, rootOf } from "./graph.ts";
+import { declined, plannedRuns, rootOf } from "./graph.ts";
 import { invalidate } from "./invalidate.ts";
 import { taskFor } from "./plan.ts";
 import { delegate, LOOKING_AGAIN } from "./schedule.ts";
@@ -45,4 +48,35 @@ export function redirectTo(changes: Changes, agent: string, hint: string): void 
   const undone = [...skipped, ...invalidate(changes, (run) => doubtful.includes(run), LOOKING_AGAIN)];
   changes.add({ type: "RoundStarted" });
   delegate(changes, [taskFor(agent, `${wholeText(ticket)}\n\nA colleague's hint: ${hint}`)], undone);
+}
+
+/** Does again whatever failed, expired or lapsed. False when nothing did. */
+export function tryAgain(changes: Changes): boolean {
+  const { ticket } = changes;
+  const causes = openEscalations(ticket).map(({ cause }) => cause);
+  const last = ticket.escalations.findLast(isProposal);
+  const lapsed = (run: Run): boolean => causes.includes("lapsed") && last?.runIds.includes(run.id) === true;
+  const again = plannedRuns(ticket).filter((run) => hasFailed(run) || lapsed(run));
+  const needsTriage =
+    causes.includes("over_rate") || currentRuns(ticket).some((run) => run.kind === "triage" && hasFailed(run));
+  if (!needsTriage && again.length === 0 && !causes.includes("expired") && !causes.includes("lapsed")) return false;
+
+  revise(changes);
+  changes.withdrawEscalations((open) => rulesOf(open).endsWithNewProposal, LOOKING_AGAIN);
+  askAgainForPerson(changes);
+  if (needsTriage) restartTriage(changes, LOOKING_AGAIN);
+  const users = invalidate(changes, (run) => again.includes(run), LOOKING_AGAIN);
+  delegate(changes, [], [...again.filter(({ automatic }) => !automatic), ...users]);
+  return true;
+}
+
+/** A specialist's proposal is asked about again when the work concludes. A person's has no run behind it, so it is repeated here. */
+export function askAgainForPerson(changes: Changes): void {
+  const { ticket } = changes;
+  const last = ticket.escalations.findLast(isProposal);
+  const isUndone = last && (last.status === "expired" || remedyOf(ticket, last.id)?.ending === "withdrawn");
+  if (!last?.proposedBy || !isUndone || customerOf(ticket)?.id !== last.customerId) return;
+
+  const { kind, cause, reason, actions, facts, background, runIds, proposedBy, customerId } = last;
+  changes.escalate({ kind, cause, reason, actions, facts, background, runIds, proposedBy, customerId });
 }

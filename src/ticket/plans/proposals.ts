@@ -1,3 +1,4 @@
+import { isSameData } from "../../common/same-data.ts";
 import {
   type Action,
   actionsIn,
@@ -64,7 +65,9 @@ export function approvalNeeded(ticket: Ticket): NewEscalation | undefined {
 /** Every action that an approver was ever asked about, oldest first, and then those still to be asked about. */
 export function actionsOf(ticket: Ticket): TrackedAction[] {
   const asked = escalationsOfKind(ticket, "approval").flatMap((approval) => actionsUnder(ticket, approval));
-  const unasked = actionsIn(pendingProposals(ticket));
+  const isWaiting = (action: Action): boolean =>
+    asked.some((one) => one.status === "proposed" && isSameData(one.action, action));
+  const unasked = actionsIn(pendingProposals(ticket)).filter((action) => !isWaiting(action));
   if (!isClosed(ticket)) return [...asked, ...unasked.map((action): TrackedAction => ({ action, status: "proposed" }))];
   const dropped = unasked.filter((action) => !asked.some((one) => isSameAction(one.action, action)));
   return [...asked, ...dropped.map((action): TrackedAction => ({ action, status: "withdrawn" }))];

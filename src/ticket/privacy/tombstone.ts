@@ -58,6 +58,12 @@ function kept(event: Event, ticket: Ticket): Event | undefined {
       return { type, post: event.post, attempt: event.attempt, mayHaveLanded: event.mayHaveLanded };
     case "PostShown":
       return { type, post: event.post, ts: event.ts, edition: event.edition };
+    case "Responded": {
+      const { replyTs, under } = event;
+      return { type, replyTs, ...(under && { under }), gives: "note", note: ERASED, words: "", facts: [], closest: [] };
+    }
+    case "OutcomeAnnounced":
+      return { type, escalationId: event.escalationId, to: event.to };
     case "TicketResolved":
       return { type, by: event.by, resolution: ERASED };
     case "TicketTakenOver":

@@ -4,10 +4,11 @@ import { event } from "../event-shape.ts";
 import { Report, WordingCheck } from "../facts/index.ts";
 import { CustomerMatch, NON_REQUESTS } from "../intake/index.ts";
 import { Plan, Review, Task } from "../plans/index.ts";
+import { ReplyMeaning } from "../replies/index.ts";
 
-/** What a run is asked to do. Triage, a specialist's task, a review, a relay and composing the reply are all runs. */
+/** What a run is asked to do. Each kind of work by an agent is a run. */
 const Assignment = z.object({
-  kind: z.enum(["triage", "task", "review", "relay", "compose"]),
+  kind: z.enum(["triage", "task", "review", "relay", "compose", "read", "follow_up"]),
   task: Task,
   /** For triage: it is asked between two waves, about the tasks that are left. */
   betweenWaves: z.literal(true).optional(),
@@ -15,6 +16,8 @@ const Assignment = z.object({
   parent: z.object({ runId: z.string(), callId: z.string() }).optional(),
   /** For a relay: the question that it is to answer. */
   answers: z.string().optional(),
+  /** For a follow-up: the reply that asked. */
+  replyTs: z.string().optional(),
   /** For a review: the desk's policy asked for it, and no plan. */
   automatic: z.literal(true).optional(),
   /** For composing: which reports and decisions the reply is to be true of. */
@@ -31,6 +34,7 @@ const RunOutcome = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("reported"), report: Report }),
   z.object({ kind: z.literal("reviewed"), ...Review.shape }),
   z.object({ kind: z.literal("relayed") }),
+  z.object({ kind: z.literal("read"), replies: z.array(ReplyMeaning) }),
   z.object({ kind: z.literal("composed"), reply: z.string(), ...WordingCheck.shape }),
   // `uses`: the runs whose failure was the cause.
   z.object({ kind: z.literal("skipped"), reason: z.string(), uses: z.array(z.string()) }),

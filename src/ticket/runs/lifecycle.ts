@@ -2,6 +2,7 @@ import { madeProgress } from "../budget/index.ts";
 import type { Changes } from "../changes.ts";
 import type { RunCommand } from "../commands.ts";
 import { endAsNoRequest, mayBeNoRequest, NON_REQUEST_WORDS } from "../intake/index.ts";
+import { isAside } from "../lookups.ts";
 import { answerAgent, askAgent, markReceived } from "../peer-questions/index.ts";
 import {
   advance,
@@ -13,6 +14,7 @@ import {
   startPlan,
   stopChildren,
 } from "../plans/index.ts";
+import { finishAside } from "../replies/index.ts";
 import type { Ticket } from "../state.ts";
 import type { RunOutcome } from "./events.ts";
 import { park } from "./parking.ts";
@@ -68,6 +70,10 @@ function release(changes: Changes, run: Run, { reason, outage }: RunCommand & { 
 }
 
 function finish(changes: Changes, run: Run, result: RunResult): void {
+  if (isAside(run)) {
+    finishAside(changes, run, result.kind === "asked" ? { kind: "failed", reason: "it may not wait." } : result);
+    return;
+  }
   if (result.kind === "asked") {
     park(changes, run, result.questions);
     advance(changes);

@@ -61,5 +61,14 @@ export function outageOf({ runs }: Ticket): string | null {
 /** Runs past the limit wait for an earlier one to finish. */
 export function runnable({ runs, limits }: Ticket): Run[] {
   const runningFirst = (a: Run, b: Run): number => Number(b.status === "running") - Number(a.status === "running");
-  return runs.filter(isActive).sort(runningFirst).slice(0, limits.runsAtOnce);
+  // A reply is read at once, since it may say that the other runs are to stop.
+  const isReading = ({ kind }: Run): boolean => kind === "read";
+  const active = runs.filter(isActive);
+  return [
+    ...active.filter(isReading),
+    ...active
+      .filter((run) => !isReading(run))
+      .sort(runningFirst)
+      .slice(0, limits.runsAtOnce),
+  ];
 }

@@ -11,6 +11,7 @@ import {
 } from "../actions/index.ts";
 import { rulesOf } from "../escalations/index.ts";
 import { type Report, type ReportedRun, type Search, standingSearches, type WordingCheck } from "../facts/index.ts";
+import { feedbackOn } from "../intake/index.ts";
 import { engineOf, openEscalations } from "../lookups.ts";
 import {
   actionsOf,
@@ -32,8 +33,12 @@ export interface Draft extends WordingCheck {
 /** A draft reads as complete, so there is none while anything but an approval is outstanding. */
 export function draftOf(ticket: Ticket): Draft | undefined {
   const status = statusOf(ticket);
-  const onlyApproval = status === "escalated" && openEscalations(ticket).every(isProposal);
+  const onlyApproval =
+    status === "escalated" && openEscalations(ticket).every((open) => isProposal(open) || open.cause === "follow_up");
   if (status !== "answered" && !onlyApproval) return undefined;
+
+  const correction = feedbackOn(ticket).findLast((given) => given.correction)?.correction;
+  if (correction) return { text: correction };
 
   const outcome = currentComposition(ticket)?.outcome;
   if (outcome?.kind === "composed")

@@ -2,7 +2,7 @@ import { type Action, type ActionStatus, amountColumns } from "../actions/index.
 import { type ModelCall, type Usage, usageByAgent, usageOf, workingMs } from "../budget/index.ts";
 import type { Escalation } from "../escalations/index.ts";
 import { boardOf, type EngineName } from "../facts/index.ts";
-import { customerOf, type NonRequest, type SlackThread, threadOf } from "../intake/index.ts";
+import { customerOf, type Feedback, feedbackOn, type NonRequest, type SlackThread, threadOf } from "../intake/index.ts";
 import { findRun, openEscalations, specialistsOf } from "../lookups.ts";
 import { actionsOf, type Mode, type Policy } from "../plans/index.ts";
 import { outageOf } from "../runs/index.ts";
@@ -44,7 +44,7 @@ export interface TicketView {
   /** The first that is open, or on a resolved ticket the last. */
   escalation: EscalationView | null;
   escalations: EscalationView[];
-  feedback: Ticket["feedback"];
+  feedback: Feedback[];
   resolution: Ticket["resolution"];
   actions: { type: Action["type"]; status: ActionStatus; target: string; amount?: number; currency?: string }[];
   usage: Usage;
@@ -60,9 +60,9 @@ export interface TicketView {
 
 export function viewOf(ref: string, ticket: Ticket, calls: readonly ModelCall[]): TicketView {
   const answer = answerOf(ticket);
-  const { openedAt, text, revision, engine, sampleRecords, resolution, feedback } = ticket;
+  const { openedAt, text, revision, engine, sampleRecords, resolution } = ticket;
   const escalation = openEscalations(ticket)[0] ?? (resolution ? ticket.escalations.at(-1) : undefined);
-  const isWork = ({ runId }: ModelCall): boolean => findRun(ticket, runId)?.kind === "task";
+  const isWork = ({ runId }: ModelCall): boolean => ["task", "follow_up"].includes(findRun(ticket, runId)?.kind ?? "");
   return {
     id: ticket.name ?? ref,
     ref,
@@ -96,7 +96,7 @@ export function viewOf(ref: string, ticket: Ticket, calls: readonly ModelCall[])
     notChecked: answer.notChecked,
     escalation: escalation ? escalationView(escalation) : null,
     escalations: ticket.escalations.map(escalationView),
-    feedback,
+    feedback: feedbackOn(ticket),
     resolution,
     actions: actionsOf(ticket).map(({ action, status }) => ({
       type: action.type,

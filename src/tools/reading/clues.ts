@@ -37,7 +37,7 @@ export function cluesIn(texts: readonly string[], ownDomains: readonly string[])
   const level = (of: (message: Message) => string[]) => {
     const text = messages.flatMap(of).join("\n");
     const emails = emailsIn(text).filter((email) => !isOwn(email));
-    return { emails: emails.slice(0, MAX_CLUES), ids: idsIn(text) };
+    return { emails: emails.slice(0, MAX_CLUES), ids: possibleIds(text) };
   };
   const written = level(({ addresses: { from, replyTo }, subject, isReply, request }) => [
     ...(replyTo.some((address) => !isOwn(address)) ? replyTo : from),
@@ -69,7 +69,7 @@ function deskAddresses({ from, replyTo, to, cc, forwardedBy }: Addresses, ownDom
   return sentTo ? [...colleagues, sentTo] : colleagues;
 }
 
-function idsIn(text: string): string[] {
+function possibleIds(text: string): string[] {
   const idLike = (withoutEmails(text).match(WORD) ?? []).filter((word) => word.length >= 5 && /[\d_]/.test(word));
   // Bare numbers go last, so that a pasted list of orders cannot crowd out an invoice id.
   return [...new Set([...idLike.filter((word) => /\D/.test(word)), ...idLike])].slice(0, MAX_CLUES);

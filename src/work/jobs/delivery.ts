@@ -103,7 +103,7 @@ async function send(
     delivery,
     message: messageFor(delivery, { ticketId, ticket, usage, history, paused, slack }),
     state,
-    since: new Date(delivery.shows === "card" ? ticket.openedAt : delivery.escalation.openedAt),
+    since: new Date("escalation" in delivery ? delivery.escalation.openedAt : ticket.openedAt),
     settleMs: timings.postSettlesMs,
     async takeTurn(sending) {
       const began = performance.now();

@@ -21,8 +21,9 @@ import {
   type StepResult,
 } from "../../ticket/actions/index.ts";
 import type { RemedyCommand } from "../../ticket/commands.ts";
+import { threadsUnderOwnMessages } from "../../ticket/delivery/index.ts";
 import type { Fact } from "../../ticket/facts/index.ts";
-import { threadOf } from "../../ticket/intake/index.ts";
+import { slackSourceOf } from "../../ticket/intake/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import { refOf } from "../../ticket/views/index.ts";
 import { factsAfter, readAccount } from "../../tools/billing/account.ts";
@@ -52,7 +53,7 @@ export async function remedyJob(ids: JobData<"remedy">, services: Services): Pro
     isOnAccount(remedy) && (await holdAccount(db, { customerId: remedy.customerId, ticketId, escalationId }));
   if (holder && (holder.because === "under_way" || hasStarted(remedy))) throw new NotYet(timings.lookEveryMs);
   const readAt = performance.now();
-  const isReadable = hasStarted(remedy) || (await readThread(job));
+  const isReadable = hasStarted(remedy) || (await readThreads(job));
 
   const claim = await tickets.submit(ticketId, { type: "ClaimRemedy", escalationId });
   const claimed = claim && remedyOf(claim.ticket, escalationId);
@@ -86,7 +87,7 @@ async function carryOut(job: Job, remedy: Remedy, ticket: Ticket, readAt: number
       result = { status: started ? "unknown" : "failed", reason: "Backline can no longer write to your billing" };
     } else if (obstacle) {
       return end(job, remedy, obstacle.ending, obstacle.otherTicket);
-    } else if (isFirstTry && performance.now() - readAt > THREAD_FRESH_MS && !(await readThread(job))) {
+    } else if (isFirstTry && performance.now() - readAt > THREAD_FRESH_MS && !(await readThreads(job))) {
       return end(job, remedy, "unread");
     } else if (!handler || (isFirstTry && handlers.includes(undefined))) {
       // If a person must do one step, they get them all, so that the account is never left half changed.
@@ -119,13 +120,21 @@ async function makeDueChecks(job: Job): Promise<Ticket | undefined> {
   return ticket;
 }
 
-/** Brings the ticket up to date with its thread, which withdraws the remedy if that has changed. False when Slack refuses. */
-async function readThread({ ticketId, services: { tickets, readThread } }: Job): Promise<boolean> {
+/** Brings the ticket up to date with its threads, which holds the remedy back if they have changed. False when Slack refuses. */
+async function readThreads({ ticketId, services: { tickets, readThread } }: Job): Promise<boolean> {
   const ticket = await tickets.load(ticketId);
-  const thread = ticket && threadOf(ticket);
-  if (!thread) return true;
-  const messages = await readThread?.(thread);
+  const source = ticket && slackSourceOf(ticket);
+  if (!source) return true;
+
   const before = { replies: ticket.followUps.length, edits: ticket.edits };
+  // A copy that someone has deleted can hold no reply, so only the ticket's own thread must be readable.
+  for (const under of threadsUnderOwnMessages(ticket)) {
+    const messages = await readThread?.(under);
+    if (messages) await tickets.submit(ticketId, { type: "SyncThread", messages, under, before });
+  }
+  if (source.isShared) return true;
+
+  const messages = await readThread?.(source);
   if (messages) await tickets.submit(ticketId, { type: "SyncThread", messages, before });
   return messages !== undefined;
 }

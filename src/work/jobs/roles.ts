@@ -1,6 +1,7 @@
 import type { Role } from "../../agents/loop.ts";
 import type { Link } from "../../agents/roles/colleagues.ts";
 import { composerRole } from "../../agents/roles/composer.ts";
+import { replyReaderRole } from "../../agents/roles/reply-reader.ts";
 import { reviewerRole } from "../../agents/roles/reviewer.ts";
 import { specialistRole } from "../../agents/roles/specialist.ts";
 import { triageRole } from "../../agents/roles/triage.ts";
@@ -28,7 +29,10 @@ export async function roleFor(
   if (run.kind === "triage")
     return run.betweenWaves ? wavePlannerRole(ticket, team) : triageRole(ticket, team, engineOf(ticket, run), log);
 
-  const ticketText = [wholeText(ticket), ...hintsOn(ticket)].join("\n");
+  if (run.kind === "read") return replyReaderRole(ticket, team, engineOf(ticket, run));
+
+  const asked = ticket.followUps.find(({ ts }) => ts === run.replyTs)?.text ?? [];
+  const ticketText = [wholeText(ticket), hintsOn(ticket), asked].flat().join("\n");
   if (run.kind === "compose") return composerRole({ ticket, run, ticketText, now: team.now() }, team);
 
   const specialist = [...team.specialists, team.generalist].find(({ name }) => name === run.agent);

@@ -18,6 +18,7 @@ import { roleFor } from "./roles.ts";
 const CLAUDE = "claude";
 /** Longer than this, and the rules engine's answer now is better than Claude's later. */
 const LONGEST_HOLD_MS = 120_000;
+const READING_MS = 60_000;
 
 interface Claim {
   attempt: Attempt;
@@ -50,7 +51,7 @@ export async function runJob(
   const halt = new AbortController();
   // Taking the ticket over, deleting it or changing it stops even a model call in flight.
   const stopWatching = tickets.watch(change, (ticket) => heldRun(ticket, owner) || halt.abort(new Withdrawn()));
-  const deadline = setTimeout(() => halt.abort(new OutOfTime()), workingMsLeft(change.ticket));
+  const deadline = setTimeout(() => halt.abort(new OutOfTime()), timeFor(run, change.ticket));
   stopping.addEventListener("abort", () => halt.abort(new RetryLater("its worker was stopped")));
   try {
     const claim = { attempt: { ticketId, ...owner }, ticket: change.ticket, run, desk };
@@ -61,6 +62,11 @@ export async function runJob(
   } finally {
     clearTimeout(deadline);
   }
+}
+
+/** A reply is read even when the ticket's time is up, since it may be a person taking over. */
+function timeFor({ kind }: Run, ticket: Ticket): number {
+  return kind === "read" ? READING_MS : workingMsLeft(ticket);
 }
 
 /** Throws when the queue should try the job again. Releasing the run stops the ticket's clock meanwhile. */
@@ -86,7 +92,7 @@ async function investigate(claim: Claim, services: Services, signal: AbortSignal
   const { attempt, ticket, run, desk } = claim;
   const { db, engines } = services;
   const log = services.log.child({ ticket: refOf(attempt.ticketId), agent: run.agent });
-  if (workingMsLeft(ticket) === 0) throw new OutOfTime();
+  if (timeFor(run, ticket) === 0) throw new OutOfTime();
 
   const team = await services.team(desk);
   const attached = await withAttachments({ ...attempt, ticket, run }, services, signal);

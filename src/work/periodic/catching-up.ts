@@ -1,8 +1,8 @@
+import { every } from "../../common/every.ts";
 import type { Listener } from "../../slack/app.ts";
 import { markCaughtUp } from "../../store/catch-up.ts";
 import { openThreads } from "../../store/ticket-index.ts";
 import type { Services } from "../services.ts";
-import { every } from "./every.ts";
 
 /** Slack gives up on an event after a few minutes, and a dropped socket says nothing. */
 const READ_EVERY_MS = 300_000;

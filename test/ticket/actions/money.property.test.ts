@@ -13,8 +13,8 @@ import {
   remedyOf,
 } from "../../../src/ticket/actions/index.ts";
 import type { Command, ThreadMessage } from "../../../src/ticket/commands.ts";
-import { findEscalation, findRun, openEscalations } from "../../../src/ticket/lookups.ts";
-import { type RunResult, runnable } from "../../../src/ticket/runs/index.ts";
+import { findEscalation, findRun } from "../../../src/ticket/lookups.ts";
+import { type Run, type RunResult, runnable } from "../../../src/ticket/runs/index.ts";
 import { CALL, EVERY_KIND } from "../cases.ts";
 import { fact, inSlack, planned, reported, story } from "../story.ts";
 
@@ -37,8 +37,8 @@ function play(author: string, moves: [number, number][], paid: Set<string>) {
   const { when, wait, ticket, journal } = story({ ...inSlack(), author });
   const thread: ThreadMessage[] = [{ ts: "1.0", user: author, text: "Help" }];
   const inTransit: Command[] = [];
-  /** What the thread said when each approval was asked for. */
-  const askedOn = new Map<string, string>();
+  /** What the thread said as each form was shown, and for each approval in the form that gave it. */
+  const [shownIn, approvedOn] = [new Map<Command, string>(), new Map<string, string | undefined>()];
   const said = (messages: readonly { text: string }[]) =>
     messages
       .flatMap(({ text }) => text || [])
@@ -61,6 +61,15 @@ function play(author: string, moves: [number, number][], paid: Set<string>) {
     }
   }
 
+  /** One in five is delivered again later. */
+  function deliver(n: number) {
+    for (const command of inTransit.splice(n % (inTransit.length || 1), 1)) {
+      if (n % 5 === 0) inTransit.push(command);
+      for (const event of when(command))
+        if (event.type === "RemedyApproved") approvedOn.set(event.escalationId, shownIn.get(command));
+    }
+  }
+
   function work(n: number) {
     const [run] = runnable(ticket());
     if (!run) return;
@@ -71,7 +80,11 @@ function play(author: string, moves: [number, number][], paid: Set<string>) {
         ? { kind: "asked", questions: [{ callId: `${n}`, action }] }
         : reported([fact(`${n}`)], { actions: [action] });
     const { attempt } = findRun(ticket(), run.id) ?? run;
-    when({ type: "FinishRun", runId: run.id, attempt, outcome: run.kind === "triage" ? planned("billing") : found });
+    const outcomes: Partial<Record<Run["kind"], RunResult>> = {
+      triage: planned("billing"),
+      read: { kind: "read", replies: [] },
+    };
+    when({ type: "FinishRun", runId: run.id, attempt, outcome: outcomes[run.kind] ?? found });
   }
 
   /** As the job does, stopping at a random line. */
@@ -89,7 +102,7 @@ function play(author: string, moves: [number, number][], paid: Set<string>) {
     if (ending) return void when({ type: "EndRemedy", ...at, ending });
     const isFirst = !steps[0]?.started;
     if (when({ type: "StartAction", ...at }).length > 0 && isFirst)
-      expect(said(thread)).toBe(askedOn.get(escalationId));
+      expect(said(thread)).toBe(approvedOn.get(escalationId));
     if (n % 5 > 0) when({ type: "EndAction", ...at, result: { status: "succeeded", receipt: "r" } });
   }
 
@@ -108,17 +121,17 @@ function play(author: string, moves: [number, number][], paid: Set<string>) {
         escalationId,
         by,
         controls: CONTROLS,
+        seen: ticket().position,
         decision: { type: "approve", amounts: {} },
       });
     else if (kind < 9) work(n);
     else if (kind < 12) carryOut(n);
-    // One in five is delivered again later.
-    else
-      for (const command of inTransit.splice(n % (inTransit.length || 1), 1))
-        n % 5 === 0 ? inTransit.push(command) && when(command) : when(command);
+    else deliver(n);
 
-    for (const open of openEscalations(ticket()))
-      if (!askedOn.has(open.id)) askedOn.set(open.id, said([ticket(), ...ticket().followUps]));
+    // A form shows the thread as the ticket has it, and is sent from there.
+    for (const command of inTransit)
+      if (command.type === "Decide" && !shownIn.has(command))
+        shownIn.set(command, said([ticket(), ...ticket().followUps]));
   }
 
   const started = ticket().remedies.filter(hasStarted);

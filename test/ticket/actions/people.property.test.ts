@@ -4,8 +4,15 @@ import { expect, test } from "vitest";
 import type { Action, Controls } from "../../../src/ticket/actions/index.ts";
 import type { Command } from "../../../src/ticket/commands.ts";
 import { type Decision, rulesOf } from "../../../src/ticket/escalations/index.ts";
-import { isRevivable } from "../../../src/ticket/intake/index.ts";
-import { isUnfinished, openEscalations } from "../../../src/ticket/lookups.ts";
+import { isRevivable, ReplyKind } from "../../../src/ticket/intake/index.ts";
+import {
+  currentRuns,
+  hasUnreadReply,
+  isActive,
+  isOnHold,
+  isUnfinished,
+  openEscalations,
+} from "../../../src/ticket/lookups.ts";
 import { type RunResult, runnable } from "../../../src/ticket/runs/index.ts";
 import { isClosed, statusOf, type Ticket } from "../../../src/ticket/state.ts";
 import { automatic, declined, fact, inSlack, planned, reported, story } from "../story.ts";
@@ -55,6 +62,13 @@ function commandFor(ticket: Ticket, kind: number, n: number): Command | undefine
   const [run, remedy] = [pick(runnable(ticket)), ticket.remedies.find(({ ending }) => !ending)];
   if (kind < 6 && run) {
     if (run.status === "queued") return { type: "ClaimRun", runId: run.id };
+    const replies = ticket.followUps.map(({ ts }) => ({
+      ts,
+      kind: pick(ReplyKind.options) ?? "remark",
+      isHarmless: n % 2 === 0,
+    }));
+    if (run.kind === "read")
+      return { type: "FinishRun", runId: run.id, attempt: run.attempt, outcome: { kind: "read", replies } };
     const outcome =
       run.agent === "triage"
         ? pick([planned("billing"), planned("billing", "tech"), planned(), automatic])
@@ -73,7 +87,13 @@ function commandFor(ticket: Ticket, kind: number, n: number): Command | undefine
   const [person, type] = [pick(PEOPLE), escalation && pick(rulesOf(escalation).decisions)];
   return (
     escalation &&
-    person && { type: "Decide", escalationId: escalation.id, ...person, decision: { type, ...ANSWERS } as Decision }
+    person && {
+      type: "Decide",
+      escalationId: escalation.id,
+      ...person,
+      seen: ticket.position,
+      decision: { type, ...ANSWERS } as Decision,
+    }
   );
 }
 
@@ -105,7 +125,15 @@ test("whatever people, models and clocks do, money moves only on a fresh approva
 
         const after = ticket();
         const status = statusOf(after);
-        if (status !== "working" && status !== "escalated") assert(!after.runs.some(isUnfinished), "work is stranded");
+        if (status !== "working" && status !== "escalated")
+          assert(!currentRuns(after).some(isUnfinished), "work is stranded");
+        if (hasUnreadReply(after))
+          assert(
+            after.runs.some((run) => run.kind === "read" && isActive(run)),
+            "a reply is never read",
+          );
+        if (status !== "working" && !after.runs.some(isUnfinished))
+          assert(!after.escalations.some((one) => isOnHold(after, one)), "an approval is on hold for good");
         if (status === "answered")
           assert(
             after.runs.some((run) => run.status === "finished" && run.agent !== "triage"),

@@ -30,7 +30,7 @@ const billingEnds = (outcome: RunOutcome) => after(triaged(["billing"]), ({ fini
 const spends = (limit: SpendLimit) => () => billingEnds({ kind: "over_budget", limit });
 
 function outgrow(ticket: Posted) {
-  for (let n = 0; n < THREAD_LIMITS.replies; n++) ticket.reply("Thanks");
+  for (let n = 0; n < THREAD_LIMITS.replies; n++) ticket.reply("Thanks", "remark");
   ticket.reply("There is more");
 }
 
@@ -102,7 +102,7 @@ describe.for(CAUSES)("%s", (cause) => {
   test(`${rules.survivesClosing ? "survives" : "ends with"} a take-over or a deleted post`, () => {
     const status = rules.survivesClosing ? "open" : "withdrawn";
 
-    expect(statusAfter(({ reply }) => reply("I'll take it"))).toBe(status);
+    expect(statusAfter(({ reply }) => reply("I'll take it", "take_over"))).toBe(status);
     expect(statusAfter(({ deletePost }) => deletePost())).toBe(status);
   });
 

@@ -15,7 +15,7 @@ test("taking over withdraws the approval that was waiting", () => {
 });
 
 test.for<[string, string, (ticket: Posted) => unknown]>([
-  ["resolved", "Taken over", ({ reply }) => reply("I'll take it")],
+  ["resolved", "Taken over", ({ reply }) => reply("I'll take it", "take_over")],
   ["cancelled", "The post was deleted", ({ deletePost }) => deletePost()],
 ])("once a ticket is %s, a late report and a later reply come to nothing", ([status, says, close]) => {
   const ticket = triaged(["billing"]);

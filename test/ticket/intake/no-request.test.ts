@@ -70,7 +70,7 @@ test.for<[string, Command]>([
 test("thanks and a change of formatting leave it as it is, until the thanks are edited into news", () => {
   const told = takenForAutomatic();
 
-  told.when(reply("Thanks!"));
+  told.when(reply("Thanks!", "remark"));
   told.when({ type: "EditTicket", text: `*${POST.text}*`, byApp: false });
   expect([view(told).noRequest, runsOwed(told)]).toEqual(["automatic", []]);
 
@@ -104,7 +104,7 @@ test("a click that lands while a reply is being triaged outranks that triage", (
 test("whoever takes it over makes it a ticket of their own", () => {
   const told = takenForAutomatic();
 
-  told.when(reply("I'll take it"));
+  told.when(reply("I'll take it", "take_over"));
 
   expect(view(told)).toMatchObject({ status: "resolved", noRequest: null, resolution: { by: "U1" } });
   expect([told.when(CLICK), runsOwed(told)]).toEqual([[], []]);

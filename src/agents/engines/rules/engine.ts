@@ -27,7 +27,10 @@ function replyTo({ request, situation, observations }: TurnInput): Reply {
 
   const report = investigateByRules(situation, observations);
   if (situation.answers) return call(answerAgent.name, { citations: report.citations, request_id: situation.answers });
-  const mayAsk = request.tool_choice?.type !== "none" && callsTo(askHuman.name, request).length === 0;
+  const mayAsk =
+    request.tools?.some((tool) => "name" in tool && tool.name === askHuman.name) &&
+    request.tool_choice?.type !== "none" &&
+    callsTo(askHuman.name, request).length === 0;
   const question = mayAsk && report.verdict !== "out_of_scope" && whichAccount(situation);
   return question ? call(askHuman.name, question) : final(report);
 }

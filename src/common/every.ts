@@ -1,4 +1,4 @@
-import type { Log } from "../../common/log.ts";
+import type { Log } from "./log.ts";
 
 /** Runs a task now and then regularly, never two at once. Gives a function that stops it and waits for the last. */
 export function every(ms: number, task: () => Promise<void>, log: Log): () => Promise<void> {

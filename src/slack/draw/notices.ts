@@ -1,0 +1,57 @@
+import { actionsUnder, authorityGap } from "../../ticket/actions/index.ts";
+import type { Escalation } from "../../ticket/escalations/index.ts";
+import { escalationsOfKind } from "../../ticket/lookups.ts";
+import { refOf } from "../../ticket/views/index.ts";
+import { escaped } from "../mrkdwn.ts";
+import { section } from "./blocks.ts";
+import { ASKING, outcomeOf } from "./escalation.ts";
+import { actionsBlocks } from "./findings.ts";
+import type { Drawing, RenderContext } from "./render-context.ts";
+
+// The short messages that tell people when it is their turn.
+
+/** Whom it is for: those who can approve it, or else whoever posted the ticket. */
+export function addressees(
+  { ticket, slack, history }: Pick<RenderContext, "ticket" | "slack" | "history">,
+  escalation: Escalation,
+  role: "first" | "backup",
+): string[] {
+  if (escalation.kind === "approval") {
+    const asking = { approval: escalation, ticket, now: new Date(escalation.openedAt) };
+    return slack.approvers.mentions(role, (id, controls) => !authorityGap(id, asking, { ...controls, history }));
+  }
+  if (role === "first" && ticket.author && escalation.cause !== "follow_up") return [`<@${ticket.author}>`];
+  return slack.approvers.mentions("first");
+}
+
+export function drawAlert({ ticketId, ticket }: RenderContext, { reason }: Escalation): Drawing {
+  const approver = escalationsOfKind(ticket, "approval").at(-1)?.decided?.by.id;
+  const mentions = [...new Set([approver, ticket.author])].flatMap((id) => (id ? [`<@${id}>`] : []));
+  const line = [...mentions, `${refOf(ticketId)} needs a person.`].join(" ");
+  return { text: line, heading: `${ASKING.handover.icon} ${line}`, blocks: [section(escaped(reason))] };
+}
+
+export function drawNudge(rendering: RenderContext, escalation: Escalation, step: "reminder" | "backup"): Drawing {
+  const ref = refOf(rendering.ticketId);
+  const mentions = addressees(rendering, escalation, step === "backup" ? "backup" : "first");
+  const wanted =
+    escalation.kind === "approval" ? "an approval" : escalation.kind === "question" ? "an answer" : "a person";
+  const words =
+    step === "backup"
+      ? `Nobody has got to ${ref}, which needs ${wanted}. Can you take it?`
+      : `${ref} is still waiting for ${wanted}.`;
+  const line = [...mentions, words].join(" ");
+  return { text: line, heading: `:alarm_clock: ${line}`, blocks: [] };
+}
+
+export function drawOutcome(rendering: RenderContext, escalation: Escalation): Drawing {
+  const { ticketId, ticket } = rendering;
+  const isDone = escalation.kind === "approval" && escalation.decided?.decision.type === "approve";
+  const people = escalation.announcedTo.map((id) => `<@${id}>`).join(" ");
+  const line = `${people} ${refOf(ticketId)}: ${isDone ? "what was approved has been done" : "there is a decision"}.`;
+  return {
+    text: line,
+    heading: `:bell: ${people} ${outcomeOf(rendering, escalation)}`,
+    blocks: isDone ? actionsBlocks(actionsUnder(ticket, escalation)) : [],
+  };
+}

@@ -1,0 +1,10 @@
+export {
+  type BotResponse,
+  NO_RESPONSES,
+  type RepliesState,
+  ReplyMeaning,
+  ResponseEvent,
+  responseFolds,
+} from "./events.ts";
+export { askPerson, respondToRewrites } from "./responses.ts";
+export { finishAside } from "./understanding.ts";
