@@ -24,7 +24,8 @@ export function attachmentOf(file: Part): Attachment {
 function sourceOf(file: Part): Attachment["source"] {
   if (file.is_external || file.mode === "external") return { kind: "external" };
   if (file.file_access === "check_file_info") return { kind: "stub" };
-  const url = string(file.url_private) || string(file.url_private_download);
+  // For a PDF, `url_private` only redirects to a viewer.
+  const url = string(file.url_private_download) || string(file.url_private);
   if (!url) return { kind: "gone" };
 
   const mediaType = file.mode === "snippet" ? "text/plain" : string(file.mimetype).toLowerCase();

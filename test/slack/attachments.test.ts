@@ -86,7 +86,7 @@ test("files that cannot be read are named with the reason, and the token goes to
   expect(ticket.notChecked).toEqual([
     "Did not read <!channel>.png: only Claude reads images and PDFs.",
     "Did not read foreign.txt: it is not on Slack's file host.",
-    "Did not read moved.txt: Slack asked for a login, so the app may lack the files:read scope.",
+    "Did not read moved.txt: Slack sent Backline to an address that is not its file host.",
     "Did not read drive.txt: it is kept outside Slack.",
     "Did not read understated.txt: it is larger than 100 kB.",
     "Did not read binary.txt: it is not UTF-8 text.",

@@ -18,7 +18,10 @@ import { inSlack, opening } from "../ticket/story.ts";
 export type TestSlack = Awaited<ReturnType<typeof startSlack>>;
 export type Failure = { error: string } | { status: number; retryAfter?: number } | { dropAfterAccepting: true };
 type Method =
-  `chat.${"postMessage" | "update"}` | `conversations.${"history" | "replies" | "info"}` | "usergroups.users.list";
+  | `chat.${"postMessage" | "update"}`
+  | `conversations.${"history" | "replies" | "info"}`
+  | "usergroups.users.list"
+  | "apps.connections.open";
 /** The file host's answer to one download, in place of the file. */
 type FileFailure = { status: number; location?: string };
 
@@ -89,7 +92,7 @@ export async function startSlack(options: Omit<LocalSlackOptions, "proxy"> = {})
     /** `failures` are used up in order, one for each download. */
     upload({ failures = [], ...upload }: Upload & { failures?: FileFailure[] }) {
       const file = slack.upload(upload);
-      fileFailures.set(new URL(file.url_private).pathname, [...failures]);
+      fileFailures.set(new URL(file.url_private_download).pathname, [...failures]);
       return file;
     },
   };

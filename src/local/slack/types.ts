@@ -47,7 +47,14 @@ export type Post = { text: string; channel?: string; user?: string; threadTs?: s
 
 /** Plain text, which is the default, becomes a snippet. */
 export type Upload = { name: string; content: string | Uint8Array; mimetype?: string };
-export type HostedFile = { id: string; name: string; mimetype: string; url_private: string; [field: string]: unknown };
+export type HostedFile = {
+  id: string;
+  name: string;
+  mimetype: string;
+  url_private: string;
+  url_private_download: string;
+  [field: string]: unknown;
+};
 export type Download = { id: string; authorization: string | undefined };
 
 type Actor = { user?: string; teamId?: string };

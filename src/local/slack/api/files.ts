@@ -6,6 +6,8 @@ import type { Download, HostedFile, Upload } from "../types.ts";
 import type { Answer, Arguments } from "./arguments.ts";
 
 export const FILES_PATH = "/files-pri/";
+/** Stands for slack-files.com. */
+const PDF_VIEWER = "https://slack-files.invalid";
 const PREVIEW_LINES = 5;
 const PREVIEW_LENGTH = 1_000;
 const LOGIN_PAGE = "<!DOCTYPE html><html><title>Slack</title><body>Sign in to your workspace</body></html>";
@@ -27,6 +29,7 @@ export class Files {
   upload({ name, content: given, mimetype = "text/plain" }: Upload): HostedFile {
     const id = newId("F");
     const content = Buffer.from(given);
+    const folder = `http://${this.#options.host}${FILES_PATH}${TEAM.id}-${id}`;
     const file = {
       id,
       name,
@@ -35,7 +38,8 @@ export class Files {
       size: content.length,
       is_external: false,
       file_access: "visible",
-      url_private: `http://${this.#options.host}${FILES_PATH}${TEAM.id}-${id}/${encodeURIComponent(name)}`,
+      url_private: `${folder}/${encodeURIComponent(name)}`,
+      url_private_download: `${folder}/download/${encodeURIComponent(name)}`,
       ...(mimetype === "text/plain" ? { mode: "snippet", preview: previewOf(content) } : { mode: "hosted" }),
     };
     this.#files.set(id, { file, content });
@@ -63,6 +67,11 @@ export class Files {
       response.writeHead(200, { "content-type": "text/html; charset=utf-8" }).end(LOGIN_PAGE);
     } else if (!stored) {
       response.writeHead(404).end();
+    } else if (url.includes(`${id}/download/`)) {
+      response.writeHead(200, { "content-type": stored.file.mimetype, "content-disposition": "attachment" });
+      response.end(stored.content);
+    } else if (stored.file.mimetype === "application/pdf") {
+      response.writeHead(302, { "content-type": "text/html", location: `${PDF_VIEWER}/${TEAM.id}-${id}` }).end();
     } else {
       const { mimetype } = stored.file;
       response.writeHead(200, { "content-type": mimetype.startsWith("text/") ? "text/plain" : mimetype });
