@@ -18,6 +18,7 @@ import {
   offerOf,
   withPins,
 } from "../tools/mcp.ts";
+import { inputForServer } from "../tools/mcp-names.ts";
 import type { ForeignOffer } from "../tools/tool.ts";
 import { type Conversation, callsTo } from "./conversation.ts";
 import { type Lookup, lookupFailed, observe, refused } from "./lookups.ts";
@@ -29,7 +30,7 @@ const MAX_REQUESTS_PER_TOOL = 3;
 
 const Input = z.record(z.string(), z.unknown());
 
-/** One call by a model. `input` is what it wrote, and `sending` is that with the pinned arguments. */
+/** One call by a model. `input` is what it wrote, under the server's names, and `sending` is that with the pinned arguments. */
 interface Use {
   tool: McpTool;
   callId: string;
@@ -72,11 +73,12 @@ export async function callMcpTool(
   { link, customer, log }: Setting,
 ): Promise<Lookup | ActionRequest> {
   const offer = conversation.request.tools?.find((one) => "input_schema" in one && one.name === tool.name);
-  const { data: input } = Input.safeParse(call.input);
-  if (!input || !offer || !("input_schema" in offer)) return refused(conversation, "invalid input: give an object.");
-  const fault = inputFault(tool, input, offer);
+  const { data: written } = Input.safeParse(call.input);
+  if (!written || !offer || !("input_schema" in offer)) return refused(conversation, "invalid input: give an object.");
+  const fault = inputFault(tool, written, offer);
   if (fault) return refused(conversation, `invalid input: ${fault}`);
 
+  const input = inputForServer(written, offer.input_schema);
   const account = customer?.status === "found" ? customer.customer : undefined;
   if (isPinned(tool) && !account) return refused(conversation, "not checked: no account was identified.");
   const use = { tool, callId: call.id, input, sending: account ? withPins(tool, input, account) : input, conversation };

@@ -1,12 +1,12 @@
-import { createHash } from "node:crypto";
 import type { Tool as Definition } from "@modelcontextprotocol/client";
 import { clipped } from "../common/words.ts";
 import type { McpConnector, McpServer, McpToolRules } from "../connectors/mcp/mcp.ts";
 import type { Fact } from "../ticket/facts/index.ts";
 import type { Customer } from "../ticket/intake/index.ts";
+import { digest, schemaForModels, toolNameForModels } from "./mcp-names.ts";
 import type { ForeignOffer } from "./tool.ts";
 
-const LENGTH = { name: 64, description: 1_000, title: 120 };
+const LENGTH = { description: 1_000, title: 120 };
 
 export interface McpTool extends McpToolRules {
   /** As people know it: `server.tool`. */
@@ -25,21 +25,11 @@ export type Arguments = Record<string, unknown>;
 export function mcpToolsOf(mcp: McpConnector | undefined): Map<string, McpTool> {
   const tools = [...(mcp?.servers ?? [])].flatMap(([serverName, server]) =>
     [...server.tools].map(([remoteName, rules]): McpTool => {
-      const names = { label: `${serverName}.${remoteName}`, name: nameForModels(`${serverName}__${remoteName}`) };
+      const names = { label: `${serverName}.${remoteName}`, name: toolNameForModels(`${serverName}__${remoteName}`) };
       return { ...rules, ...names, remoteName, serverName, server };
     }),
   );
   return new Map(tools.map((tool) => [tool.label, tool]));
-}
-
-function digest(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 12);
-}
-
-/** Claude allows fewer names than MCP does. The digest keeps apart two that would come out the same. */
-function nameForModels(wanted: string): string {
-  const safe = wanted.replace(/[^\w-]/g, "_");
-  return safe === wanted && safe.length <= LENGTH.name ? safe : `${safe.slice(0, LENGTH.name - 13)}_${digest(wanted)}`;
 }
 
 export function isPinned({ pin }: McpTool): boolean {
@@ -55,12 +45,12 @@ export function offerOf({ name, pin, readOnly }: McpTool, { description = "", in
     description: `${clipped(description, LENGTH.description)}${readOnly ? "" : " A person must approve each call."}`
       .trim()
       .toWellFormed(),
-    input_schema: {
+    input_schema: schemaForModels({
       ...rest,
-      type: "object",
+      type: "object" as const,
       properties: Object.fromEntries(Object.entries(properties).filter(([argument]) => free(argument))),
       required: required.filter(free),
-    },
+    }),
   };
 }
 

@@ -184,3 +184,21 @@ test("nor on a ticket from outside Slack, as those of `ask`, `eval` and shadows 
   expect(bot.told()).toContain("was not called");
   expect(tracker.calls).toEqual([]);
 });
+
+test("arguments whose names Claude refuses reach the server, and the approver, under their own", async () => {
+  const tracker = await startTracker();
+  const properties = { account: { type: "string" }, "filter[id]": { type: "object", properties: { $in: {} } } };
+  const inputSchema = { type: "object", properties, required: ["filter[id]"] };
+  tracker.fail("tools/list", { tools: ["issues.search", "create_issue"].map((name) => ({ name, inputSchema })) });
+  const calls: Player = (request) => {
+    const [outer = "", inner = ""] = JSON.stringify(toolsIn(request)[0]?.input_schema).match(/\w*_[\da-f]{12}/g) ?? [];
+    const input = { [outer]: { [inner]: 7 } };
+    return toolCalls(search(request, input), create(input));
+  };
+  const bot = await botOn(tracker.url, { turns: [calls] });
+
+  const { thread } = await bot.ticket(TICKET);
+
+  expect(tracker.calls[0]?.arguments).toEqual({ "filter[id]": { $in: 7 }, account: "cus_acme" });
+  expect(thread.join()).toMatch(/"filter\[id\]": \{\s+"\$in": 7/);
+});

@@ -27,12 +27,13 @@ const SimpleTask = z.object({
     ),
   agent: z.string().describe("The specialist's name."),
 });
+// Optional fields come last, because a model may skip one that stands before a required field.
 const GraphTask = z.object({
+  prompt: SimpleTask.shape.prompt,
+  agent: SimpleTask.shape.agent,
   id: z.string().optional().describe("A name that other tasks can depend on. The default is the specialist's."),
   review_of: Ids.optional().describe("For a review, the ids of the tasks that it checks."),
-  prompt: SimpleTask.shape.prompt,
   depends_on: Ids.optional().describe("The ids of the tasks whose findings it needs first."),
-  agent: SimpleTask.shape.agent,
 });
 const AnyTask = GraphTask.extend(SimpleTask.pick({ queries: true, how_to: true, facts_only: true }).partial().shape);
 export type TaskOutput = z.infer<typeof AnyTask>;

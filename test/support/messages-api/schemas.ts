@@ -16,6 +16,7 @@ const KEYWORDS = new Set([
   ...["properties", "required", "additionalProperties", "items", "minItems", "format", "pattern"],
   ...["$schema", "$defs", "definitions", "title", "description", "default"],
 ]);
+const PROPERTY_KEY = /^[a-zA-Z0-9_.-]{1,64}$/;
 const BACKREFERENCE_BOUNDARY_OR_LOOKAROUND = /\\[1-9bB]|\(\?<?[=!]/;
 
 export function checkTools({ tools, tool_choice }: Request): void {
@@ -28,7 +29,30 @@ export function checkTools({ tools, tool_choice }: Request): void {
     if (input_schema.type !== "object" || ["anyOf", "oneOf", "allOf"].some((keyword) => keyword in input_schema)) {
       reject(`tools.${index}.input_schema: the top level must be a plain object schema`);
     }
+    for (const key of propertyKeysIn(input_schema)) {
+      if (!PROPERTY_KEY.test(key))
+        reject(
+          `tools.${index}.custom.input_schema.properties: Property keys should match pattern '${PROPERTY_KEY.source}'`,
+        );
+    }
   }
+}
+
+function propertyKeysIn(node: unknown): string[] {
+  if (typeof node !== "object" || node === null) return [];
+  return Object.entries(node).flatMap(([keyword, value]) =>
+    keyword === "properties" && isSchema(value)
+      ? [...Object.keys(value), ...Object.values(value).flatMap(propertyKeysIn)]
+      : propertyKeysIn(value),
+  );
+}
+
+/** The API takes such a schema, and models up to 5.5 then skip the property. Any role can be given one of those. */
+function checkPropertyOrder({ schema, path }: Located): void {
+  const names = Object.keys(isSchema(schema.properties) ? schema.properties : {});
+  const isRequired = (name: string) => listOf(schema.required).includes(name);
+  const skipped = names.slice(0, names.findLastIndex(isRequired) + 1).find((name) => !isRequired(name));
+  if (skipped) reject(`${path}: the optional "${skipped}" comes before a required property`);
 }
 
 /** The rules for what the API compiles into a grammar: strict tools and the output format. */
@@ -41,6 +65,7 @@ export function checkStrictSchemas({ tools, output_config: { format } }: Request
 
   const nodes = roots.flatMap(withDescendants);
   for (const node of nodes) checkKeywords(node);
+  for (const node of nodes) checkPropertyOrder(node);
   for (const root of roots) checkReferences(root, root.schema, []);
 
   const properties = nodes.flatMap(({ schema }) =>
