@@ -35,7 +35,7 @@ test("`backline start` takes Acme from Slack to one refund and one cancellation 
   const approval = () => slack.thread(CHANNEL, ts).find((message) => renderMessage(message).includes("[ Approve"));
   await expect.poll(approval).toBeDefined();
   expect(JSON.stringify(approval())).toContain(
-    "<https://dashboard.stripe.com/test/invoices/in_INV10426|Invoice INV-10426>",
+    "<https://dashboard.stripe.com/acct_1Sample/test/invoices/in_INV10426|Invoice INV-10426>",
   );
   expect(stripe.newRefunds()).toEqual([]);
   const { view } = await slack.click({

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { SetupError } from "../../src/common/errors.ts";
 import { findCustomer } from "../../src/tools/find-customer.ts";
-import { READ_KEY, startStripe, stripeError } from "../support/stripe/server.ts";
+import { READ_KEY, SECRET_KEY, startStripe, stripeError } from "../support/stripe/server.ts";
 import { account, evidenceFrom, onStripe, open, paid } from "./open.ts";
 
 const PLAN = { id: "sub_1", plan: "Team", status: "active", amount: 10, currency: "usd", interval: "month" };
@@ -35,10 +35,22 @@ test("facts link to their record, and only the read key is sent", async () => {
 
   expect(evidence.map(({ fact }) => fact.url)).toEqual(
     ["customers/cus_1", "invoices/in_INV100", "subscriptions/sub_1"].map(
-      (path) => `https://dashboard.stripe.com/test/${path}`,
+      (path) => `https://dashboard.stripe.com/acct_1Sample/test/${path}`,
     ),
   );
   expect(new Set(stripe.calls.map(({ headers }) => headers.authorization))).toEqual(new Set([`Bearer ${READ_KEY}`]));
+});
+
+test("links go without the account's id while Stripe cannot say it, and it is asked for no more once it has", async () => {
+  const stripe = await startStripe(subscribed());
+  const connectors = await open({ billing: "stripe" }, { stripe: { ...stripe.access, readKey: SECRET_KEY } });
+  const link = async () => (await evidenceFrom("get_subscription", connectors)).at(-1)?.fact.url;
+  stripe.fail("GET /v1/account", stripeError(500, "down"), 3);
+
+  expect([await link(), await link(), await link()]).toEqual(
+    ["", "acct_1Sample/", "acct_1Sample/"].map((id) => `https://dashboard.stripe.com/${id}test/subscriptions/sub_1`),
+  );
+  expect(stripe.callsTo("GET /v1/account")).toHaveLength(3 + 1);
 });
 
 test("payments with no invoice are read too, and a repeated one is a duplicate", async () => {

@@ -4,6 +4,7 @@ import type { BillingConnector } from "../records.ts";
 import { type Account, explained, type KeyName, stripeClient } from "./client.ts";
 import { readCredits } from "./credits.ts";
 import { findCustomers } from "./customers.ts";
+import { stripeDashboard } from "./dashboard.ts";
 import { stripeHandlers } from "./handlers.ts";
 import { readInvoices } from "./invoices.ts";
 import { readSubscriptions } from "./subscriptions.ts";
@@ -20,15 +21,23 @@ export interface StripeAccess {
 export function stripeBilling({ readKey, writeKey, apiUrl }: StripeAccess, bounds: Bounds): BillingConnector {
   const stripe = stripeClient(readKey, apiUrl, bounds);
   const writing = writeKey === undefined ? undefined : stripeClient(writeKey, apiUrl, bounds);
-  const dashboard = `https://dashboard.stripe.com${isTestKey(readKey) ? "/test" : ""}`;
+  const dashboard = stripeDashboard(stripe, isTestKey(readKey));
   const account: Account = { stripe, dashboard, maxRecords: bounds.maxRecords };
 
   return {
     findCustomers: (clues) => reading("customers and their records", findCustomers(stripe, clues)),
-    subscriptions: (id) => reading("subscriptions", readSubscriptions(account, id)),
-    invoices: (id) => reading("invoices, charges and refunds", readInvoices(account, id)),
+    subscriptions: (id) =>
+      reading(
+        "subscriptions",
+        dashboard.identify().then(() => readSubscriptions(account, id)),
+      ),
+    invoices: (id) =>
+      reading(
+        "invoices, charges and refunds",
+        dashboard.identify().then(() => readInvoices(account, id)),
+      ),
     credits: (id) => reading("customers' balances", readCredits(stripe, id)),
-    accountUrl: (id) => `${dashboard}/customers/${id}`,
+    accountUrl: (id) => dashboard.link(`customers/${id}`),
     ...(writing && { handlers: stripeHandlers(account, writing) }),
     async check() {
       if (writeKey !== undefined && isTestKey(writeKey) !== isTestKey(readKey)) {

@@ -3,6 +3,7 @@ import { SetupError } from "../../common/errors.ts";
 import type { Bounds } from "../bounds.ts";
 import { boundedFetch } from "../http.ts";
 import type { Listing } from "../records.ts";
+import type { Dashboard } from "./dashboard.ts";
 
 const PAGE_SIZE = 100;
 /** Stripe limits how many requests are open at once, as well as how many start in a second. */
@@ -18,7 +19,7 @@ export type KeyName = "STRIPE_API_KEY" | "STRIPE_WRITE_KEY";
 export interface Account {
   stripe: Stripe;
   maxRecords: number;
-  dashboard: string;
+  dashboard: Dashboard;
 }
 
 export function stripeClient(key: string, apiUrl: string | undefined, bounds: Bounds): Stripe {

@@ -5,6 +5,7 @@ import { newest } from "../bounds.ts";
 import type { Listing } from "../records.ts";
 import { fromStripe, isAmbiguous } from "./amounts.ts";
 import { type Account, AT_ONCE, dateOf, idOf, upTo } from "./client.ts";
+import type { Dashboard } from "./dashboard.ts";
 import { refundProgress } from "./refunds.ts";
 
 /** Each takes a request, and a refund on an older charge has long since settled. */
@@ -80,7 +81,7 @@ function isTaken({ status, captured }: Stripe.Charge): boolean {
   return status === "succeeded" && captured;
 }
 
-function billOf(invoice: Stripe.Invoice, attempts: Stripe.Charge[], dashboard: string): Bill {
+function billOf(invoice: Stripe.Invoice, attempts: Stripe.Charge[], dashboard: Dashboard): Bill {
   const { id, number, status, currency, lines, parent } = invoice;
   const charges = attempts.filter(isTaken);
   const [latest] = attempts;
@@ -100,12 +101,12 @@ function billOf(invoice: Stripe.Invoice, attempts: Stripe.Charge[], dashboard: s
       date: dateOf(invoice.created),
       failure: failed ? (latest.failure_message ?? latest.failure_code ?? "no reason given") : undefined,
       unrefundable: status === "paid" && invoice.amount_due > 0 ? invoiceObstacle(invoice, charges) : undefined,
-      url: `${dashboard}/invoices/${id}`,
+      url: dashboard.link(`invoices/${id}`),
     },
   };
 }
 
-function oneOffBill(charge: Stripe.Charge, dashboard: string): Bill {
+function oneOffBill(charge: Stripe.Charge, dashboard: Dashboard): Bill {
   const { id, currency } = charge;
   return {
     charges: [charge],
@@ -117,7 +118,7 @@ function oneOffBill(charge: Stripe.Charge, dashboard: string): Bill {
       status: "paid",
       date: dateOf(charge.created),
       unrefundable: chargeObstacle(charge),
-      url: `${dashboard}/payments/${idOf(charge.payment_intent) ?? id}`,
+      url: dashboard.link(`payments/${idOf(charge.payment_intent) ?? id}`),
     },
   };
 }

@@ -3,6 +3,7 @@ import type { Money, Subscription } from "../../ticket/actions/index.ts";
 import type { Listing } from "../records.ts";
 import { fromStripe } from "./amounts.ts";
 import { type Account, dateOf, idOf, upTo } from "./client.ts";
+import type { Dashboard } from "./dashboard.ts";
 
 const MAX_PRODUCTS = 100;
 const RENEWING = new Set(["active", "trialing", "past_due"]);
@@ -32,7 +33,7 @@ async function productNames(stripe: Stripe, subscriptions: Stripe.Subscription[]
 function subscriptionOf(
   subscription: Stripe.Subscription,
   names: Map<string, string>,
-  dashboard: string,
+  dashboard: Dashboard,
 ): Subscription {
   const { id, status, items, start_date, ended_at, cancel_at, cancel_at_period_end } = subscription;
   const [first] = items.data;
@@ -55,7 +56,7 @@ function subscriptionOf(
     renews: renews ? dateOf(periodEnd) : undefined,
     ends: ends ? dateOf(ends) : undefined,
     ended: ended_at ? dateOf(ended_at) : undefined,
-    url: `${dashboard}/subscriptions/${id}`,
+    url: dashboard.link(`subscriptions/${id}`),
   };
 }
 

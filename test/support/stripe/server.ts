@@ -3,6 +3,8 @@ import { type AccountFile, type Objects, SAMPLE_ACCOUNTS, stripeObjects } from "
 
 export const READ_KEY = "rk_test_reads";
 export const WRITE_KEY = "rk_test_writes";
+export const SECRET_KEY = "sk_test_everything";
+const ACCOUNT = "acct_1Sample";
 
 export function stripeError(status: number, code: string, message = code, type = "invalid_request_error"): Reply {
   return { status, body: { error: { type: status >= 500 ? "api_error" : type, code, message } } };
@@ -18,8 +20,14 @@ export async function startStripe(accounts: AccountFile[] = SAMPLE_ACCOUNTS) {
 
   function answer(call: Call): Reply {
     const key = call.headers.authorization?.replace("Bearer ", "");
-    if (key !== READ_KEY && key !== WRITE_KEY) return stripeError(401, "api_key_invalid", `Invalid API Key: ${key}`);
-    if (call.method !== "GET" && key !== WRITE_KEY) return stripeError(403, "more_permissions_required");
+    if (key !== READ_KEY && key !== WRITE_KEY && key !== SECRET_KEY)
+      return stripeError(401, "api_key_invalid", `Invalid API Key: ${key}`);
+    if (call.method !== "GET" && key === READ_KEY) return stripeError(403, "more_permissions_required");
+    if (call.path === "/v1/account") {
+      if (key === SECRET_KEY) return { body: { id: ACCOUNT, object: "account" } };
+      const refusal = `The provided key '${key}' does not have the required permissions for this endpoint on account '${ACCOUNT}'.`;
+      return stripeError(403, "more_permissions_required", refusal);
+    }
 
     const [, , kind = "", id, part] = call.path.split("/");
     const rows: Row[] | undefined = objects[kind as keyof Objects];
