@@ -110,7 +110,8 @@ export function linkSuffix(label: string, href: string): string {
 function cutParagraph(paragraph: string): string[] {
   if (paragraph.length <= PASSAGE_LENGTH) return [paragraph];
   const pieces = (paragraph.match(LINES) ?? []).flatMap((line) =>
-    Array.from(sentences.segment(line), (s) => s.segment),
+    // Starting the segmenter costs more than a short line takes, and a log has very many.
+    /\p{Sentence_Terminal}/u.test(line) ? Array.from(sentences.segment(line), (s) => s.segment) : line,
   );
   return pack(
     pieces.flatMap((piece) => (piece.length <= PASSAGE_LENGTH ? [piece] : (piece.match(WORDS) ?? []))),

@@ -1,7 +1,8 @@
 import { decodeHTML } from "entities";
-import { lexer, type MarkedToken, parse, parseInline, type Token, type Tokens } from "marked";
+import type { MarkedToken, Token, Tokens } from "marked";
 import { type Block, linkSuffix } from "../passages.ts";
 import { htmlParagraphs } from "./html.ts";
+import { inlineToHtml, toHtml, tokensOf } from "./markdown-reader.ts";
 import { BOLD_END, BOLD_START, blocksFrom, hasOnlyImages, headingMark, imageMark, ROW, withoutMarks } from "./marks.ts";
 
 /** Authors write Markdown straight under such a tag, though the standard wants an empty line first. */
@@ -13,7 +14,7 @@ const FENCED = /^( *)(`{3,})([^`\n]*\n)([\s\S]*?)(?:^([ \t]*\2[ \t]*)$|(?![\s\S]
 
 export function markdownBlocks(markdown: string): Block[] {
   // Looking for tables, struck-out words and tick boxes doubles the time, so it is done only where there may be some.
-  const tokens = lexer(withAlignedFences(markdown), { gfm: /\||~~|\[[ xX]\]/.test(markdown) });
+  const tokens = tokensOf(withAlignedFences(markdown), { gfm: /\||~~|\[[ xX]\]/.test(markdown) });
   return blocksFrom(paragraphsOf(tokens));
 }
 
@@ -30,8 +31,8 @@ function paragraphsOf(all: readonly Token[]): string[] {
 }
 
 function htmlOf(block: string): string {
-  const inline = block.replace(MARKDOWN_IN_TAG, (text) => parseInline(text, { async: false }));
-  return parse(inline.replace(WRAPPER, "$&\n\n"), { async: false });
+  const inline = block.replace(MARKDOWN_IN_TAG, inlineToHtml);
+  return toHtml(inline.replace(WRAPPER, "$&\n\n"));
 }
 
 /** A code sample that is less indented than its opening fence would end a list, and turn the prose after it into code. */
@@ -47,7 +48,7 @@ function withAlignedFences(markdown: string): string {
 function codeText({ text, lang, codeBlockStyle }: Tokens.Code): string {
   // Prose is left indented when the list item above it came from a template.
   if (codeBlockStyle === "indented" && /\*\*\w.*\*\*|\w\]\([/h#]|^```/m.test(text)) {
-    return paragraphsOf(lexer(withAlignedFences(text))).join("\n");
+    return paragraphsOf(tokensOf(withAlignedFences(text))).join("\n");
   }
   // Some sites allow HTML in a shell example, to mark the part that the reader replaces.
   return /^(?:shell|bash|sh|console)$/.test(lang ?? "") ? text.replace(/<\/?em>/g, "").replaceAll("&lt;", "<") : text;
