@@ -15,6 +15,12 @@ import { type Host, THIS_PROCESS } from "./host.ts";
 const text = z.string().optional();
 const url = (protocol: RegExp, example: string) =>
   z.url({ protocol, error: `expected a URL such as ${example}` }).optional();
+/** `fetch` refuses a URL with a password, in words that quote it. */
+const webUrl = (example: string) =>
+  url(/^https?$/, example).refine(
+    (value) => !value?.includes("@"),
+    "leave out the user and password, which cannot be sent",
+  );
 
 const token = z
   .string()
@@ -37,13 +43,13 @@ const Variables = z.object({
   SLACK_BOT_TOKEN: token.optional(),
   SLACK_APP_TOKEN: token.optional(),
   SLACK_SIGNING_SECRET: token.optional(),
-  SLACK_API_URL: url(/^https?$/, "https://slack.com/api/"),
+  SLACK_API_URL: webUrl("https://slack.com/api/"),
   PORT: z.coerce.number("expected a port number").int().min(0).max(65_535).default(3000),
   HOST: text,
   OPS_PORT: z.coerce.number("expected a port number").int().min(0).max(65_535).optional(),
   OPS_HOST: text,
   ANTHROPIC_API_KEY: token.optional(),
-  ANTHROPIC_BASE_URL: url(/^https?$/, "https://api.anthropic.com"),
+  ANTHROPIC_BASE_URL: webUrl("https://api.anthropic.com"),
   STRIPE_API_KEY: stripeKey,
   STRIPE_WRITE_KEY: stripeKey,
   STRIPE_API_URL: url(/^https?$/, "https://api.stripe.com").refine(
@@ -64,7 +70,7 @@ const Variables = z.object({
     .pipe(z.enum(["debug", "info", "warn", "error", "silent"]))
     .optional(),
   XDG_CACHE_HOME: text,
-  HF_ENDPOINT: url(/^https?$/, "https://huggingface.co"),
+  HF_ENDPOINT: webUrl("https://huggingface.co"),
   PATH: z.string().default(""),
 });
 

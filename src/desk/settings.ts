@@ -39,7 +39,9 @@ function checkCurrencies(amounts: Record<string, number>, context: z.RefinementC
 }
 
 const BASE_URL_ADVICE = "expected an address such as https://help.example.com/docs, or one for each folder under kb";
-const BaseUrl = z.url({ protocol: /^https$/, error: BASE_URL_ADVICE });
+const BaseUrl = z
+  .url({ protocol: /^https$/, error: BASE_URL_ADVICE })
+  .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), "leave out the user and password, as links go to customers");
 
 const atOnce = z.int().min(1);
 /** By queue. Any other key must name an agent. */

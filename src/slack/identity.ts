@@ -16,7 +16,7 @@ export async function identify(client: WebClient): Promise<Identity> {
     const code = slackErrorCode(cause);
     const problem = code
       ? `Slack refused SLACK_BOT_TOKEN (${code}). Copy the Bot User OAuth Token from the app's OAuth & Permissions page.`
-      : `Cannot reach Slack at ${client.slackApiUrl}. Check the network, and SLACK_API_URL if it is set.`;
+      : `Cannot reach Slack at ${new URL(client.slackApiUrl).origin}. Check the network, and SLACK_API_URL if it is set.`;
     throw new SetupError(problem, { cause });
   });
   if (!auth.team_id || !auth.bot_id || !auth.user_id) {

@@ -79,3 +79,19 @@ test("where nothing is stored, tickets says where it looked and creates nothing"
   expect(listed).toEqual({ code: 0, stdout: "", stderr: `No tickets yet in ${folder}.\n` });
   expect(await readdir(folder)).toEqual([]);
 });
+
+test.for(["SLACK_API_URL", "ANTHROPIC_BASE_URL", "HF_ENDPOINT", "STRIPE_API_URL"])(
+  "a password in %s is refused, and neither doctor nor start prints it",
+  async (name) => {
+    const address = `127.0.0.1:${await closedPort()}`;
+    const slack = { SLACK_API_URL: `http://${address}`, SLACK_BOT_TOKEN: "xoxb-1", SLACK_APP_TOKEN: "xapp-1" };
+    const desk = await borrowingDesk();
+
+    for (const command of ["doctor", "start"]) {
+      const { stdout, stderr } = await run(desk, [command], { ...slack, [name]: `http://me:${SECRET}@${address}` })
+        .ended;
+      expect(stdout + stderr).toContain(`${name}: `);
+      expect(stdout + stderr).not.toContain(SECRET);
+    }
+  },
+);
