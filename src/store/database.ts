@@ -8,6 +8,8 @@ import pg from "pg";
 import { errorCode, SetupError } from "../common/errors.ts";
 import type { Log } from "../common/log.ts";
 import { PACKAGE_DIR } from "../common/package.ts";
+import { setUpSession, setUpTransaction } from "./postgres-session.ts";
+import { connectAsPsql, databaseRefusal } from "./postgres-url.ts";
 import { installation } from "./schema.ts";
 
 /** Either driver, or a transaction on one. Inside a transaction use only that: the outer handle hangs PGlite. */
@@ -22,25 +24,32 @@ export const MIGRATIONS: { migrationsFolder: string } = { migrationsFolder: join
 
 /** Any number will do, as long as every process uses the same one. */
 const MIGRATION_LOCK = 0x6261636b;
-
-/**
- * A prepared statement keeps the plan that it got when its tables were small, which would be to read them whole. JIT is
- * off because discouraging those scans inflates the cost estimates that trigger it.
- */
-const PLANS = "set enable_seqscan = off; set jit = off";
-/** A process that freezes with a row locked must not hold up the batches of every other. */
-const PATIENCE = "set lock_timeout = '2s'; set idle_in_transaction_session_timeout = '10s'";
-/** Compressing checkpoints the default way takes more of Postgres's time than writing them. Not every build has LZ4. */
-const COMPRESSION = `select set_config(name, 'lz4', false) from pg_settings
-  where name = 'default_toast_compression' and 'lz4' = any(enumvals)`;
+const MIGRATION_WAIT_SECONDS = 60;
+const LOCK_NOT_AVAILABLE = "55P03";
 
 export async function openPostgres(url: string, log: Log): Promise<Database> {
+  const pool = await connectAsPsql(url, (connectionString) => openPool(connectionString, log)).catch((cause) =>
+    Promise.reject(databaseRefusal(cause)),
+  );
+
+  const db = drizzle(pool);
+  // Drizzle's own never gives the connection back when BEGIN fails, so a few restarts of Postgres would empty the pool.
+  db.transaction = async (work) => {
+    const client = await pool.connect();
+    return drizzle(client)
+      .transaction((tx) => setUpTransaction(client).then(() => work(tx)))
+      .finally(() => client.release());
+  };
+  return { db, close: () => pool.end() };
+}
+
+async function openPool(connectionString: string, log: Log): Promise<pg.Pool> {
   const pool = new pg.Pool({
-    connectionString: url,
+    connectionString,
     connectionTimeoutMillis: 10_000,
     keepAlive: true,
     query_timeout: 120_000,
-    onConnect: (client) => client.query(`${PLANS}; ${PATIENCE}; ${COMPRESSION}`),
+    onConnect: setUpSession,
   });
   pool.on("error", (error) => log.warn({ error }, "An idle database connection was lost"));
   // A connection lost in mid-transaction fails its next query. Without a listener it would also end the process.
@@ -48,42 +57,62 @@ export async function openPostgres(url: string, log: Log): Promise<Database> {
 
   try {
     const client = await pool.connect();
-    try {
-      await client.query("set lock_timeout = 0");
-      await client.query("select pg_advisory_lock($1)", [MIGRATION_LOCK]);
-      await migrate(drizzle(client), MIGRATIONS);
-      await refuseNewerSchema(drizzle(client));
-    } finally {
-      // Ending the session frees the lock.
-      client.release(true);
-    }
-  } catch (cause) {
+    // Closing the connection ends a transaction that failed.
+    await upgrade(client, log).finally(() => client.release(true));
+    return pool;
+  } catch (error) {
     await pool.end();
-    if (cause instanceof SetupError) throw cause;
-    const root = cause instanceof Error && cause.cause instanceof Error ? cause.cause : cause;
-    const detail = (root instanceof Error && root.message) || errorCode(cause);
-    throw new SetupError(`Cannot use the database at DATABASE_URL: ${detail}. Check the URL, or unset it.`, { cause });
+    throw error;
   }
+}
 
-  const db = drizzle(pool);
-  // Drizzle's own never gives the connection back when BEGIN fails, so a few restarts of Postgres would empty the pool.
-  db.transaction = async (work) => {
-    const client = await pool.connect();
-    return drizzle(client)
-      .transaction(work)
-      .finally(() => client.release());
-  };
-  return { db, close: () => pool.end() };
+/** The lock belongs to the transaction, so it cannot outlive this process, even in a session that a pooler keeps open. */
+async function upgrade(client: pg.PoolClient, log: Log): Promise<void> {
+  const db = drizzle(client);
+  await client.query("begin");
+  await setUpTransaction(client);
+  const { rows } = await client.query(
+    "select from to_regclass('drizzle.__drizzle_migrations') as t where t is not null",
+  );
+  if (rows.length > 0 && (await latestMigrationIn(db)) >= latestMigrationKnown()) {
+    await client.query("commit");
+  } else {
+    await takeMigrationLock(client, log);
+    // Drizzle's own transaction joins this one, and commits it.
+    await migrate(db, MIGRATIONS);
+  }
+  await refuseNewerSchema(db);
+}
+
+async function takeMigrationLock(client: pg.PoolClient, log: Log): Promise<void> {
+  await client.query(`set local lock_timeout = '${MIGRATION_WAIT_SECONDS}s'`);
+  const holders = await client.query<{ pid: number }>(
+    `select pid from pg_locks join pg_database on database = pg_database.oid
+      where locktype = 'advisory' and objid = $1 and granted and datname = current_database()`,
+    [MIGRATION_LOCK],
+  );
+  const pid = holders.rows[0]?.pid ?? "PID";
+  const advice = `If no other Backline is starting, end it with: select pg_terminate_backend(${pid})`;
+  if (holders.rows.length > 0) log.warn(`Waiting for the Postgres session that is upgrading the database. ${advice}`);
+  await client.query("select pg_advisory_xact_lock($1)", [MIGRATION_LOCK]).catch((cause) => {
+    if (errorCode(cause) !== LOCK_NOT_AVAILABLE) throw cause;
+    const problem = `Another Postgres session has held the upgrade's lock for ${MIGRATION_WAIT_SECONDS} seconds.`;
+    throw new SetupError(`${problem} ${advice}`, { cause });
+  });
+}
+
+function latestMigrationKnown(): number {
+  return Math.max(...readMigrationFiles(MIGRATIONS).map(({ folderMillis }) => folderMillis));
+}
+
+async function latestMigrationIn(db: Db): Promise<number> {
+  const latest = sql`coalesce(max(created_at), 0)`.mapWith(Number);
+  return only(await db.select({ latest }).from(sql`drizzle.__drizzle_migrations`)).latest;
 }
 
 /** Drizzle would carry on, and this release could then damage what a later one has written. */
 export async function refuseNewerSchema(db: Db): Promise<void> {
-  const known = Math.max(...readMigrationFiles(MIGRATIONS).map(({ folderMillis }) => folderMillis));
-  const newer = await db
-    .select({ one: sql`1` })
-    .from(sql`drizzle.__drizzle_migrations`)
-    .where(sql`created_at > ${known}`);
-  if (newer.length > 0)
+  if ((await latestMigrationIn(db)) > latestMigrationKnown())
     throw new SetupError("This database was upgraded by a newer Backline. Upgrade this one, or restore a backup.");
 }
 

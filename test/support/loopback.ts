@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { AddressInfo, Server, Socket } from "node:net";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 
@@ -55,4 +55,16 @@ export async function startLoopback(answer: (call: Call) => Reply) {
     /** `route` is how a request line starts, such as "POST /v1/refunds". */
     fail: (route: string, fault: Fault, times = Infinity) => void faults.push({ route, fault, times }),
   };
+}
+
+/** Has any kind of server listen for the rest of the test, and gives its port. */
+export async function portOf(server: Server) {
+  const sockets: Socket[] = [];
+  server.on("connection", (socket) => sockets.push(socket.on("error", () => {})));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => {
+    for (const socket of sockets) socket.destroy();
+    server.close();
+  });
+  return (server.address() as AddressInfo).port;
 }

@@ -2,8 +2,10 @@ import { constants, existsSync } from "node:fs";
 import { access, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import pg from "pg";
-import { errorCode, SetupError } from "../../common/errors.ts";
+import { SetupError } from "../../common/errors.ts";
 import { createLog } from "../../common/log.ts";
+import { isBehindPooler } from "../../store/postgres-session.ts";
+import { connectAsPsql, databaseRefusal } from "../../store/postgres-url.ts";
 import { withCleanup } from "../cleanup.ts";
 import type { Environment } from "../environment.ts";
 import { databaseDir, openStorage } from "../storage.ts";
@@ -11,15 +13,11 @@ import { failure, noted, ok, PATIENCE_MS, type Verdict, warning } from "./findin
 
 const FOR_TRIALS = "It is for trials: set DATABASE_URL for anything that you rely on.";
 
-const ADVICE: Record<string, string> = {
-  "28P01": "Check its user and password.",
-  "28000": "Check its user, and that the server lets this machine in.",
-  "3D000": "The server has no database of that name. Create it with createdb.",
-  ERR_INVALID_URL: "Percent-encode any #, / or ? in its password.",
-};
-
 export async function checkDatabase(env: Environment): Promise<Verdict[]> {
-  if (env.DATABASE_URL) return [await checkPostgres(env.DATABASE_URL).catch(explained)];
+  if (env.DATABASE_URL)
+    return [
+      await connectAsPsql(env.DATABASE_URL, checkPostgres).catch((cause) => Promise.reject(databaseRefusal(cause))),
+    ];
   if (existsSync(databaseDir(env.dataDir))) return [await checkEmbedded(env)];
   if (await canCreate(env.dataDir)) return [noted(`The first run makes one in ${env.dataDir}. ${FOR_TRIALS}`)];
   return [failure(`Cannot keep data in ${env.dataDir}. Set BACKLINE_DATA_DIR to a writable folder on a local disk.`)];
@@ -32,25 +30,23 @@ async function checkPostgres(connectionString: string): Promise<Verdict> {
   client.on("error", () => {});
   try {
     await client.connect();
+    // A pooler in statement mode refuses this, and says so.
+    await client.query("begin");
+    const route = (await isBehindPooler(client)) ? " through a pooler" : "";
     const { rows } = await client.query<{ version: string; readOnly: boolean; mayCreate: boolean | null }>(`
       select split_part(current_setting('server_version'), ' ', 1) as version,
         current_setting('transaction_read_only') = 'on' as "readOnly",
         has_database_privilege(current_database(), 'create')
           and has_schema_privilege(current_schema(), 'create') as "mayCreate"`);
+    await client.query("rollback");
     const [server] = rows;
     if (server?.readOnly) return failure("DATABASE_URL names a read-only database. Name the primary.");
     if (!server?.mayCreate)
       return failure("The user in DATABASE_URL may not create schemas and tables. Make it the database's owner.");
-    return ok(`Postgres ${server.version} answers, and Backline may keep its tables there.`);
+    return ok(`Postgres ${server.version} answers${route}, and Backline may keep its tables there.`);
   } finally {
     await client.end();
   }
-}
-
-function explained(cause: unknown): never {
-  const code = errorCode(cause) ?? "no answer";
-  const advice = ADVICE[code] ?? "Check its address and sslmode, and that the server is running.";
-  throw new SetupError(`Cannot use the database at DATABASE_URL (${code}). ${advice}`, { cause });
 }
 
 /** A process that has it open is proof enough, and must stay its only owner. */
