@@ -4,7 +4,7 @@ import { counted } from "../common/words.ts";
 import type { EngineName } from "../ticket/facts/index.ts";
 import type { RunResult } from "../ticket/runs/index.ts";
 import { append, type Conversation, nextRequest, withModel } from "./conversation.ts";
-import { agentOf, type Caller, type Engine, type Reply, type Situation } from "./engines/engine.ts";
+import { agentOf, type Caller, type Engine, type Rejection, type Reply, type Situation } from "./engines/engine.ts";
 import { type Meter, ModelOutage, withoutCheckpoints } from "./meter.ts";
 import type { ModelChoice } from "./team.ts";
 
@@ -46,6 +46,8 @@ export interface RunContext {
   caller: Caller;
   meter: Meter;
   checkpoint: Conversation | undefined;
+  /** Whether another ticket has lately been refused in the same way. */
+  isRepeated(rejection: Rejection): Promise<boolean>;
   signal: AbortSignal;
   log: Log;
 }
@@ -106,6 +108,10 @@ async function askEngine(
 
   if (turn.charge) await reservation.settle(turn.charge);
   if (turn.kind === "unavailable") throw new ModelOutage(turn.reason, turn);
+  if (turn.rejection && (await context.isRepeated(turn.rejection))) {
+    const { kind: topic, cause } = turn.rejection;
+    throw new ModelOutage(`Anthropic has refused several tickets alike (${cause})`, { lasting: true, topic });
+  }
   log.error(`A model call failed: ${turn.reason}`);
   return { kind: "failed", reason: turn.reason, outside: true };
 }

@@ -27,9 +27,15 @@ export function withoutCheckpoints(meter: Meter, agent: string): Meter {
 /** The model cannot be had. When that is `lasting`, only the operator can mend it. */
 export class ModelOutage extends RetryLater {
   readonly lasting: boolean;
+  /** Names the fault, where its wording can differ from one ticket to the next. */
+  readonly topic: string | undefined;
 
-  constructor(reason: string, { retryAfterMs, lasting = false }: { retryAfterMs?: number; lasting?: boolean }) {
+  constructor(
+    reason: string,
+    { retryAfterMs, lasting = false, topic }: { retryAfterMs?: number; lasting?: boolean; topic?: string },
+  ) {
     super(reason, { retryAfterMs });
     this.lasting = lasting;
+    this.topic = topic;
   }
 }

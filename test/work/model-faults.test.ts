@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { ACME, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
-import { apiError, dropConnection, stop, toolCalls } from "../support/messages-api/replies.ts";
+import { apiError, dropConnection, SPENT_ACCOUNT, stop, toolCalls } from "../support/messages-api/replies.ts";
 import { cast, findsFilter, inTurn, plans, TECH_TASK } from "../support/model.ts";
 
 const db = useDatabase();
@@ -95,6 +95,7 @@ test("a call whose answer was lost keeps its reservation, and the cost says that
 test.for([
   { error: apiError(401), says: "Check ANTHROPIC_API_KEY" },
   { error: apiError(429, { errorCode: "enforced_spend_limit_reached" }), says: "reached its spend limit" },
+  { error: SPENT_ACCOUNT.credit, says: "has no credit left" },
 ])("the operator is told once, and tickets go on without Claude: $says", async ({ error, says }) => {
   const bot = await startBot(db(), { model: () => error, settings: "slack: { reports: C0REPORTS }" });
 
@@ -130,4 +131,18 @@ test("a notice for the operator that Slack refused is posted the next time", asy
   for (let time = 0; time < 3; time++) await services.tellOperator("The key is bad.");
 
   expect(slack.messages("C0REPORTS")).toHaveLength(1);
+});
+
+test("a refusal that a second ticket meets reaches the operator once, with its cause and none of the ticket's words", async () => {
+  let index = 0;
+  const refuses = () => apiError(400, { message: `messages.${index++}: needs 30-day data retention, in "${ACME}"` });
+  const bot = await startBot(db(), { model: refuses, settings: "slack: { reports: C0REPORTS }" });
+
+  const tickets = [await bot.ticket(ACME), await bot.ticket(ACME), await bot.ticket(ACME)];
+
+  expect(tickets.map(({ articles }) => articles[0])).toEqual([undefined, "kb-201", "kb-201"]);
+  const notices = bot.slack.messages("C0REPORTS").map(({ text }) => text);
+  expect(notices).toEqual([expect.stringMatching(/HTTP 400.+needs 30-day data retention/)]);
+  expect(bot.logs.filter((line) => line.includes("data retention"))).toHaveLength(1);
+  expect([...notices, ...bot.logs].join("")).not.toMatch(/acme|twice|their order/);
 });

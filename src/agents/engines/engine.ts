@@ -65,11 +65,19 @@ export interface FileRefusal {
   type?: "image" | "document";
 }
 
+/** Why the API refused a request. */
+export interface Rejection {
+  /** The same for the same fault on another ticket. */
+  kind: string;
+  /** In the API's words, without the ticket's. */
+  cause: string;
+}
+
 /** With no `charge`, nobody knows whether the call was billed, and its reservation stands. */
 export type Turn =
   | { kind: "replied"; reply: Reply; charge: Charge }
   | { kind: "unavailable"; reason: string; retryAfterMs?: number; lasting?: true; charge?: Charge }
-  | { kind: "failed"; reason: string; charge?: Charge; file?: FileRefusal | undefined };
+  | { kind: "failed"; reason: string; charge?: Charge; file?: FileRefusal | undefined; rejection?: Rejection };
 
 /** Whose call it is, in terms that stay the same when the same ticket is run again. */
 export interface Caller {

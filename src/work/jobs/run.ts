@@ -7,6 +7,7 @@ import { type Attempt, takeOverCheckpoint } from "../../store/checkpoints.ts";
 import type { DeskState } from "../../store/desk-state.ts";
 import { reserveCall, settleCall } from "../../store/reservations.ts";
 import { workingMsLeft } from "../../ticket/budget/index.ts";
+import { shadowedId } from "../../ticket/intake/index.ts";
 import { engineOf } from "../../ticket/lookups.ts";
 import { heldRun, type Run, type RunResult } from "../../ticket/runs/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
@@ -18,6 +19,8 @@ import { roleFor } from "./roles.ts";
 const CLAUDE = "claude";
 /** Longer than this, and the rules engine's answer now is better than Claude's later. */
 const LONGEST_HOLD_MS = 120_000;
+/** Long enough that a quiet desk has a second ticket. */
+const REPEATS_WITHIN_MS = 86_400_000;
 
 interface Claim {
   attempt: Attempt;
@@ -78,13 +81,14 @@ async function recover({ ticketId, ...owner }: Attempt, error: unknown, services
     error instanceof ModelOutage ? (error.lasting || waitMs > LONGEST_HOLD_MS ? "lasting" : "passing") : undefined;
   if (waitMs > 0) await pacing.hold(CLAUDE, waitMs);
   const change = await tickets.submit(ticketId, { type: "ReleaseRun", ...owner, reason, outage });
-  if (outage === "lasting") await services.tellOperator(`Backline is answering without Claude: ${reason}`);
+  const topic = error instanceof ModelOutage ? error.topic : undefined;
+  if (outage === "lasting") await services.tellOperator(`Backline is answering without Claude: ${reason}`, topic);
   if (!change?.events.some(({ type }) => type === "RunRestarted")) throw error;
 }
 
 async function investigate(claim: Claim, services: Services, signal: AbortSignal): Promise<RunResult> {
   const { attempt, ticket, run, desk } = claim;
-  const { db, engines } = services;
+  const { db, engines, pacing } = services;
   const log = services.log.child({ ticket: refOf(attempt.ticketId), agent: run.agent });
   if (workingMsLeft(ticket) === 0) throw new OutOfTime();
 
@@ -103,6 +107,10 @@ async function investigate(claim: Claim, services: Services, signal: AbortSignal
     caller,
     meter: meterFor(claim, services),
     checkpoint,
+    async isRepeated({ kind }) {
+      const ours = String(shadowedId(ticket) ?? attempt.ticketId);
+      return (await pacing.firstCaller(`rejected ${kind}`, ours, REPEATS_WITHIN_MS)) !== ours;
+    },
     signal,
     log,
   });

@@ -49,3 +49,18 @@ export function apiError(status: number, details: ErrorDetails = {}): ErrorReply
 export function dropConnection(): Reply {
   return { kind: "drop" };
 }
+
+/** How the API answers for an account that may spend no more. None of them has an error code. */
+export const SPENT_ACCOUNT = {
+  organization: apiError(400, {
+    message: "You have reached your specified API usage limits. You will regain access on 2027-01-01 at 00:00 UTC.",
+  }),
+  workspace: apiError(400, {
+    message:
+      "You have reached your specified workspace API usage limits. You will regain access on 2027-01-01 at 00:00 UTC.",
+  }),
+  credit: apiError(400, {
+    message:
+      "Your credit balance is too low to access the Anthropic API. Please go to Plans & Billing to upgrade or purchase credits.",
+  }),
+};
