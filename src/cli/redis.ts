@@ -1,32 +1,15 @@
-import { Redis, type RedisOptions } from "ioredis";
-import { errorCode, SetupError } from "../common/errors.ts";
+import type { Redis } from "ioredis";
 import type { Log } from "../common/log.ts";
 import { findRedis } from "../local/redis/find-redis.ts";
 import { startPrivateRedis } from "../local/redis/private-redis.ts";
 import type { SharingNews } from "../slack/sharing.ts";
 import type { Defer } from "./cleanup.ts";
 import type { Environment } from "./environment.ts";
-
-const OPTIONS = {
-  // BullMQ's workers wait out an outage rather than fail.
-  maxRetriesPerRequest: null,
-  retryStrategy: (attempt) => Math.min(attempt * 100, 1_000),
-  lazyConnect: true,
-} satisfies RedisOptions;
+import { connectRedis } from "./redis-connection.ts";
 
 /** The Redis at REDIS_URL, or a private one that ends with this process. */
 export async function openRedis(env: Environment, log: Log, defer: Defer): Promise<Redis> {
-  const redis = env.REDIS_URL ? new Redis(env.REDIS_URL, OPTIONS) : new Redis(await privateSocket(env, defer), OPTIONS);
-  defer(() => redis.disconnect());
-
-  let lastError: Error | undefined;
-  redis.on("error", (error) => {
-    lastError = error;
-  });
-  await redis.connect().catch((cause) => {
-    const detail = errorCode(lastError) ?? lastError?.message ?? "no answer";
-    throw new SetupError(`Cannot use the Redis at REDIS_URL (${detail}). Check the URL, or unset it.`, { cause });
-  });
+  const redis = await connectRedis(env.REDIS_URL ?? (await privateSocket(env, defer)), defer);
 
   const reportOutage = (): void => {
     log.error("Lost Redis. Tickets are still stored, and work resumes when it is back.");

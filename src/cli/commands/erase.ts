@@ -73,8 +73,8 @@ function whatIsLeft({ tombstones, articles }: Erased): string[] {
 /** A bot does this too, but none may be running. */
 async function clearBoards(tombstones: Erased["tombstones"], installation: string, env: Environment): Promise<void> {
   await withCleanup(async (defer) => {
-    const clearing = openRedis(env, createLog("silent"), defer).then((redis) => {
-      const blackboard = createBlackboard(redis, redisPrefix(installation));
+    const clearing = openRedis(env, createLog("silent"), defer).then(async (redis) => {
+      const blackboard = createBlackboard(redis, await redisPrefix(redis, installation));
       return Promise.all(tombstones.map(({ id, ticket }) => blackboard.write(id, ticket)));
     });
     await pTimeout(clearing, { milliseconds: REDIS_ANSWERS_WITHIN_MS }).catch((cause) => {

@@ -1,10 +1,11 @@
-import { Redis } from "ioredis";
 import pTimeout from "p-timeout";
-import { errorCode, SetupError } from "../../common/errors.ts";
+import { SetupError } from "../../common/errors.ts";
 import { cachedRedis } from "../../local/redis/cached-redis.ts";
 import { installedRedis } from "../../local/redis/find-redis.ts";
 import { installAdvice } from "../../local/redis/install-advice.ts";
+import { withCleanup } from "../cleanup.ts";
 import type { Environment } from "../environment.ts";
+import { connectRedis, redisRefusal } from "../redis-connection.ts";
 import { failure, noted, ok, PATIENCE_MS, type Verdict, warning } from "./finding.ts";
 
 /** The oldest that BullMQ runs on. */
@@ -20,29 +21,13 @@ export async function checkRedis({ REDIS_URL: url, PATH: searchPath, cacheDir }:
 }
 
 /** INFO, because hosted services often forbid CONFIG. */
-async function infoFrom(url: string): Promise<string> {
-  const redis = new Redis(url, { lazyConnect: true, retryStrategy: () => null });
-  let firstError: Error | undefined;
-  redis.on("error", (error) => {
-    firstError ??= error;
+function infoFrom(url: string): Promise<string> {
+  return withCleanup((defer) => {
+    const asking = connectRedis(url, defer).then((redis) => redis.info());
+    return pTimeout(asking, { milliseconds: PATIENCE_MS }).catch((cause) => {
+      throw cause instanceof SetupError ? cause : redisRefusal(cause);
+    });
   });
-  try {
-    const info = await pTimeout(
-      redis.connect().then(() => redis.info()),
-      { milliseconds: PATIENCE_MS },
-    );
-    // A database number that does not exist is reported only as an event.
-    if (firstError) throw firstError;
-    return info;
-  } catch (cause) {
-    const error = firstError ?? cause;
-    // Redis starts a refusal with its name, such as WRONGPASS, and may go on to quote the password.
-    const why = errorCode(error) ?? (error instanceof Error && /^[A-Z]{3,}\b/.exec(error.message)?.[0]);
-    const advice = "Check its address, password and database number, and that a server with TLS has rediss://.";
-    throw new SetupError(`Cannot use the Redis at REDIS_URL (${why || "no answer"}). ${advice}`, { cause });
-  } finally {
-    redis.disconnect();
-  }
 }
 
 function verdictsOn(info: string): Verdict[] {
@@ -55,5 +40,6 @@ function verdictsOn(info: string): Verdict[] {
     !policy && warning(`This Redis does not tell its eviction policy. ${mend}`),
     policy && policy !== "noeviction" && failure(`With the policy ${policy}, Redis may drop queued work. ${mend}`),
   ].flatMap((fault) => fault || []);
-  return faults.length > 0 ? faults : [ok(`Redis ${version} answers, and evicts nothing.`)];
+  const mode = field("cluster_enabled") === "1" ? " in cluster mode" : "";
+  return faults.length > 0 ? faults : [ok(`Redis ${version} answers${mode}, and evicts nothing.`)];
 }
