@@ -1,5 +1,6 @@
 import { Queue, Worker } from "bullmq";
 import type { Redis } from "ioredis";
+import { freeJobsDatedAhead } from "./clock-repair.ts";
 import { deduplicationOf, JOB_DATA, type Job, type JobData, queueOf, type Route } from "./jobs.ts";
 import { type Backoff, JOB_OPTIONS, type RetryHint, retryDelayMs, WORKER_OPTIONS } from "./topology.ts";
 
@@ -12,6 +13,8 @@ export interface Bus {
   repeat(job: Job, schedule: { name: string; pattern: string; tz: string }): Promise<void>;
   handle<Type extends Job["type"]>(route: Route & { type: Type }, handler: Handler<Type>, concurrency: number): void;
   depths(routes: readonly Route[]): Promise<{ queue: string; state: string; jobs: number }[]>;
+  /** Frees the jobs of this process's queues that a clock more than `toleranceMs` ahead has put off. */
+  repairClock(toleranceMs: number): Promise<void>;
   /** Takes no more jobs. Those in flight have `graceMs` to finish, and are then told to stop. */
   close(graceMs: number): Promise<void>;
 }
@@ -99,6 +102,9 @@ export function createBus({ redis, prefix, backoff, onError }: BusOptions): Bus 
       return names.flatMap((queue, index) =>
         Object.entries(counts[index] ?? {}).map(([state, jobs]) => ({ queue, state, jobs })),
       );
+    },
+    async repairClock(toleranceMs) {
+      await Promise.all(workers.map(({ name }) => freeJobsDatedAhead(queueNamed(name), redis, toleranceMs)));
     },
     async close(graceMs) {
       // A graceful close needs Redis to answer.

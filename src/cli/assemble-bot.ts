@@ -1,5 +1,5 @@
 import { reportsChannel } from "../desk/settings.ts";
-import { connectSlack, listenToSlack, type SlackAccess, type SlackConnection } from "../slack/app.ts";
+import { connectSlack, type Listener, listenToSlack, type SlackAccess, type SlackConnection } from "../slack/app.ts";
 import { slackInbox } from "../work/inbox.ts";
 import { keepCaughtUp } from "../work/periodic/catching-up.ts";
 import type { Services } from "../work/services.ts";
@@ -15,7 +15,7 @@ export async function assembleBot(
   parts: Parts,
   access: SlackAccess | SlackConnection,
   works = true,
-): Promise<{ services: Services; port: number | undefined }> {
+): Promise<{ services: Services; listener: Listener | undefined; port: number | undefined }> {
   const { env, desk, log, defer } = parts;
   const { settings } = desk;
   const redis = await openRedis(env, log, defer);
@@ -28,16 +28,18 @@ export async function assembleBot(
     const { concurrency, retentionDays } = settings;
     defer(await startWorkers(services, { concurrency, posting, retentionDays }));
   }
-  if (!("transport" in access)) return { services, port: undefined };
+  if (!("transport" in access)) return { services, listener: undefined, port: undefined };
 
   const channels = settings.slack.channels?.length ? settings.slack.channels : undefined;
   const listener = await listenToSlack(slack, {
     connection: access,
     channels,
     inbox: slackInbox(services, { schedule: settings.report, escalationsChannel: settings.slack.escalations }),
+    backoff: services.timings.backoff,
+    onLoss: services.disk.notice,
     log,
   });
   defer(listener.stop);
   defer(await keepCaughtUp(listener, services));
-  return { services, port: listener.port };
+  return { services, listener, port: listener.port };
 }

@@ -3,31 +3,41 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import pTimeout from "p-timeout";
 import { errorCode, SetupError } from "../common/errors.ts";
+import type { Listener } from "../slack/app.ts";
 import { installationId } from "../store/database.ts";
+import { folderHasRoom, serverHasRoom } from "../store/disk.ts";
 import { metricsOf } from "../work/metrics.ts";
+import { every } from "../work/periodic/every.ts";
 import type { Services } from "../work/services.ts";
 import type { Environment } from "./environment.ts";
 
 const USUAL_PORT = 9464;
-const DATABASE_ANSWERS_WITHIN_MS = 2_000;
+const ANSWERS_WITHIN_MS = 2_000;
+const LOOK_AT_DISK_EVERY_MS = 10_000;
 
 /** /healthz, /readyz and /metrics. Several processes on one host each need a port, so the usual one being taken is no fault. */
 export async function serveOperations(
-  { OPS_PORT, OPS_HOST = "127.0.0.1" }: Environment,
-  services: Services,
+  { OPS_PORT, OPS_HOST = "127.0.0.1", DATABASE_URL, dataDir }: Environment,
+  { services, listener }: { services: Services; listener: Listener | undefined },
   stopping: AbortSignal,
 ): Promise<{ port: number; close(): void }> {
-  const { db, isRedisUp } = services;
+  const { db, disk, pacing, isRedisUp, log } = services;
   const registry = metricsOf(services, isRedisUp);
+  const hasRoom = (): Promise<boolean> => (DATABASE_URL ? serverHasRoom(db) : folderHasRoom(dataDir));
 
   async function readiness(): Promise<[number, string]> {
-    const database = await pTimeout(installationId(db), { milliseconds: DATABASE_ANSWERS_WITHIN_MS }).then(
-      Boolean,
-      () => false,
-    );
-    const faults = [stopping.aborted && "stopping", !database && "no database", !isRedisUp() && "no Redis"].filter(
-      Boolean,
-    );
+    // Redis is asked to write, which it refuses when it is out of memory or disk, or has become a replica.
+    const [database, redis] = await Promise.all([
+      succeeds(installationId(db)),
+      isRedisUp() && succeeds(pacing.isFirst("ready", 1)),
+    ]);
+    const faults = [
+      stopping.aborted && "stopping",
+      !database && "no database",
+      disk.isFull() && "disk full",
+      !redis && "no Redis",
+      !stopping.aborted && listener?.isConnected() === false && "no Slack socket",
+    ].filter(Boolean);
     return faults.length > 0 ? [503, `${faults.join(", ")}\n`] : [200, "ready\n"];
   }
 
@@ -48,5 +58,19 @@ export async function serveOperations(
     .catch((cause) => {
       throw new SetupError(`Cannot serve health checks (${errorCode(cause)}). Check OPS_PORT and OPS_HOST.`, { cause });
     });
-  return { port: (server.address() as AddressInfo).port, close: () => server.close().closeAllConnections() };
+  const stopLooking = every(LOOK_AT_DISK_EVERY_MS, async () => disk.report(await hasRoom()), log);
+  return {
+    port: (server.address() as AddressInfo).port,
+    close() {
+      void stopLooking();
+      server.close().closeAllConnections();
+    },
+  };
+}
+
+function succeeds(request: Promise<unknown>): Promise<boolean> {
+  return pTimeout(request, { milliseconds: ANSWERS_WITHIN_MS }).then(
+    () => true,
+    () => false,
+  );
 }

@@ -42,3 +42,15 @@ export function formatMonth(time: Date, zone: TimeZone): string {
 export function daysBefore(time: Date, days: number): Date {
   return new Date(time.getTime() - days * DAY_MS);
 }
+
+/** Two machines' clocks may differ by this much. A record dated further ahead was written by a clock that was wrong. */
+export const CLOCK_TOLERANCE_MS = 600_000;
+
+export function latestCredibleTime(): Date {
+  return new Date(Date.now() + CLOCK_TOLERANCE_MS);
+}
+
+/** Counts either way, so that a clock which is set back does not keep a thing fresh until it gets there again. */
+export function isRecent(epochMs: number, withinMs: number): boolean {
+  return Math.abs(Date.now() - epochMs) < withinMs;
+}

@@ -20,6 +20,11 @@ export function errorCode(error: unknown): string | undefined {
   return "code" in error && typeof error.code === "string" ? error.code : errorCode(error.cause);
 }
 
+/** As the system says it, for a full disk and a used-up quota, and as Postgres does. */
+export function isDiskFull(error: unknown): boolean {
+  return ["ENOSPC", "EDQUOT", "53100"].includes(errorCode(error) ?? "");
+}
+
 /** Nothing has gone wrong: it is only not this job's turn. When `crowded`, many may be waiting for that one turn. */
 export class NotYet extends RetryLater {
   readonly crowded: boolean;

@@ -2,11 +2,10 @@ import { App, type AppOptions, type Logger, LogLevel, type ReceiverEvent } from 
 import { SlackError, WebClient } from "@slack/web-api";
 import { errorCode, SetupError } from "../common/errors.ts";
 import type { Log } from "../common/log.ts";
-import type { SlackThread } from "../ticket/intake/index.ts";
 import { type ApproverSettings, approversFrom } from "./approvers.ts";
-import { catchUp } from "./catch-up.ts";
+import { catchUp, type Missed } from "./catch-up.ts";
 import type { Slack } from "./delivery.ts";
-import { retryLater, slackErrorCode } from "./errors.ts";
+import { retryLater } from "./errors.ts";
 import { fileHost } from "./file-host.ts";
 import { identify } from "./identity.ts";
 import type { Inbox } from "./inbox.ts";
@@ -16,22 +15,31 @@ import { listenToCards } from "./listen/feedback.ts";
 import { listenForProposals } from "./listen/proposals.ts";
 import { listenToSurfaces } from "./listen/surfaces.ts";
 import { type SharingNews, watchSharing } from "./sharing.ts";
+import { type SocketOptions, slackSocket } from "./socket.ts";
 
 export interface SlackAccess {
   botToken: string;
   apiUrl: string | undefined;
 }
 
+interface HttpTransport {
+  signingSecret: string;
+  port: number;
+  host: string | undefined;
+}
+
 export interface SlackConnection extends SlackAccess {
-  transport: { appToken: string } | { signingSecret: string; port: number; host: string | undefined };
+  transport: { appToken: string } | HttpTransport;
 }
 
 export interface Listener {
   /** The port that HTTP mode listens on. */
   port: number | undefined;
-  /** How many events could not be stored. Slack sends each again, but only three times. */
+  /** How often events may have been lost. Slack sends one again, but only three times. */
   losses(): number;
-  catchUp(since: Date, open: readonly SlackThread[]): Promise<void>;
+  /** False while Socket Mode has no connection. */
+  isConnected(): boolean;
+  catchUp(missed: Missed): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -78,12 +86,15 @@ export interface ListenOptions {
   connection: SlackConnection;
   channels: readonly string[] | undefined;
   inbox: Inbox;
+  backoff: SocketOptions["backoff"];
+  /** Hears why an event could not be stored. */
+  onLoss(error: unknown): void;
   log: Log;
 }
 
 export async function listenToSlack(
   slack: Slack,
-  { connection, channels, inbox, log }: ListenOptions,
+  { connection, channels, inbox, backoff, onLoss, log }: ListenOptions,
 ): Promise<Listener> {
   const { botToken, apiUrl, transport } = connection;
   const { identity, sharing } = slack;
@@ -96,12 +107,24 @@ export async function listenToSlack(
     if (!arrival) return;
     await take(arrival, inbox).catch((error) => {
       losses++;
+      onLoss(error);
       log.error({ error }, "Could not store a Slack event");
       // Bolt logs whatever is thrown, and a database error quotes the ticket.
       throw new Error("The event was not stored, so it was not acknowledged.");
     });
   }
 
+  const socket =
+    "appToken" in transport
+      ? slackSocket({
+          ...transport,
+          apiUrl,
+          backoff,
+          onReconnect: () => losses++,
+          logger: slackLogger(log, "debug"),
+          log,
+        })
+      : undefined;
   const app = new DurableApp(
     {
       token: botToken,
@@ -110,13 +133,7 @@ export async function listenToSlack(
       convoStore: false,
       logger: slackLogger(log),
       clientOptions: { slackApiUrl: apiUrl },
-      ...("appToken" in transport
-        ? {
-            socketMode: true,
-            appToken: transport.appToken,
-            installerOptions: { clientOptions: { slackApiUrl: apiUrl } },
-          }
-        : { signingSecret: transport.signingSecret }),
+      ...("signingSecret" in transport ? { signingSecret: transport.signingSecret } : { receiver: socket?.receiver }),
     },
     store,
   );
@@ -124,15 +141,17 @@ export async function listenToSlack(
   for (const listen of [listenForDecisions, listenForProposals, listenToCards, listenToSurfaces])
     listen(app, slack, inbox);
 
-  const port = await start(app, transport);
+  await socket?.start();
+  const port = "signingSecret" in transport ? await listenOverHttp(app, transport) : undefined;
   return {
     port,
     losses: () => losses,
-    catchUp: (since, open) =>
-      catchUp(slack, { since, channels, open }, store).catch((error) =>
+    isConnected: () => socket?.isConnected() ?? true,
+    catchUp: (missed) =>
+      catchUp(slack, channels, missed, store).catch((error) =>
         Promise.reject(error instanceof SlackError ? retryLater(error) : error),
       ),
-    stop: async () => void (await app.stop()),
+    stop: async () => void (await (socket ?? app).stop()),
   };
 }
 
@@ -145,18 +164,7 @@ async function take(arrival: Arrival, inbox: Inbox): Promise<void> {
   await inbox.update(thread, command);
 }
 
-async function start(app: App, transport: SlackConnection["transport"]): Promise<number | undefined> {
-  if ("appToken" in transport) {
-    await app.start().catch((cause) => {
-      const advice = "Make an app-level token with connections:write on the app's Basic Information page.";
-      throw new SetupError(`Slack refused SLACK_APP_TOKEN (${slackErrorCode(cause) ?? "no answer"}). ${advice}`, {
-        cause,
-      });
-    });
-    return undefined;
-  }
-
-  const { port, host } = transport;
+async function listenOverHttp(app: App, { port, host }: HttpTransport): Promise<number | undefined> {
   const server = await app.start({ port, host }).catch((cause) => {
     throw new SetupError(`Cannot listen on port ${port} (${errorCode(cause)}). Check PORT and HOST.`, { cause });
   });
@@ -165,13 +173,13 @@ async function start(app: App, transport: SlackConnection["transport"]): Promise
 }
 
 /** Keeps warnings and errors, and of those only the first argument: the others can be whole payloads. */
-function slackLogger(log: Log): Logger {
+function slackLogger(log: Log, level?: "debug"): Logger {
   const ignore = (): void => {};
   return {
     debug: ignore,
     info: ignore,
-    warn: (message) => log.warn(`Slack: ${message}`),
-    error: (message) => log.error(`Slack: ${message}`),
+    warn: (message) => log[level ?? "warn"](`Slack: ${message}`),
+    error: (message) => log[level ?? "error"](`Slack: ${message}`),
     getLevel: () => LogLevel.WARN,
     setLevel: ignore,
     setName: ignore,

@@ -1,4 +1,5 @@
 import type { WebClient } from "@slack/web-api";
+import { isRecent } from "../common/dates.ts";
 import type { Log } from "../common/log.ts";
 import type { Controls, SelfApproval, Tier } from "../ticket/actions/index.ts";
 import { retryLater } from "./errors.ts";
@@ -37,7 +38,7 @@ export function approversFrom(
 
   async function membersOf(usergroup: string): Promise<string[]> {
     const known = groups.get(usergroup);
-    if (known && Date.now() - known.at < TRUST_MS) return known.members;
+    if (known && isRecent(known.at, TRUST_MS)) return known.members;
     try {
       const { users: members = [] } = await client.usergroups.users.list({ usergroup });
       groups.set(usergroup, { at: Date.now(), members });

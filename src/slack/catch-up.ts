@@ -11,25 +11,26 @@ type Message = NonNullable<ConversationsHistoryResponse["messages"]>[number];
 
 export interface Missed {
   since: Date;
-  /** Absent: every channel that the bot is in. */
-  channels: readonly string[] | undefined;
   /** Tickets that a missed reply, edit or deletion could still matter to. */
   open: readonly SlackThread[];
+  /** Other recent tickets. There are many, so one is read only if its channel's history shows a change after `changedSince`. */
+  settled: readonly SlackThread[];
+  changedSince: Date;
 }
 
 /**
  * Reads what was posted while nobody was listening, and hands it on as the events that it would have been. Storing an
- * event twice changes nothing, so reading too much does no harm.
+ * event twice changes nothing, so reading too much does no harm. Without `channels`, it reads all that the bot is in.
  */
 export async function catchUp(
   slack: Slack,
-  { since, channels, open }: Missed,
+  channels: readonly string[] | undefined,
+  { since, open, settled, changedSince }: Missed,
   store: (envelope: unknown) => Promise<void>,
 ): Promise<void> {
   const { client } = slack;
   const internal = new Map<string, boolean>();
   const failures: unknown[] = [];
-  const oldest = String(since.getTime() / 1_000);
   const deliver = (channel: string, event: object): Promise<void> =>
     store({ is_ext_shared_channel: false, event: { type: "message", channel, ...event } });
 
@@ -41,14 +42,28 @@ export async function catchUp(
     }
   }
 
+  function hasPeoplesReplies({ reply_users, reply_count }: Message): boolean {
+    return reply_users?.some((user) => user !== slack.identity.userId) ?? Boolean(reply_count);
+  }
+
+  function hasChanged(message: Message): boolean {
+    const times = [message.edited?.ts, hasPeoplesReplies(message) ? message.latest_reply : undefined];
+    return message.subtype === "tombstone" || times.some((ts) => isAfter(ts, changedSince));
+  }
+
   async function readChannel(channel: string): Promise<void> {
+    const tickets = new Set(settled.filter((thread) => thread.channel === channel).map(({ ts }) => ts));
+    const earliest = [...tickets].reduce((seconds, ts) => Math.min(seconds, Number(ts) - 1), since.getTime() / 1_000);
+    // Slack misreads a fraction unless it has six digits.
+    const oldest = String(Math.floor(earliest));
     const messages = await allPages((cursor) => client.conversations.history({ channel, oldest, cursor, limit: 999 }));
     for (const message of messages.toReversed()) {
-      await deliver(channel, message);
-      const hasPeoplesReplies =
-        message.reply_users?.some((user) => user !== slack.identity.userId) ?? Boolean(message.reply_count);
-      const { ts } = message;
-      if (hasPeoplesReplies && ts) await ifReadable(channel, () => deliverThread({ channel, ts }));
+      const { ts = "" } = message;
+      // Whatever Slack was asked for, an old message must not become a ticket.
+      const isNew = isAfter(ts, since);
+      if (isNew) await deliver(channel, message);
+      if ((isNew && hasPeoplesReplies(message)) || (tickets.has(ts) && hasChanged(message)))
+        await ifReadable(channel, () => deliverThread({ channel, ts }));
     }
   }
 
@@ -62,10 +77,15 @@ export async function catchUp(
     }
   }
 
-  for (const channel of channels ?? (await joinedChannels(client)))
+  const listened = channels ?? (await joinedChannels(client));
+  for (const channel of new Set([...listened, ...settled.map((thread) => thread.channel)]))
     await ifReadable(channel, () => readChannel(channel));
   for (const thread of open) await ifReadable(thread.channel, () => deliverThread(thread));
   if (failures.length > 0) throw failures[0];
+}
+
+function isAfter(ts: string | undefined, moment: Date): boolean {
+  return Number(ts) * 1_000 >= moment.getTime();
 }
 
 /** Waits out a rate limit and goes on from the same page, or a long catch-up would start again for ever. */

@@ -1,5 +1,6 @@
 import type { WebClient } from "@slack/web-api";
 import { z } from "zod";
+import { isRecent } from "../common/dates.ts";
 
 /** Short, because a channel can be shared while the event that says so is lost. */
 const TRUST_MS = 10_000;
@@ -37,7 +38,7 @@ export function watchSharing(client: WebClient, news?: SharingNews): Sharing {
   async function isInternal(channel: string): Promise<boolean> {
     const known = checks.get(channel);
     const check =
-      known && Date.now() - known.at < TRUST_MS ? known : { at: Date.now(), internal: isInternalNow(client, channel) };
+      known && isRecent(known.at, TRUST_MS) ? known : { at: Date.now(), internal: isInternalNow(client, channel) };
     checks.set(channel, check);
 
     const internal = await check.internal.catch((error) => {

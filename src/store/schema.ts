@@ -184,7 +184,7 @@ export const weeklyReports = pgTable("weekly_reports", {
   done: boolean().notNull().default(false),
 });
 
-/** One row: the time up to which every channel's history is known to have been read. */
+/** A row for each day. The latest is the time up to which every channel's history is known to have been read. */
 export const caughtUp = pgTable("caught_up", {
   id: integer().primaryKey().default(1),
   until: time("until").notNull(),

@@ -1,4 +1,5 @@
-import { and, asc, desc, eq, gte, isNotNull, isNull, lt, or, sql } from "drizzle-orm";
+import { and, asc, desc, eq, gt, gte, isNotNull, isNull, lt, or, sql } from "drizzle-orm";
+import { latestCredibleTime } from "../common/dates.ts";
 import type { Db } from "./database.ts";
 import { tickets, weeklyReports } from "./schema.ts";
 
@@ -16,8 +17,12 @@ export interface WeeklyReportClaim {
   started: boolean;
 }
 
-/** On the bot's first start, marks the week before as done: there was no Backline to report on. */
+/**
+ * On the bot's first start, marks the week before as done: there was no Backline to report on. A week that has not ended
+ * was taken on by a clock that was ahead, and is owed again.
+ */
 export async function startReporting(db: Db, weekBefore: ReportWeek): Promise<void> {
+  await db.delete(weeklyReports).where(gt(weeklyReports.until, latestCredibleTime()));
   if ((await lastReported(db)) === undefined)
     await db
       .insert(weeklyReports)
@@ -41,6 +46,7 @@ export async function claimWeeklyReport(db: Db, { week, until }: ReportWeek): Pr
   const free = or(
     isNull(weeklyReports.claimedAt),
     lt(weeklyReports.claimedAt, new Date(claimedAt.getTime() - CLAIM_MS)),
+    gt(weeklyReports.claimedAt, latestCredibleTime()),
   );
   const [claim] = await db
     .insert(weeklyReports)

@@ -1,4 +1,5 @@
 import type { Redis } from "ioredis";
+import { LRUCache } from "lru-cache";
 import type { Bus } from "../../queues/bus.ts";
 import { createBus } from "../../queues/bus.ts";
 import type { Pacing } from "../../queues/pacing.ts";
@@ -20,11 +21,14 @@ import { deskStateReader } from "../store/desk-state.ts";
 import type { ThreadMessage } from "../ticket/commands.ts";
 import type { SlackThread } from "../ticket/intake/index.ts";
 import { refOf } from "../ticket/views/index.ts";
+import { type DiskWatch, watchDisk } from "./disk.ts";
 import { withLearnedArticles } from "./learning.ts";
 import { operatorLine } from "./operator.ts";
 import { redisPrefix } from "./prefix.ts";
 import { createTickets, type Terms, type Tickets } from "./tickets.ts";
 import { TIMINGS, type Timings } from "./timings.ts";
+
+const QUEUE_FAULT_LOGGED_EVERY_MS = 10_000;
 
 export interface Services {
   db: Db;
@@ -47,7 +51,8 @@ export interface Services {
   /** While the desk is paused, jobs leave their work owed, and the sweeper keeps offering it. */
   deskState(): Promise<DeskState>;
   isRedisUp(): boolean;
-  tellOperator(problem: string): Promise<void>;
+  disk: DiskWatch;
+  tellOperator(problem: string, topic?: string): Promise<void>;
   log: Log;
 }
 
@@ -65,10 +70,12 @@ export interface ServicesOptions extends Pick<Services, "db" | "lane" | "terms" 
 export async function openServices(options: ServicesOptions): Promise<Services> {
   const { db, redis, lane, terms, shadow, slack, team, engines, log, timings = TIMINGS } = options;
   const installation = await installationId(db);
-  const prefix = redisPrefix(installation);
+  const prefix = await redisPrefix(redis, installation);
   const isRedisUp = (): boolean => redis.status === "ready";
   const blackboard = createBlackboard(redis, prefix);
   const pacing = createPacing(redis, prefix);
+  const disk = watchDisk(log);
+  const failedLately = new LRUCache<string, true>({ max: 100, ttl: QUEUE_FAULT_LOGGED_EVERY_MS });
   const bus = createBus({
     redis,
     prefix: `${prefix}:${lane}`,
@@ -76,6 +83,12 @@ export async function openServices(options: ServicesOptions): Promise<Services> 
     onError(error, { queue, ticketId }) {
       // Each queue repeats a lost connection, which the client's owner reports once.
       if (error instanceof NotYet || !isRedisUp()) return;
+      disk.notice(error);
+      // A worker that Redis refuses asks again at once.
+      if (ticketId === undefined) {
+        if (failedLately.has(queue)) return;
+        failedLately.set(queue, true);
+      }
       log.warn({ error, queue, ticket: ticketId && refOf(ticketId) }, "A job failed, and will be tried again");
     },
   });
@@ -96,6 +109,7 @@ export async function openServices(options: ServicesOptions): Promise<Services> 
     readThread: slack && ((thread) => readThread(slack, thread)),
     log,
     isRedisUp,
+    disk,
     tickets: createTickets({ db, bus, blackboard, lane, terms, shadow, timings, log }),
     team: async (desk) => teamWith((desk ?? (await readDeskState())).articles),
     deskState: slack ? readDeskState : async () => ({ ...(await readDeskState()), paused: false }),

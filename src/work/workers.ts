@@ -5,6 +5,7 @@ import { deliveryJob, type SlackRates } from "./jobs/delivery.ts";
 import { remedyJob } from "./jobs/remedy.ts";
 import { runJob } from "./jobs/run.ts";
 import { type Reporting, reportWeek, weeklyReportJob } from "./jobs/weekly-report.ts";
+import { clockRepair } from "./periodic/clock-repair.ts";
 import { clearErasedBoards, retention } from "./periodic/erasure.ts";
 import { every } from "./periodic/every.ts";
 import type { Services } from "./services.ts";
@@ -41,13 +42,17 @@ export async function startWorkers(
     // Shadows run one ticket at a time, so that a comparison never takes a model's capacity from live tickets.
     const shadows = atOnce("shadows", terms.mode === "single" ? terms.team.length : 1);
     bus.handle({ type: "shadow_run" }, (job, signal) => runJob(job, services, signal), shadows);
-    await startReporting(db, reportWeek(lastWeek(reporting.schedule, new Date())));
+    const prepareReports = (): Promise<void> =>
+      startReporting(db, reportWeek(lastWeek(reporting.schedule, new Date())));
+    await prepareReports();
     bus.handle({ type: "weekly_report" }, () => weeklyReportJob(reporting, services, slack), 1);
     const weekly = { name: "weekly", ...cronOf(reporting.schedule) };
-    periodic.push(every(RESCHEDULE_EVERY_MS, () => bus.repeat({ type: "weekly_report" }, weekly), log));
+    const reschedule = (): Promise<void> => prepareReports().then(() => bus.repeat({ type: "weekly_report" }, weekly));
+    periodic.push(every(RESCHEDULE_EVERY_MS, reschedule, log));
     periodic.push(every(sweepEveryMs, () => clearErasedBoards(services), log));
     if (retentionDays) periodic.push(every(sweepEveryMs, retention(retentionDays, services), log));
   }
+  periodic.push(every(sweepEveryMs, clockRepair(services), log));
 
   return async () => {
     const running = periodic.map((stop) => stop());

@@ -85,7 +85,7 @@ export async function startBot(db: Db, options: BotOptions = {}) {
   });
 
   await desk.team.meaning?.whenIndexed(desk.team.library);
-  const { services, port } = await assembleBot(
+  const { services, listener, port } = await assembleBot(
     {
       env: {
         ...(await readEnvironment(dir)),
@@ -182,6 +182,7 @@ export async function startBot(db: Db, options: BotOptions = {}) {
     slack,
     api,
     services,
+    listener,
     logs,
     requestUrl,
     stop,

@@ -62,8 +62,9 @@ export async function startCommand(
     );
     storage.offered.ask = async (question, gone) =>
       askFor(question, (await starting).services, AbortSignal.any([gone, signal]));
-    const { services, port } = await starting;
-    const operations = await serveOperations(env, services, signal);
+    const bot = await starting;
+    const { port } = bot;
+    const operations = await serveOperations(env, bot, signal);
     closeOperations = operations.close;
 
     const specialists = desk.team.specialists.map(({ name }) => name);

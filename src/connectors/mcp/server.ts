@@ -1,4 +1,5 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/client";
+import { isRecent } from "../../common/dates.ts";
 import { SetupError } from "../../common/errors.ts";
 import { clipped } from "../../common/words.ts";
 import type { StepResult } from "../../ticket/actions/index.ts";
@@ -43,7 +44,7 @@ export function mcpServer({ name, endpoint, tools, bounds, maxCharacters, mayAct
   }
 
   async function definitions(): Promise<Map<string, Tool | SetupError>> {
-    const listed = listing && Date.now() - listing.at < LISTING_LIFE_MS ? listing.tools : await list();
+    const listed = listing && isRecent(listing.at, LISTING_LIFE_MS) ? listing.tools : await list();
     return new Map([...tools.keys()].map((tool) => [tool, usable(tool, listed)]));
   }
 

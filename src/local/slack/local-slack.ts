@@ -41,6 +41,8 @@ export type LocalSlack = {
 
   /** Resolves once the app has a Socket Mode connection. */
   connected(): Promise<void>;
+  /** Ends each Socket Mode connection, by asking the app to open another or without a word. */
+  disconnect(how: "refresh" | "drop"): void;
   deliverOverHttp(requestUrl: string): void;
 
   /** A person types a message. This and the other things people do resolve after the ack or the last retry. */
@@ -142,6 +144,7 @@ export async function startLocalSlack(options: LocalSlackOptions = {}): Promise<
     async connected() {
       await changes.until(() => sockets.connected);
     },
+    disconnect: (how) => (how === "refresh" ? sockets.askToReconnect() : sockets.drop()),
     deliverOverHttp(requestUrl) {
       courier.transport = signedHttp(requestUrl, signingSecret, closed);
     },

@@ -72,8 +72,18 @@ export class SocketMode {
     });
   }
 
-  close(): void {
+  /** As Slack does every few hours. */
+  askToReconnect(): void {
+    for (const socket of this.#openSockets())
+      socket.send(JSON.stringify({ type: "disconnect", reason: "refresh_requested" }));
+  }
+
+  drop(): void {
     for (const socket of this.#server.clients) socket.terminate();
+  }
+
+  close(): void {
+    this.drop();
     this.#server.close();
   }
 

@@ -1,5 +1,6 @@
+import { isRecent } from "../../common/dates.ts";
 import type { Listener } from "../../slack/app.ts";
-import { markCaughtUp } from "../../store/catch-up.ts";
+import { caughtUpUntil, markCaughtUp, settledThreads } from "../../store/catch-up.ts";
 import { openThreads } from "../../store/ticket-index.ts";
 import type { Services } from "../services.ts";
 import { every } from "./every.ts";
@@ -12,11 +13,12 @@ const THREADS_EVERY_MS = 3_600_000;
 const OVERLAP_MS = 60_000;
 /** After a longer stop, people have long since dealt with those tickets themselves. */
 const FURTHEST_BACK_MS = 7 * 86_400_000;
+/** How long after it was posted a settled ticket is still looked at for missed replies. */
+const SETTLED_WATCHED_MS = 30 * 86_400_000;
 
-/** Reads channel history at start-up, soon after an event could not be stored, and every few minutes besides. */
+/** Reads channel history at start-up, soon after events may have been lost, and every few minutes besides. */
 export async function keepCaughtUp(listener: Listener, { db, lane, timings, log }: Services): Promise<() => void> {
-  const mark = (until: number): Promise<Date> => markCaughtUp(db, new Date(until), new Date());
-  await mark(0);
+  await caughtUpUntil(db);
   const last = { read: -Infinity, threadsRead: -Infinity, losses: 0, tried: -Infinity, failures: 0 };
 
   const stop = every(
@@ -25,15 +27,22 @@ export async function keepCaughtUp(listener: Listener, { db, lane, timings, log 
       const [began, losses] = [Date.now(), listener.losses()];
       const lost = losses > last.losses;
       const backoffMs = Math.min(timings.backoff.firstMs * 2 ** last.failures, READ_EVERY_MS);
-      const backingOff = last.failures > 0 && began - last.tried < backoffMs;
-      if (backingOff || !(lost || began - last.read >= READ_EVERY_MS)) return;
+      const backingOff = last.failures > 0 && isRecent(last.tried, backoffMs);
+      if (backingOff || (!lost && isRecent(last.read, READ_EVERY_MS))) return;
 
       // Counted as a failure until it has ended well.
       Object.assign(last, { tried: began, failures: last.failures + 1 });
-      const since = new Date(Math.max((await mark(0)).getTime(), began - FURTHEST_BACK_MS));
-      const threadsToo = lost || began - last.threadsRead >= THREADS_EVERY_MS;
-      await listener.catchUp(since, threadsToo ? await openThreads(db, lane) : []);
-      await mark(began - OVERLAP_MS);
+      const since = new Date(Math.max((await caughtUpUntil(db)).getTime(), began - FURTHEST_BACK_MS));
+      const threadsToo = lost || !isRecent(last.threadsRead, THREADS_EVERY_MS);
+      await listener.catchUp({
+        since,
+        open: threadsToo ? await openThreads(db, lane) : [],
+        settled: threadsToo ? await settledThreads(db, lane, new Date(began - SETTLED_WATCHED_MS)) : [],
+        // The mark also moves between two readings of the threads.
+        changedSince: new Date(since.getTime() - THREADS_EVERY_MS - READ_EVERY_MS),
+      });
+      // Never back, or the overlap would reach to before the first start.
+      await markCaughtUp(db, new Date(Math.max(since.getTime(), began - OVERLAP_MS)));
       Object.assign(last, { read: began, losses, failures: 0 }, threadsToo && { threadsRead: began });
       log.debug("Caught up with Slack");
     },

@@ -1,3 +1,4 @@
+import { isRecent } from "../../common/dates.ts";
 import { boardsToClear, eraseTicket, markBoardsCleared, ticketsOpenedBefore } from "../../store/erasure.ts";
 import { loadTickets } from "../../store/journal.ts";
 import { refOf } from "../../ticket/views/index.ts";
@@ -18,14 +19,14 @@ export async function clearErasedBoards({ db, blackboard }: Services): Promise<v
 
 /** A periodic task. It does nothing for a while once nothing is older than `days`. */
 export function retention(days: number, { db, log }: Services): () => Promise<void> {
-  let restsUntil = 0;
+  let finishedAt = -Infinity;
   return async () => {
-    if (Date.now() < restsUntil) return;
+    if (isRecent(finishedAt, LOOK_EVERY_MS)) return;
     const ids = await ticketsOpenedBefore(db, new Date(Date.now() - days * DAY_MS), BATCH);
     for (const id of ids) {
       await eraseTicket(db, id);
       log.info({ ticket: refOf(id) }, "Ticket erased, as it is past retentionDays");
     }
-    if (ids.length < BATCH) restsUntil = Date.now() + LOOK_EVERY_MS;
+    if (ids.length < BATCH) finishedAt = Date.now();
   };
 }

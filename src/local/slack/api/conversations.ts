@@ -98,7 +98,8 @@ function pageOf(
 
 function instant(ts: string, errorCode: string): number {
   if (!TIMESTAMP.test(ts)) throw new Refusal(errorCode);
-  return microseconds(ts);
+  // Slack drops the point and counts microseconds, so a fraction of any length but six names quite another time.
+  return ts.includes(".") ? Number(ts.replace(".", "")) : microseconds(ts);
 }
 
 function listing(messages: Message[], next: Message | undefined, query: Query): Answer {
