@@ -1,15 +1,17 @@
 # Untested: it has not been run with a Docker engine.
-# DESK=/path/to/desk POSTGRES_PASSWORD=letters-and-digits docker compose up --build
+# DESK=/path/to/desk DESK_OWNER="$(id -u):$(id -g)" POSTGRES_PASSWORD='…' docker compose up --build
 x-backline: &backline
   build: .
   init: true
   restart: unless-stopped
   stop_grace_period: 30s
+  # Backline reads the desk's .env itself, since Compose would expand each $ in a secret. Only its owner may be able to.
+  user: ${DESK_OWNER:-node}
   # The workers share the embedding model and its vectors.
-  volumes: ["${DESK:?set DESK to your desk's folder}:/desk:ro", "cache:/home/node/.cache"]
-  env_file: ["${DESK}/.env"]
+  volumes: ["${DESK:?set DESK to your desk's folder}:/desk:ro", "cache:/cache"]
   environment:
-    DATABASE_URL: postgres://backline:${POSTGRES_PASSWORD}@postgres/backline
+    DATABASE_URL: postgres://backline@postgres/backline
+    PGPASSWORD: ${POSTGRES_PASSWORD}
     REDIS_URL: redis://redis
   depends_on:
     postgres: { condition: service_healthy }
