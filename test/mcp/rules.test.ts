@@ -35,7 +35,7 @@ function awaitingApproval(given = {}, specialists = ["tech"]) {
       }),
     send: () => [...takeJob(), ...tale.when({ type: "StartAction", ...step })],
     succeed: () => tale.when({ type: "EndAction", ...step, result: { status: "succeeded", receipt: "ENG-7" } }),
-    reply: () => tale.when({ type: "AddFollowUp", ts: "2.0", user: "U1", text: "It happens on Safari too." }),
+    reply: () => tale.reply("It happens on Safari too."),
   };
 }
 

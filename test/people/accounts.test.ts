@@ -69,11 +69,7 @@ test("the work follows the account as replies name it, and are edited or deleted
   expect(await proposed()).toEqual([]);
 
   expect((await bot.reply(ts, "billing@acme.example")).answer).toContain("INV-10426");
-  expect(await bot.reply(ts, "Sorry, it may be finance@cobalt.example")).toMatchObject({
-    escalation: { kind: "question" },
-    facts: [],
-  });
-  await bot.decide("answer", { ts }, { answer: "1" });
+  await bot.reply(ts, "Sorry, it is finance@cobalt.example");
   expect((await proposed())[0]).toMatchObject({ amount: 1_490 });
 });
 

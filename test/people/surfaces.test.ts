@@ -39,13 +39,7 @@ test("/backline explains itself and in a shared channel answers in a modal, and 
 
   for (const post of [ACME, DPA, "What is the API rate limit?"]) await bot.ticket(post);
   const home = renderMessage(await bot.slack.openHome("U0LEAD"));
-  expect(home.match(/BL-\d|^Open tickets|Today's spend/gm)).toEqual([
-    "BL-1",
-    "Open tickets",
-    "BL-2",
-    "BL-1",
-    "Today's spend",
-  ]);
+  expect(home.match(/BL-\d|^Open tickets|Today's spend/gm)).toEqual(["BL-1", "BL-2", "Open tickets", "Today's spend"]);
 });
 
 test("the shortcut makes a ticket of a message elsewhere, once, and says why when it cannot", async () => {

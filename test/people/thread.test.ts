@@ -18,7 +18,9 @@ const db = useDatabase();
 
 type Settled = Awaited<ReturnType<Awaited<ReturnType<typeof startBot>>["settled"]>>;
 const runsSince = (before: Settled, { events }: Settled) =>
-  events.slice(before.events.length).flatMap((event) => (event.type === "RunQueued" ? [event.task.agent] : []));
+  events
+    .slice(before.events.length)
+    .flatMap((event) => (event.type === "RunQueued" && event.kind !== "read" ? [event.task.agent] : []));
 
 test("with rules, a reply or an edit reruns only what it touches, and talk calls nobody a second time", async () => {
   const bot = await startBot(db(), { settings: "slack: { escalations: C0ESCALATE }" });
@@ -29,8 +31,8 @@ test("with rules, a reply or an edit reruns only what it touches, and talk calls
   expect((await bot.reply(handover.ts, "They also asked where to download an invoice")).status).toBe("escalated");
 
   const replied = await bot.reply(first.ts, "Their webhooks are not arriving either");
-  expect(runsSince(first, replied)).toEqual(["triage", "tech"]);
-  expect(replied.articles).toEqual(expect.arrayContaining(["kb-201", "kb-101", "kb-104"]));
+  expect(runsSince(first, replied)).toEqual(["tech"]);
+  expect([replied.articles, replied.thread.at(-1)]).toEqual([first.articles, expect.stringContaining("kb-104")]);
 
   await bot.slack.edit(CHANNEL, second.ts, ACME.replace("is empty", "is stuck in the queue"));
   const edited = await bot.settled(second.ts);
@@ -56,8 +58,15 @@ test("Claude is shown what changed, and the findings that it leaves alone stand"
 
   const ticket = await bot.reply(ts, "The export is for May");
 
-  expect(bot.api.requests.slice(before).map(agentOf)).toEqual(["triage", "tech", "checker", "composer", "checker"]);
-  expect(textOf(bot.api.requests[before]?.messages[0])).toMatch(
+  expect(bot.api.requests.slice(before).map(agentOf)).toEqual([
+    "reader",
+    "triage",
+    "tech",
+    "checker",
+    "composer",
+    "checker",
+  ]);
+  expect(textOf(bot.api.requests[before + 1]?.messages[0])).toMatch(
     /<new_replies>\nThe export is for May\n[\s\S]+billing: They were/,
   );
   expect(ticket.articles).toEqual(["kb-201", "kb-101"]);
@@ -82,7 +91,11 @@ test("a mention, a link preview and a helpdesk's new status rerun nothing, and i
   await changed({ text: `${ACME}\nStatus: assigned to Dana` });
   const after = await bot.settled(card.ts);
   expect(runsSince(before, after)).toEqual([]);
-  expect(after).toMatchObject({ revision: 1, thread: before.thread, escalations: [{ status: "open" }] });
+  expect(after).toMatchObject({ revision: 1, escalations: [{ status: "open" }] });
+  expect([after.card, after.thread.slice(2)]).toEqual([
+    before.card,
+    [expect.stringContaining("waiting for an approver")],
+  ]);
 
   await changed({ text: ACME.replace("billing@acme", "hello@dunmore") });
   expect((await bot.settled(card.ts)).escalations).toMatchObject([{ kind: "approval", status: "withdrawn" }]);

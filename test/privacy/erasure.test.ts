@@ -53,7 +53,7 @@ test("an erased ticket leaves no word anywhere, and the audit, the cost and the 
   const after = await bot.reply(ts, "Quokka wrote in again");
 
   await expect.poll(bot.traces).toEqual([]);
-  expect(after.thread).toEqual(["BL-1 was erased.", "BL-1 was erased."]);
+  expect(after.thread).toEqual(Array(3).fill("BL-1 was erased."));
   const { status, usage, usageByPurpose, actions, specialists } = before;
   expect(after).toMatchObject({ text: "[erased]", status, usage, usageByPurpose, actions, specialists });
   expect(await buildWeeklyReport(db(), week)).toEqual(report);

@@ -13,21 +13,20 @@ function awaitingApproval() {
   told.finish("triage", planned("billing"));
   told.finish("billing", reported([fact("kb-1")], { actions: [CANCEL] }));
   let replies = 0;
-  const reply = (text: string) => told.when({ type: "AddFollowUp", ts: `${++replies}.0`, user: "U1", text });
+  const reply = (text: string) => told.reply(text, "remark", `${++replies}.0`);
   return { ...told, reply, causes: () => openEscalations(told.ticket()).map(({ cause }) => cause) };
 }
 
-test("news past the last reply withdraws the approval and calls a person, once", () => {
-  const { reply, ticket, causes } = awaitingApproval();
+test("a reply past the last withdraws the approval and calls a person, once", () => {
+  const { reply, when, ticket, causes } = awaitingApproval();
   for (let count = 0; count < THREAD_LIMITS.replies; count++) reply("thanks");
 
-  expect(reply("thanks")).toEqual([]);
   expect(causes()).toEqual(["approval"]);
   reply("Wrong customer, do not cancel");
 
   expect(openEscalations(ticket())).toMatchObject([{ reason: expect.stringContaining("up to 100 replies") }]);
   expect(reply("Did you see that?")).toEqual([]);
-  reply("I'll take it");
+  when({ type: "TakeOver", by: "U1" });
   expect(statusOf(ticket())).toBe("resolved");
 });
 

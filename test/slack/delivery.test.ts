@@ -23,7 +23,7 @@ async function sentByHand() {
     slack,
     services,
     send: () => deliveryJob({ ticketId: 1 }, rates, services, client),
-    reply: (text: string) => slack.post({ threadTs: ts, text }),
+    edit: (text: string) => slack.edit(CHANNEL, ts, text),
     cards: () =>
       slack
         .thread(CHANNEL, ts)
@@ -44,9 +44,9 @@ test.each([
   ["answers", undefined],
   ["hangs up", { dropAfterAccepting: true }],
 ] as const)("a sender that wakes late does not put an old card over a newer one, when Slack %s", async (_, failure) => {
-  const { slack, services, send, reply, cards } = await sentByHand();
+  const { slack, services, send, edit, cards } = await sentByHand();
   await send();
-  await reply("They are on the Growth plan.");
+  await edit(`${LIMIT} They are on the Growth plan.`);
   const [frozen, woken] = [gate(), gate()];
   vi.spyOn(services.pacing, "heldFor").mockImplementationOnce(() => {
     frozen.open();
@@ -54,7 +54,7 @@ test.each([
   });
   const late = send();
   await frozen.passed;
-  await reply("I'll take it");
+  await services.tickets.submit(1, { type: "TakeOver", by: "U0AGENT" });
   await send();
   if (failure) slack.failNext("chat.update", failure);
 
@@ -136,7 +136,7 @@ test("catching up replays nothing from before a shortcut made its ticket, and do
   const thanks = await slack.post({ threadTs: ts, text: "thanks" });
   await settled(ts);
   await stop();
-  await slack.edit(CHANNEL, thanks.ts, "The customer has written again");
+  await slack.edit(CHANNEL, thanks.ts, "They are using Safari on macOS");
 
   await startBot(db(), { slack, settings });
 

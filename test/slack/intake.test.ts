@@ -94,7 +94,7 @@ test("replies and edits join their ticket, and a link preview changes nothing", 
   for (const number of ["01", "12", "12", "13", "14", "15"]) await bot.slack.deliver(event(number));
 
   const { events, text } = await bot.settled(event("01").ts);
-  const told = events.map(({ type }) => type).filter((type) => /FollowUp|Edited/.test(type));
+  const told = events.map(({ type }) => type).filter((type) => /FollowUpReceived|Edited/.test(type));
   expect(told).toEqual(["FollowUpReceived", "FollowUpReceived", "TicketEdited"]);
   expect(text).toContain("$194.00");
   expect(await bot.tickets()).toHaveLength(1);

@@ -8,10 +8,10 @@ import { Deadlines } from "../../src/ticket/escalations/index.ts";
 import type { Decided, Recorded } from "../../src/ticket/events.ts";
 import { replay } from "../../src/ticket/evolve.ts";
 import type { Fact, Report } from "../../src/ticket/facts/index.ts";
-import type { SlackSource } from "../../src/ticket/intake/index.ts";
-import { isUnfinished } from "../../src/ticket/lookups.ts";
+import type { ReplyKind, SlackSource } from "../../src/ticket/intake/index.ts";
+import { hasUnreadReply, isUnfinished } from "../../src/ticket/lookups.ts";
 import { Policy, taskFor } from "../../src/ticket/plans/index.ts";
-import type { RunOutcome } from "../../src/ticket/runs/index.ts";
+import type { Run, RunOutcome } from "../../src/ticket/runs/index.ts";
 import type { Ticket } from "../../src/ticket/state.ts";
 import { EVENT_VERSION, readEvents } from "../../src/ticket/upcast/index.ts";
 
@@ -100,7 +100,8 @@ export function story(changes?: Parameters<typeof opening>[0]) {
   }
 
   function claim(agent: string) {
-    const runId = ticket().runs.find((run) => run.agent === agent && isUnfinished(run))?.id ?? "no such run";
+    const isTheirs = (run: Run) => (run.kind === "read" ? run.task.id : run.agent) === agent;
+    const runId = ticket().runs.find((run) => isTheirs(run) && isUnfinished(run))?.id ?? "no such run";
     when({ type: "ClaimRun", runId });
     return { runId, attempt: ticket().runs.find(({ id }) => id === runId)?.attempt ?? 0 };
   }
@@ -114,6 +115,13 @@ export function story(changes?: Parameters<typeof opening>[0]) {
     /** Claims and finishes that agent's run, and gives what followed from it. */
     finish: (agent: string, outcome: RunOutcome) =>
       when({ type: "FinishRun", ...claim(agent), outcome }).filter(({ type }) => !/RunFinished|Customer/.test(type)),
+    /** Posts a reply and has it read, and gives what followed from that. */
+    reply(text: string, kind: ReplyKind = "detail", ts = `${journal.length}.5`) {
+      const received = when({ type: "AddFollowUp", ts, user: "U1", text });
+      if (!hasUnreadReply(ticket())) return received;
+      const outcome: RunOutcome = { kind: "read", replies: [{ ts, kind, isHarmless: kind === "remark" }] };
+      return when({ type: "FinishRun", ...claim("replies"), outcome });
+    },
     erase() {
       journal.splice(0, journal.length, ...tombstoneOf(ticket(), journal, [], now));
       state = replay(journal);

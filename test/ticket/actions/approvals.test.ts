@@ -83,7 +83,7 @@ test("the first answer wins, and every copy then shows who decided", () => {
 test("a form opened before the ticket changed approves nothing, and the next one shows the change", () => {
   const ticket = awaitingApproval();
   const stale = ticket.form(LEAD, "approve");
-  ticket.reply("Hold on, they may want to keep both plans");
+  ticket.edit("They were charged twice, but may want to keep both plans");
   ticket.triage([]);
 
   expect(stale.submit({ amount_1: "49" })).toBe("too late");

@@ -38,6 +38,10 @@ function outgrow(ticket: Posted) {
 const REACH: Record<Cause, () => Posted> = {
   question: () => after(triaged(["tech"]), ({ parks }) => parks("tech", "Which month?")),
   confirm_account: () => after(onGuessedAccount(), ({ finish }) => finish("billing", findsDuplicate)),
+  follow_up: () =>
+    after(billingEnds(findsFilter), ({ when, reply }) =>
+      when({ type: "AskPerson", replyTs: reply("Why?", "question").ts }),
+    ),
   approval: awaitingApproval,
   conflict: () => awaitingApproval({ billing: reported([{ ...EMPTY_EXPORT, value: "It has 9 rows" }]) }),
   calls: spends("calls"),
@@ -102,7 +106,7 @@ describe.for(CAUSES)("%s", (cause) => {
   test(`${rules.survivesClosing ? "survives" : "ends with"} a take-over or a deleted post`, () => {
     const status = rules.survivesClosing ? "open" : "withdrawn";
 
-    expect(statusAfter(({ reply }) => reply("I'll take it", "take_over"))).toBe(status);
+    expect(statusAfter(({ when }) => when({ type: "TakeOver", by: "U1" }))).toBe(status);
     expect(statusAfter(({ deletePost }) => deletePost())).toBe(status);
   });
 
@@ -120,7 +124,7 @@ test("only what holds work up expires, and only money in doubt outlives the tick
   const where = (rule: keyof ReturnType<typeof rulesOf>) => CAUSES.filter((cause) => rulesOf({ cause })[rule]);
 
   expect(where("expires")).toEqual(["question", "confirm_account", "approval"]);
-  expect(where("hasOwnMessage")).toEqual(["question", "confirm_account", "approval"]);
+  expect(where("hasOwnMessage")).toEqual(["question", "confirm_account", "follow_up", "approval"]);
   expect(where("survivesClosing")).toEqual(["by_hand", "action_failed", "action_unknown"]);
   expect(where("isUnsettled")).toEqual(["by_hand", "action_failed", "action_unknown"]);
   expect(CAUSES.filter((cause) => holdOnAccount(REACH[cause]().state(), "esc-1"))).toEqual(["action_unknown"]);

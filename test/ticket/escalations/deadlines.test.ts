@@ -49,7 +49,7 @@ test("an approval that has expired is asked for again, with new deadlines, when 
   ticket.hoursPass(25);
   expect(ticket.card()).toContain("Reply here to ask again");
 
-  ticket.reply("Sorry, I was away. Ask me again", LEAD);
+  ticket.reply("Sorry, I was away. Ask me again");
   ticket.triage([]);
   ticket.hoursPass(23);
   ticket.approve();

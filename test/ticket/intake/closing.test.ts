@@ -5,7 +5,7 @@ import { LEAD, type Posted } from "../posted.ts";
 test("taking over withdraws the approval that was waiting", () => {
   const ticket = awaitingApproval();
 
-  ticket.reply("Thanks, I’ll take it from here.", LEAD);
+  ticket.reply("Thanks, I’ll take it from here.", "take_over", { user: LEAD });
 
   expect(ticket.view()).toMatchObject({
     resolution: { by: LEAD },
@@ -31,7 +31,7 @@ test.for<[string, string, (ticket: Posted) => unknown]>([
 
 test("a deleted post's words go from every copy in the escalations channel", () => {
   const ticket = awaitingApproval();
-  ticket.reply("The customer has written again");
+  ticket.edit("They were charged twice, and have written again.");
   ticket.triage([]);
   expect(ticket.copies()).toEqual(Array(2).fill(expect.stringContaining("charged twice")));
 

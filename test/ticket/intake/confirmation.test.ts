@@ -36,7 +36,7 @@ test("an account that a person rules out takes its findings with it, and is not 
   ticket.triage(["billing"], { customer: GUESSED });
   ticket.finish("billing", findsPolicy);
 
-  expect(ticket.view()).toMatchObject({ customer: null, escalations: [{ kind: "question" }], actions: [] });
+  expect(ticket.view()).toMatchObject({ customer: null, escalation: { kind: "handover" }, actions: [] });
   expect(ticket.card()).not.toContain("INV-");
 });
 

@@ -14,7 +14,6 @@ type Story = ReturnType<typeof story>;
 
 const POST = { text: "Quokka is out of office", ...inSlack({}, "C2") };
 const CLICK: Command = { type: "TreatAsTicket", by: "U1" };
-const reply = (text: string, ts = "2.0"): Command => ({ type: "AddFollowUp", ts, user: "U1", text });
 const view = ({ ticket }: Story) => viewOf("BL-1", ticket(), []);
 const runsOwed = ({ ticket }: Story) => owed(ticket()).flatMap((effect) => (effect.type === "run" ? effect.agent : []));
 
@@ -54,7 +53,6 @@ test("a click sends it back to triage once, and it is then answered and timed as
 });
 
 test.for<[string, Command]>([
-  ["a reply with news", reply("Their export is still empty")],
   ["a person's edit", { type: "EditTicket", text: "The export is empty", byApp: false }],
   ["an app's edit", { type: "EditTicket", text: "Reopened: the export is empty", byApp: true }],
 ])("%s has it triaged again, and triage may say the same", ([, command]) => {
@@ -70,11 +68,12 @@ test.for<[string, Command]>([
 test("thanks and a change of formatting leave it as it is, until the thanks are edited into news", () => {
   const told = takenForAutomatic();
 
-  told.when(reply("Thanks!", "remark"));
+  told.reply("Thanks!", "remark", "2.0");
   told.when({ type: "EditTicket", text: `*${POST.text}*`, byApp: false });
   expect([view(told).noRequest, runsOwed(told)]).toEqual(["automatic", []]);
 
   told.when({ type: "ChangeFollowUp", ts: "2.0", user: "U1", text: "Thanks, but the export is empty" });
+  told.finish("replies", { kind: "read", replies: [{ ts: "2.0", kind: "question", isHarmless: true }] });
   expect([view(told).noRequest, runsOwed(told)]).toEqual([null, ["triage"]]);
 });
 
@@ -92,7 +91,7 @@ test("a verdict on words that an app has since changed is not taken", () => {
 
 test("a click that lands while a reply is being triaged outranks that triage", () => {
   const told = takenForAutomatic();
-  told.when(reply("Is this one real?"));
+  told.reply("Is this one real?");
   const owner = told.claim("triage");
 
   told.when(CLICK);
@@ -104,7 +103,7 @@ test("a click that lands while a reply is being triaged outranks that triage", (
 test("whoever takes it over makes it a ticket of their own", () => {
   const told = takenForAutomatic();
 
-  told.when(reply("I'll take it", "take_over"));
+  told.reply("I'll take it", "take_over");
 
   expect(view(told)).toMatchObject({ status: "resolved", noRequest: null, resolution: { by: "U1" } });
   expect([told.when(CLICK), runsOwed(told)]).toEqual([[], []]);
@@ -112,9 +111,9 @@ test("whoever takes it over makes it a ticket of their own", () => {
 
 test("news past the thread's limit goes to a person", () => {
   const told = takenForAutomatic();
-  for (let n = 0; n < THREAD_LIMITS.replies; n++) told.when(reply("Thanks", `2.${n}`));
+  for (let n = 0; n < THREAD_LIMITS.replies; n++) told.reply("Thanks", "remark");
 
-  told.when(reply("The export is empty", "3.0"));
+  told.reply("The export is empty");
 
   expect(view(told)).toMatchObject({ status: "escalated", noRequest: null, escalation: { cause: "long_thread" } });
 });
@@ -129,13 +128,13 @@ function afterAPlan() {
   const told = story(POST);
   told.finish("triage", planned("tech"));
   told.finish("tech", reported([fact("a")]));
-  told.when(reply("It is solved now"));
+  told.reply("It is solved now");
   return told;
 }
 
 function afterAHandover() {
   const told = story({ ...POST, overRate: true });
-  told.when(reply("try again"));
+  told.reply("try again", "retry");
   return told;
 }
 
@@ -163,7 +162,7 @@ test.for<[string, (told: Story) => unknown]>([
   end(told);
 
   expect(told.when(CLICK)).toEqual([]);
-  told.when(reply("The export is empty"));
+  told.reply("The export is empty");
   told.when({ type: "EditTicket", text: "The export is empty", byApp: false });
 
   expect([statusOf(told.ticket()), owed(told.ticket())]).toEqual(["cancelled", []]);

@@ -60,6 +60,7 @@ function resultOf(ticket: Ticket, run: Run, n: number, tasks: Task[]): RunResult
   // Any run may say that there is no request, though only a first triage is believed.
   if (n % 13 === 12) return n % 2 ? automatic : { kind: "failed", reason: "no." };
   if (n % 41 === 40) return { kind: "over_budget", limit: "calls" };
+  if (run.kind === "read") return { kind: "read", replies: [] };
   if (run.kind === "relay") return { kind: "relayed" };
   if (run.kind === "review")
     return {
