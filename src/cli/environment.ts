@@ -15,6 +15,11 @@ import { type Host, THIS_PROCESS } from "./host.ts";
 const text = z.string().optional();
 const url = (protocol: RegExp, example: string) =>
   z.url({ protocol, error: `expected a URL such as ${example}` }).optional();
+const origin = (example: string) =>
+  url(/^https?$/, example).refine(
+    (value) => value === undefined || /^\w+:\/\/[^/@?#]+\/?$/.test(value),
+    "expected only a host and port, with no path",
+  );
 
 const token = z
   .string()
@@ -46,10 +51,12 @@ const Variables = z.object({
   ANTHROPIC_BASE_URL: url(/^https?$/, "https://api.anthropic.com"),
   STRIPE_API_KEY: stripeKey,
   STRIPE_WRITE_KEY: stripeKey,
-  STRIPE_API_URL: url(/^https?$/, "https://api.stripe.com").refine(
-    (value) => value === undefined || /^\w+:\/\/[^/@?#]+\/?$/.test(value),
-    "expected only a host and port, with no path",
-  ),
+  STRIPE_API_URL: origin("https://api.stripe.com"),
+  ZENDESK_CLIENT_ID: token.optional(),
+  ZENDESK_CLIENT_SECRET: token.optional(),
+  ZENDESK_API_URL: origin("https://NAME.zendesk.com"),
+  INTERCOM_TOKEN: token.optional(),
+  INTERCOM_API_URL: origin("https://api.intercom.io"),
   LOKI_USER: text,
   LOKI_TOKEN: token.optional(),
   REDIS_URL: url(/^rediss?$/, "redis://localhost:6379").refine(isDecodable, "write each % in it as %25"),
@@ -148,12 +155,20 @@ export function chooseEngine({ ANTHROPIC_API_KEY: key }: Environment, asked: Eng
   return asked ?? (key ? "claude" : "rules");
 }
 
-/** Without the write key, so nothing opened with this can move money. */
+/** Without the write key, so nothing opened with this can move money. Nor can it write to a helpdesk. */
 export function readingAccess(env: Environment): ConnectorAccess {
   return {
     stripe: { readKey: env.STRIPE_API_KEY, apiUrl: env.STRIPE_API_URL },
     loki: { user: env.LOKI_USER, token: env.LOKI_TOKEN },
     mcp: { variable: env.variable, mayAct: false },
+    helpdesk: {
+      zendesk: {
+        clientId: env.ZENDESK_CLIENT_ID,
+        clientSecret: env.ZENDESK_CLIENT_SECRET,
+        apiUrl: env.ZENDESK_API_URL,
+      },
+      intercom: { token: env.INTERCOM_TOKEN, apiUrl: env.INTERCOM_API_URL },
+    },
   };
 }
 
@@ -164,6 +179,7 @@ export function actingAccess(env: Environment): ConnectorAccess {
     ...access,
     stripe: { ...access.stripe, writeKey: env.STRIPE_WRITE_KEY },
     mcp: { variable: env.variable, mayAct: true },
+    helpdesk: { ...access.helpdesk, mayWrite: true },
   };
 }
 

@@ -2,6 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import pRetry from "p-retry";
 import type { z } from "zod";
 import { errorCode, SetupError } from "../common/errors.ts";
+import { bodyUpTo } from "../common/response-body.ts";
 import { type Bounds, deadlineOf, tooSlow } from "./bounds.ts";
 
 const MAX_RESPONSE_MB = 10;
@@ -10,6 +11,9 @@ const FIRST_PAUSE_MS = 250;
 const PASSING_STATUSES = new Set([429, 500, 502, 503, 504]);
 
 class Unreachable extends SetupError {}
+
+/** Unlike the other failures of a request, it would happen again. */
+export class ResponseTooLarge extends SetupError {}
 
 /** Thrown only so that the request is tried again. */
 class Busy extends Error {
@@ -76,15 +80,9 @@ function pauseAfter(error: Error, tries: number, { timeoutSeconds }: Bounds): nu
 /** Counts bytes once they are decompressed, which Content-Length does not. */
 async function buffered(response: Response, service: string): Promise<Response> {
   if (!response.body) return response;
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of response.body) {
-    bytes += chunk.length;
-    if (bytes > MAX_RESPONSE_MB * 2 ** 20)
-      throw new SetupError(`${service} sent more than ${MAX_RESPONSE_MB} MB at once.`);
-    chunks.push(chunk);
-  }
-  return new Response(Buffer.concat(chunks), { status: response.status, headers: response.headers });
+  const body = await bodyUpTo(response, MAX_RESPONSE_MB * 2 ** 20);
+  if (body === "too large") throw new ResponseTooLarge(`${service} sent more than ${MAX_RESPONSE_MB} MB at once.`);
+  return new Response(body, { status: response.status, headers: response.headers });
 }
 
 export interface Service {

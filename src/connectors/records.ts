@@ -1,5 +1,6 @@
 import type { Credit, Invoice, Subscription } from "../ticket/actions/index.ts";
 import type { Handlers } from "./handlers.ts";
+import type { Helpdesk } from "./helpdesk/helpdesk.ts";
 import type { McpConnector } from "./mcp/mcp.ts";
 
 /** Newest first. With `cutOff`, there may be more than these, so they cannot show that something is absent. */
@@ -91,6 +92,8 @@ export interface Connectors {
   logs?: LogsConnector;
   status?: StatusConnector;
   mcp?: McpConnector;
+  /** No tool reaches it: code reads tickets from it, and writes notes. */
+  helpdesk?: Helpdesk;
 }
 
 /** Whether an incident with this impact, as status pages name it, is an outage. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { INTERCOM_REGIONS } from "../connectors/helpdesk/helpdesk.ts";
 
 const Sample = z.literal("sample");
 const File = z.strictObject({ file: z.string() });
@@ -84,3 +85,22 @@ export const ConnectorSettings = z.strictObject({
   maxRecords: z.int().min(1).max(2_000).default(200),
 });
 export type ConnectorSettings = z.infer<typeof ConnectorSettings>;
+
+const ZendeskSite = z
+  .string()
+  .regex(
+    /^https:\/\/[a-z\d][a-z\d-]*\.zendesk\.com\/?$/i,
+    "expected an address such as https://NAME.zendesk.com, with no path",
+  );
+
+export const HelpdeskSetting = z.union(
+  [
+    z.strictObject({ zendesk: ZendeskSite }),
+    z.strictObject({ intercom: z.string().toLowerCase().pipe(z.enum(INTERCOM_REGIONS)) }),
+  ],
+  {
+    error:
+      "expected either { zendesk: https://NAME.zendesk.com } or { intercom: us }, eu or au. Secrets go in the environment",
+  },
+);
+export type HelpdeskSetting = z.infer<typeof HelpdeskSetting>;

@@ -8,6 +8,7 @@ import { lokiLogs } from "../connectors/loki.ts";
 import type { BillingConnector, Connectors, LogsConnector, StatusConnector } from "../connectors/records.ts";
 import { statuspage } from "../connectors/statuspage.ts";
 import type { ConnectorSettings } from "./connector-settings.ts";
+import type { HelpdeskAccess } from "./helpdesk.ts";
 import { type McpAccess, openMcp } from "./mcp.ts";
 
 /** What connectors need from the environment. */
@@ -15,6 +16,7 @@ export interface ConnectorAccess {
   stripe?: { readKey?: string; writeKey?: string; apiUrl?: string };
   loki?: { user?: string; token?: string };
   mcp?: McpAccess;
+  helpdesk?: HelpdeskAccess;
   /** Absent: the real time. */
   now?: (() => Date) | undefined;
 }

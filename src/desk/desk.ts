@@ -3,6 +3,7 @@ import { generalistOf, type Team } from "../agents/team.ts";
 import type { Meaning } from "../knowledge/search/meaning.ts";
 import { LIST_PRICES } from "../ticket/budget/index.ts";
 import { type ConnectorAccess, openConnectors } from "./connectors.ts";
+import { openHelpdesk } from "./helpdesk.ts";
 import { loadKnowledge } from "./knowledge.ts";
 import { checkConcurrency, loadSettings, type Settings } from "./settings.ts";
 import { loadReviewer, loadSpecialists } from "./specialists.ts";
@@ -35,12 +36,17 @@ export async function loadDesk(
   const { search } = settings;
   // The model loads while the articles are read.
   const meaning = search.meaning ? startMeaning?.(search.model && resolve(dir, search.model)) : undefined;
-  const connectors = await openConnectors(dir, { ...settings.connectors, timeZone: settings.timeZone }, access);
+  const helpdesk = openHelpdesk(settings, access.helpdesk ?? {}, settings.connectors);
+  const connectors = {
+    ...(await openConnectors(dir, { ...settings.connectors, timeZone: settings.timeZone }, access)),
+    ...(helpdesk && { helpdesk }),
+  };
   const specialists = await loadSpecialists(dir, { model: settings.models.specialists, connectors });
   checkConcurrency(settings, dir, specialists);
   const { library, warnings, reloadLibrary } = await loadKnowledge(dir, specialists, {
     ...settings.articles,
     cacheDir,
+    hasHelpCentre: helpdesk !== undefined,
   });
   const prices = new Map([...LIST_PRICES, ...Object.entries(settings.prices)]);
 
@@ -68,6 +74,7 @@ export async function loadDesk(
       now: access.now ?? (() => new Date()),
     },
     sampleRecords: Object.values(settings.connectors).includes("sample"),
-    warnings: search.meaning || library.words.english ? warnings : [...warnings, NOT_ENGLISH],
+    warnings:
+      search.meaning || library.words.english || library.articles.length === 0 ? warnings : [...warnings, NOT_ENGLISH],
   };
 }

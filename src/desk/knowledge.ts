@@ -18,14 +18,21 @@ interface Knowledge {
   warnings: string[];
 }
 
+type KnowledgeOptions = Settings["articles"] & {
+  cacheDir: string | undefined;
+  /** Articles also come from a helpdesk, so the folders may be empty or missing. */
+  hasHelpCentre?: boolean;
+};
+
 /** Folders are checked when the library is asked for, since file watchers miss changes on mounted volumes. */
 export async function loadKnowledge(
   desk: string,
   specialists: readonly Specialist[],
-  { baseUrl, cacheDir }: Settings["articles"] & { cacheDir: string | undefined },
+  { baseUrl, cacheDir, hasHelpCentre = false }: KnowledgeOptions,
 ): Promise<Knowledge & { reloadLibrary(): Promise<Knowledge> }> {
   const root = join(desk, "kb");
-  if (!existsSync(root)) throw new SetupError(`The specialists read their articles from ${root}. Create that folder.`);
+  if (!existsSync(root) && !hasHelpCentre)
+    throw new SetupError(`The specialists read their articles from ${root}. Create that folder.`);
   const own = [...new Set(specialists.flatMap(({ kbs }) => kbs))].filter((kb) => kb !== SHARED);
   const shelfAt = (dir: string, kb: string) => ({
     dir,
@@ -47,6 +54,7 @@ export async function loadKnowledge(
   /** Until a specialist has articles of its own, the help centre is unsorted, and all of it is shared. */
   async function readShelves(): Promise<{ shelved: Shelved[]; warnings: string[] }> {
     const shelved: Shelved[] = [];
+    if (hasHelpCentre && !existsSync(root)) return { shelved, warnings: [] };
     for (const { dir, read } of shelves.own) if (existsSync(dir)) shelved.push(await read());
     isSorted ||= shelved.some(({ articles }) => articles.length > 0);
     if (!isSorted) return { shelved: [await shelves.all.read()], warnings: [] };
@@ -68,10 +76,13 @@ export async function loadKnowledge(
 
       const library =
         last && unchanged ? last.knowledge.library : createLibrary(shelved.flatMap(({ articles }) => articles));
+      const problems = shelved
+        .flatMap(({ problems }) => problems)
+        .filter((problem) => !(hasHelpCentre && problem.endsWith(" has no articles.")));
       last = {
         shelved,
         notes,
-        knowledge: { library, warnings: [...shelved.flatMap(({ problems }) => problems), ...warnings] },
+        knowledge: { library, warnings: [...problems, ...warnings] },
       };
       return last.knowledge;
     } finally {
@@ -90,7 +101,7 @@ export async function loadKnowledge(
   const knowledge = await reading;
   // With nothing shared, a specialist whose folder is missing would have nothing to read.
   const missing = shelves.own.find(({ dir }) => !existsSync(dir));
-  if (missing && !existsSync(shelves.shared.dir) && isSorted)
+  if (missing && !existsSync(shelves.shared.dir) && isSorted && !hasHelpCentre)
     throw new SetupError(`A specialist reads its articles from ${missing.dir}. Create that folder.`);
   return { ...knowledge, reloadLibrary };
 }

@@ -12,7 +12,7 @@ import { Limits, Rates } from "../ticket/budget/index.ts";
 import { Deadlines } from "../ticket/escalations/index.ts";
 import { GENERALIST, MODES, Policy, REVIEWER, TRIAGE } from "../ticket/plans/index.ts";
 import { Company } from "./company.ts";
-import { ConnectorSettings } from "./connector-settings.ts";
+import { ConnectorSettings, HelpdeskSetting } from "./connector-settings.ts";
 
 export const SETTINGS_FILE = "backline.yaml";
 const DEFAULT_MODEL = "claude-sonnet-5-6";
@@ -112,6 +112,9 @@ const Settings = section(
     plans: section(Policy),
     concurrency: section(Concurrency),
     connectors: section(ConnectorSettings),
+    helpdesk: HelpdeskSetting.nullish(),
+    helpdeskNotes: z.boolean().default(true),
+    helpdeskSyncMinutes: z.number().nonnegative().max(525_600).default(60),
     models: section(
       z.strictObject({
         triage: modelChoice(SMALL_MODEL, "low"),

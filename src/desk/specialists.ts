@@ -37,7 +37,8 @@ export async function loadSpecialists(deskDir: string, defaults: Defaults): Prom
   const specialistsIn = async (dir: string) => (await filesIn(dir)).filter(([name]) => name !== REVIEWER);
   const [packaged, own] = await Promise.all([specialistsIn(PACKAGE_DIR), specialistsIn(deskDir)]);
   const named = new Map([...packaged.filter(([name]) => existsSync(join(deskDir, "kb", name))), ...own]);
-  const files = named.size === 0 && existsSync(join(deskDir, "kb")) ? new Map(packaged) : named;
+  const hasArticles = existsSync(join(deskDir, "kb")) || defaults.connectors.helpdesk !== undefined;
+  const files = named.size === 0 && hasArticles ? new Map(packaged) : named;
   if (files.size === 0) {
     throw new SetupError(
       `${deskDir} is not a desk: it has no kb folder and no specialists folder. ` +
