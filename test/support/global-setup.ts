@@ -32,7 +32,8 @@ declare module "vitest" {
 export default async function setUp(project: TestProject) {
   // No test may reach a real service through what happens to be set on this machine.
   for (const name of Object.keys(process.env)) {
-    if (/^(ANTHROPIC_|SLACK_|BACKLINE_|REDIS_URL$|DATABASE_URL$)/.test(name)) delete process.env[name];
+    if (/^(ANTHROPIC_|SLACK_|ZENDESK_|INTERCOM_|BACKLINE_|REDIS_URL$|DATABASE_URL$)/.test(name))
+      delete process.env[name];
   }
 
   const scratch = await mkdtemp(join(tmpdir(), "backline-test-"));
