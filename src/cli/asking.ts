@@ -1,6 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { SetupError } from "../common/errors.ts";
 import type { Desk } from "../desk/desk.ts";
+import type { Article } from "../knowledge/article.ts";
+import { listSyncedArticles } from "../store/synced-articles.ts";
 import type { EngineName } from "../ticket/facts/index.ts";
 import type { TicketView } from "../ticket/views/index.ts";
 import { ask, type Question, whenIndexed } from "../work/ask.ts";
@@ -31,6 +33,8 @@ export interface Rehearsal {
 export interface Asking {
   desk: Desk;
   engine: EngineName;
+  /** The help centre's articles, which the specialists read beside the desk's own. */
+  synced: Article[];
   ask(question: Omit<Question, "engine">): Promise<TicketView>;
 }
 
@@ -60,6 +64,12 @@ export async function withAsking<Result>(
     const storage = rehearsal
       ? { db: await openThrowaway(host, log, defer) }
       : await openStorage({ env, command: "ask", canUse, log, defer, signal });
+    let synced: Article[] = [];
+    if (desk.team.connectors.helpdesk) {
+      synced = await ("remote" in storage ? storage.remote.syncedArticles() : listSyncedArticles<Article>(storage.db));
+      if (synced.length + desk.team.library.articles.length === 0)
+        host.warn("The desk has no articles yet. Run `backline kb sync` to copy the help centre.");
+    }
     let run: Control["ask"];
     if ("remote" in storage) {
       desk.team.meaning?.close();
@@ -81,6 +91,7 @@ export async function withAsking<Result>(
     return work({
       desk,
       engine,
+      synced,
       ask(question) {
         const view = run({ ...question, engine }, signal);
         asked.push(

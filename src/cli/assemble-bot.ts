@@ -25,8 +25,8 @@ export async function assembleBot(
   if (works) {
     const reporting = { schedule: settings.report, channel: reportsChannel(settings) };
     const posting = { slack, rates: settings.slack, reporting };
-    const { concurrency, retentionDays } = settings;
-    defer(await startWorkers(services, { concurrency, posting, retentionDays }));
+    const { concurrency, retentionDays, helpdeskSyncMinutes } = settings;
+    defer(await startWorkers(services, { concurrency, posting, retentionDays, helpdeskSyncMinutes }));
   }
   if (!("transport" in access)) return { services, port: undefined };
 

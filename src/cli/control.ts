@@ -3,9 +3,11 @@ import { json } from "node:stream/consumers";
 import { SetupError } from "../common/errors.ts";
 import type { WeeklyReport } from "../compare/weekly.ts";
 import type { Week } from "../compare/weeks.ts";
+import type { Article } from "../knowledge/article.ts";
 import type { LearnedArticle } from "../store/articles.ts";
 import type { AuditPage } from "../store/audit.ts";
 import type { Erased } from "../store/erasure.ts";
+import type { HelpCentreCopy, SyncChanges } from "../store/synced-articles.ts";
 import type { TicketPage, TicketRecord } from "../store/views.ts";
 import type { TicketView } from "../ticket/views/index.ts";
 import type { Question } from "../work/ask.ts";
@@ -30,6 +32,8 @@ export interface Records {
   busiestChannel(): Promise<string | null>;
   articles(): Promise<LearnedArticle[]>;
   removeArticle(id: string): Promise<boolean>;
+  syncedArticles(): Promise<Article[]>;
+  replaceSyncedArticles(copy: HelpCentreCopy<Article>): Promise<SyncChanges>;
   installation(): Promise<string>;
   ticketsNamed(id: string): Promise<number[]>;
   ticketsOfCustomer(names: string[]): Promise<number[]>;
@@ -90,6 +94,8 @@ export function controlClient(socketPath: string): Control {
     busiestChannel: () => call("busiestChannel", null),
     articles: () => call("articles", null),
     removeArticle: (id) => call("removeArticle", id),
+    syncedArticles: () => call("syncedArticles", null),
+    replaceSyncedArticles: (copy) => call("replaceSyncedArticles", copy),
     installation: () => call("installation", null),
     ticketsNamed: (id) => call("ticketsNamed", id),
     ticketsOfCustomer: (names) => call("ticketsOfCustomer", names),

@@ -8,6 +8,7 @@ import { listArticles, removeArticle } from "../store/articles.ts";
 import { auditPage } from "../store/audit.ts";
 import { type Db, installationId, openPostgres } from "../store/database.ts";
 import { eraseTicket, ticketsNamed, ticketsOfCustomer } from "../store/erasure.ts";
+import { listSyncedArticles, replaceSyncedArticles } from "../store/synced-articles.ts";
 import { findTicket, listTickets } from "../store/views.ts";
 import { busiestChannel } from "../store/weekly-reports.ts";
 import { type Defer, withCleanup } from "./cleanup.ts";
@@ -37,6 +38,8 @@ const NOTHING_STORED: Records = {
   busiestChannel: async () => null,
   articles: async () => [],
   removeArticle: async () => false,
+  syncedArticles: async () => [],
+  replaceSyncedArticles: () => Promise.reject(new Error("There is no database to keep articles in.")),
   installation: async () => "",
   ticketsNamed: async () => [],
   ticketsOfCustomer: async () => [],
@@ -53,6 +56,8 @@ function recordsIn(db: Db): Records {
     busiestChannel: () => busiestChannel(db),
     articles: () => listArticles(db),
     removeArticle: (id) => removeArticle(db, id),
+    syncedArticles: () => listSyncedArticles(db),
+    replaceSyncedArticles: (copy) => replaceSyncedArticles(db, copy),
     installation: () => installationId(db),
     ticketsNamed: (id) => ticketsNamed(db, id),
     ticketsOfCustomer: (names) => ticketsOfCustomer(db, names),
@@ -67,7 +72,15 @@ export async function withRecords<Result>(
   use: (records: Records) => Promise<Result>,
 ): Promise<Result> {
   if (!env.DATABASE_URL && !existsSync(databaseDir(env.dataDir))) return use(NOTHING_STORED);
+  return withDatabase(env, command, use);
+}
 
+/** The same, for a command that has something to store: it creates the database if need be. */
+export function withDatabase<Result>(
+  env: Environment,
+  command: string,
+  use: (records: Records) => Promise<Result>,
+): Promise<Result> {
   return withCleanup(async (defer) => {
     // Another short command is about to exit, so it is surer to wait for the folder than to ask it.
     const canUse = (owner: Owner): boolean => owner.command === "start" || owner.command === "ask";

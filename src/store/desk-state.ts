@@ -4,7 +4,7 @@ import { statement } from "./statement.ts";
 
 export interface DeskState {
   paused: boolean;
-  /** Changes whenever an article is saved, is removed or loses its question. */
+  /** Changes whenever an article is saved, is removed or loses its question, and when a sync brings news. */
   articles: string;
 }
 
@@ -12,7 +12,7 @@ const select = statement<object, DeskState>(
   "desk_state",
   () => sql`
     select coalesce((select paused from pauses order by id desc limit 1), false) as paused,
-      (select concat(count(*), '/', max(id), '/', count(erasures.ticket_id))
+      (select concat(count(*), '/', max(id), '/', count(erasures.ticket_id), '/', (select stamp from article_sync))
         from learned_articles left join erasures using (ticket_id)) as articles`,
 );
 

@@ -189,3 +189,21 @@ export const caughtUp = pgTable("caught_up", {
   id: integer().primaryKey().default(1),
   until: time("until").notNull(),
 });
+
+/** The helpdesk's help centre as it was last synced, one row for each language of an article. */
+export const syncedArticles = pgTable("synced_articles", {
+  id: text().primaryKey(),
+  digest: text().notNull(),
+  article: json().$type<{ id: string }>().notNull(),
+});
+
+/** One row, about `synced_articles`. */
+export const articleSync = pgTable("article_sync", {
+  id: integer().primaryKey().default(1),
+  /** Changes whenever any of the articles does. */
+  stamp: text(),
+  /** When the last sync that succeeded began. */
+  readAt: time("read_at"),
+  /** No scheduled sync starts before then, because a worker is at one or has just failed. */
+  claimedUntil: time("claimed_until"),
+});

@@ -5,8 +5,9 @@ import { createLibrary, type Library } from "../knowledge/library.ts";
 import { splitText } from "../knowledge/passages.ts";
 import { type LearnedArticle, listArticles } from "../store/articles.ts";
 import type { Db } from "../store/database.ts";
+import { listSyncedArticles } from "../store/synced-articles.ts";
 
-/** Goes by the database's stamp and the desk's folders at each use, so an article that is saved, edited or removed counts. */
+/** Goes by the database's stamp and the desk's folders at each use, so an article that is saved, synced, edited or removed counts. */
 export function withLearnedArticles(team: Team, db: Db, log?: Log): (stamp: string) => Promise<Team> {
   let latest: { stamp: string; files: Library; team: Team } | undefined;
   let told: readonly string[] | undefined;
@@ -23,9 +24,10 @@ export function withLearnedArticles(team: Team, db: Db, log?: Log): (stamp: stri
     if (latest && isCurrent()) return latest.team;
 
     const saved = await listArticles(db);
+    const synced = team.connectors.helpdesk ? await listSyncedArticles<Article>(db) : [];
     // Another run may have built the same index meanwhile.
     if (latest && isCurrent()) return latest.team;
-    latest = { stamp, files, team: { ...team, library: withSaved(files, team.specialists, saved) } };
+    latest = { stamp, files, team: { ...team, library: withSaved(files, team.specialists, saved, synced) } };
     return latest.team;
   };
 }
@@ -34,6 +36,7 @@ export function withSaved(
   library: Library,
   specialists: readonly Specialist[],
   saved: readonly LearnedArticle[],
+  synced: readonly Article[],
 ): Library {
   const learned = saved.flatMap(({ id, specialist, title, body, by, at }): Article[] => {
     const kb = specialists.find(({ name }) => name === specialist)?.kbs[0];
@@ -43,5 +46,8 @@ export function withSaved(
   // An exported article that has been put among the desk's own takes the saved one's place.
   const own = new Set(library.articles.map(({ id }) => id));
   const extra = learned.filter(({ id }) => !own.has(id));
-  return extra.length > 0 ? createLibrary([...library.articles, ...extra]) : library;
+  if (extra.length + synced.length === 0) return library;
+  // A file with a synced article's id is an older export of it, which may since have been corrected or restricted.
+  const current = new Set(synced.map(({ id }) => id));
+  return createLibrary([...library.articles.filter(({ id }) => !current.has(id)), ...synced, ...extra]);
 }

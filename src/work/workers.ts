@@ -5,6 +5,7 @@ import { deliveryJob, type SlackRates } from "./jobs/delivery.ts";
 import { remedyJob } from "./jobs/remedy.ts";
 import { runJob } from "./jobs/run.ts";
 import { type Reporting, reportWeek, weeklyReportJob } from "./jobs/weekly-report.ts";
+import { keepArticlesSynced } from "./periodic/article-sync.ts";
 import { clearErasedBoards, retention } from "./periodic/erasure.ts";
 import { every } from "./periodic/every.ts";
 import type { Services } from "./services.ts";
@@ -17,12 +18,14 @@ export interface WorkersOptions {
   concurrency: { default: number } & Record<string, number>;
   posting: { slack: Slack; rates: SlackRates; reporting: Reporting } | undefined;
   retentionDays?: number | null | undefined;
+  /** Absent or 0: the help centre is not synced. */
+  helpdeskSyncMinutes?: number;
 }
 
 /** Starts a worker for each queue, and the periodic tasks. Gives a function that stops those tasks. */
 export async function startWorkers(
   services: Services,
-  { concurrency, posting, retentionDays }: WorkersOptions,
+  { concurrency, posting, retentionDays, helpdeskSyncMinutes }: WorkersOptions,
 ): Promise<() => Promise<void>> {
   const { db, bus, tickets, terms, log } = services;
   const { sweepEveryMs } = services.timings;
@@ -32,9 +35,11 @@ export async function startWorkers(
     bus.handle({ type: "run", agent }, (job, signal) => runJob(job, services, signal), atOnce(agent));
   bus.handle({ type: "remedy" }, (job) => remedyJob(job, services), atOnce("remedies"));
   // Indexing starts now, so that the first ticket need not wait for it.
-  const { library, meaning } = await services.team();
+  const { library, meaning, connectors } = await services.team();
   void meaning?.whenIndexed(library);
   const periodic = [every(sweepEveryMs, tickets.sweep, log)];
+  if (connectors.helpdesk && helpdeskSyncMinutes)
+    periodic.push(keepArticlesSynced(connectors.helpdesk, helpdeskSyncMinutes * 60_000, services));
   if (posting) {
     const { slack, rates, reporting } = posting;
     bus.handle({ type: "delivery" }, (job) => deliveryJob(job, rates, services, slack), atOnce("posts"));

@@ -9,7 +9,7 @@ import { readEnvironment } from "../environment.ts";
 import type { Host } from "../host.ts";
 import { indented } from "../print/text.ts";
 import { searchAccess } from "../search-access.ts";
-import { savedArticles } from "./kb.ts";
+import { storedArticles } from "./kb.ts";
 
 export async function searchCommand(
   words: string[],
@@ -30,7 +30,8 @@ export async function searchCommand(
     }
     for (const warning of warnings) host.warn(warning);
 
-    const library = withSaved(team.library, team.specialists, await savedArticles(desk, host));
+    const { saved, synced } = await storedArticles(desk, host);
+    const library = withSaved(team.library, team.specialists, saved, synced);
     await team.meaning?.whenIndexed(library);
     const searcher = await searcherFor({ ...team, library });
     const found: { name: string; hit: Hit }[] = [];

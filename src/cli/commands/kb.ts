@@ -3,23 +3,42 @@ import { join } from "node:path";
 import { stringify } from "yaml";
 import { errorCode, SetupError } from "../../common/errors.ts";
 import { counted, oneLine } from "../../common/words.ts";
+import type { Article } from "../../knowledge/article.ts";
 import type { LearnedArticle } from "../../store/articles.ts";
 import { readEnvironment } from "../environment.ts";
 import type { Host } from "../host.ts";
 import { withRecords } from "../storage.ts";
 
-export async function savedArticles(desk: string, host: Host): Promise<LearnedArticle[]> {
+async function savedArticles(desk: string, host: Host): Promise<LearnedArticle[]> {
   return withRecords(await readEnvironment(desk, host), "kb", ({ articles }) => articles());
 }
 
+/** Synced articles count only while the desk names a helpdesk. */
+export async function storedArticles(
+  desk: string,
+  host: Host,
+): Promise<{ saved: LearnedArticle[]; synced: Article[] }> {
+  const env = await readEnvironment(desk, host);
+  const { helpdesk } = await (await import("../../desk/settings.ts")).loadSettings(env.deskDir);
+  return withRecords(env, "kb", async ({ articles, syncedArticles }) => ({
+    saved: await articles(),
+    synced: helpdesk ? await syncedArticles() : [],
+  }));
+}
+
 export async function listCommand({ desk, json }: { desk: string; json?: boolean }, host: Host): Promise<void> {
-  const articles = await savedArticles(desk, host);
-  if (articles.length === 0)
+  const { saved, synced } = await storedArticles(desk, host);
+  if (saved.length + synced.length === 0)
     host.note("No articles have been saved. An approver can save one when resolving a ticket.");
-  for (const article of articles) {
+  for (const article of saved) {
     const { id, specialist, title, by, at, ticket } = article;
     if (json) host.printJson(article);
     else host.print(`${id}  ${specialist}  ${oneLine(title, 70)}  (${by.name}, ${at.slice(0, 10)}, from ${ticket})`);
+  }
+  for (const { id, title, url = null, updatedAt = null, internal = false } of synced) {
+    const details = ["synced", internal && "internal", updatedAt].filter(Boolean).join(", ");
+    if (json) host.printJson({ id, title, url, updatedAt, internal, synced: true });
+    else host.print(`${id}  shared  ${oneLine(title, 70)}  (${details})`);
   }
 }
 
