@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { z } from "zod";
-import { SetupError } from "../common/errors.ts";
+import { RetryLater, SetupError } from "../common/errors.ts";
 // Each command loads its own modules, so that --help and `tickets` do not wait for Slack's and Anthropic's.
 import { CONTENDERS, type Contender } from "../compare/evaluation.ts";
 import { MODES } from "../ticket/plans/index.ts";
@@ -36,7 +36,7 @@ function exitCodeFor(error: unknown, { note, outputClosed }: Host): number {
   if (error instanceof CommanderError) return error.exitCode;
   const interrupted = error instanceof Error && error.name === "AbortError";
   if (interrupted && outputClosed.aborted) return 0;
-  if (!interrupted && !(error instanceof SetupError)) throw error;
+  if (!interrupted && !(error instanceof SetupError || error instanceof RetryLater)) throw error;
   note(interrupted ? "Interrupted." : `Error: ${error.message}`);
   return interrupted ? 130 : 1;
 }
@@ -64,6 +64,14 @@ const BY_KEY = "claude when ANTHROPIC_API_KEY is set, else rules";
 function positiveNumber(text: string): number {
   if (Number(text) > 0) return Number(text);
   throw new InvalidArgumentError("Give a number above zero, such as 2.50.");
+}
+
+/** Zendesk's search gives no more. */
+const MAX_SOLVED_TICKETS = 1_000;
+
+function ticketCount(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= MAX_SOLVED_TICKETS) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number from 1 to ${MAX_SOLVED_TICKETS}.`);
 }
 
 function contenders(text: string): Contender[] {
@@ -126,7 +134,15 @@ function addAskingCommands(program: Command, host: Host): void {
     .option("--json", "print one line of JSON for each ticket")
     .action(async (words, options) => (await import("./commands/ask.ts")).askCommand(words, options, host));
 
-  command(program, "eval <file>", "run a gold set as a team, as one agent and with every specialist, and compare them")
+  command(program, "eval [file]", "run a gold set as a team, as one agent and with every specialist, and compare them")
+    .addOption(
+      new Option(
+        "--helpdesk <count>",
+        "in place of a file, the helpdesk's last solved tickets, scored against the agents' replies",
+      )
+        .argParser(ticketCount)
+        .conflicts(["record", "replay"]),
+    )
     .addOption(engineOption(BY_KEY))
     .option("--max-usd <dollars>", "with Claude, the most that the whole run may spend", positiveNumber, 5)
     .option("--modes <names>", `which of ${CONTENDERS.join(", ")} to run, with commas between`, contenders, [...MODES])
@@ -164,14 +180,20 @@ function addRecordCommands(program: Command, host: Host): void {
 }
 
 function addArticleCommands(program: Command, host: Host): void {
-  const kb = program.command("kb").description("search the articles, and manage those saved from resolved tickets");
+  const kb = program
+    .command("kb")
+    .description("search and sync the articles, and manage those saved from resolved tickets");
 
   command(kb, "search <query...>", "show the passages that each specialist would find")
     .option("--specialist <name>", "only this specialist")
     .option("--json", "print one line of JSON for each passage")
     .action(async (words, options) => (await import("./commands/kb-search.ts")).searchCommand(words, options, host));
 
-  command(kb, "list", "list the saved articles")
+  command(kb, "sync", "copy the helpdesk's help centre, for every specialist and worker")
+    .option("--json", "print the counts as one line of JSON")
+    .action(async (options) => (await import("./commands/kb-sync.ts")).syncCommand(options, host));
+
+  command(kb, "list", "list the saved articles, then the synced ones")
     .option("--json", "print one line of JSON for each article")
     .action(async (options) => (await import("./commands/kb.ts")).listCommand(options, host));
 

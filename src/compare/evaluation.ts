@@ -1,5 +1,6 @@
 import { MODES } from "../ticket/plans/index.ts";
 import type { TicketView } from "../ticket/views/index.ts";
+import { type AgainstSent, againstSent, type Likeness } from "./against-sent.ts";
 import type { Score } from "./score.ts";
 import {
   type Attempt,
@@ -20,6 +21,8 @@ export interface Trial {
   mode: Contender;
   view: TicketView;
   score: Score;
+  /** Of its draft to the agent's reply, when the ticket is from the helpdesk's history. */
+  likeness?: Likeness | undefined;
 }
 
 /** `share` is null when no row could be judged on it. */
@@ -53,6 +56,8 @@ export interface ModeResult {
   medianSeconds: number | null;
   /** Its tokens over the single agent's on the same rows, with a 95% interval. */
   timesSingle: ReturnType<typeof pairedRatio>;
+  /** Only for tickets from the helpdesk's history. */
+  againstSent?: AgainstSent;
   failures: { id: string; ref: string; faults: string[] }[];
 }
 
@@ -76,6 +81,7 @@ export function resultsOf(rows: readonly (readonly Trial[])[], modes: readonly C
     };
     const isPriced = [...trials, ...single].every(({ view }) => view.usage.estimatedUsd !== null);
     const attempts = attemptsOf(trials);
+    const compared = trials.flatMap(({ view, likeness }) => (likeness ? [{ id: view.id, ...likeness }] : []));
     const agents = [...new Set(trials.flatMap(({ view }) => Object.keys(view.usageByAgent)))].sort();
     const tokensOf = (agent: string): number =>
       mean(trials.map(({ view }) => view.usageByAgent[agent]?.tokens ?? 0)) ?? 0;
@@ -103,6 +109,7 @@ export function resultsOf(rows: readonly (readonly Trial[])[], modes: readonly C
       estimated: usages.some(({ estimated }) => estimated),
       medianSeconds: median(trials.map(({ view }) => view.seconds)),
       timesSingle: pairedRatio(single.map(({ view }, row) => [usages[row]?.tokens ?? 0, view.usage.tokens])),
+      ...(compared.length > 0 && { againstSent: againstSent(compared) }),
       failures: trials.flatMap(({ view: { id, ref, specialists }, score: { faults, routed } }) => {
         const misrouted =
           mode === "team" && routed === false ? [`it was routed to ${specialists.join(" and ") || "nobody"}`] : [];

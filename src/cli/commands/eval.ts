@@ -2,6 +2,7 @@ import pMap from "p-map";
 import { recording, replaying } from "../../agents/engines/recording.ts";
 import { SetupError } from "../../common/errors.ts";
 import { counted, listed } from "../../common/words.ts";
+import { likenessTo } from "../../compare/against-sent.ts";
 import { EvalBudget } from "../../compare/eval-budget.ts";
 import { type Contender, resultsOf, type Trial } from "../../compare/evaluation.ts";
 import { score } from "../../compare/score.ts";
@@ -11,8 +12,10 @@ import { type GoldRow, readGoldFile } from "../files/gold-file.ts";
 import { readRecording, startRecording } from "../files/recording-file.ts";
 import type { Host } from "../host.ts";
 import { evaluationText } from "../print/evaluation.ts";
+import { solvedRows } from "../solved-tickets.ts";
 
 interface EvalOptions extends AskingOptions {
+  helpdesk?: number;
   maxUsd: number;
   modes: Contender[];
   record?: string;
@@ -20,9 +23,9 @@ interface EvalOptions extends AskingOptions {
   json?: boolean;
 }
 
-export async function evalCommand(file: string, options: EvalOptions, host: Host): Promise<void> {
+export async function evalCommand(file: string | undefined, options: EvalOptions, host: Host): Promise<void> {
   const { note, print, printJson } = host;
-  const rows = await readGoldFile(host.locate(file));
+  const rows = await rowsToRun(file, options, host);
   const changed: string[] = [];
   const rehearsal = await rehearsalFor(options, host, (call) => changed.push(call));
   const total = rows.length * options.modes.length;
@@ -49,8 +52,14 @@ export async function evalCommand(file: string, options: EvalOptions, host: Host
     note(
       `Stopped at a spending limit after ${ran.length} of ${counted(rows.length, "row")}. Raise --max-usd, or limits.dayUsd, for the rest.`,
     );
-  if (options.json) printJson({ file, engine, rows: finished.length, outages, stoppedAtCap, modes });
+  if (options.json) printJson({ file: file ?? null, engine, rows: finished.length, outages, stoppedAtCap, modes });
   else print(evaluationText(modes, engine === "rules"));
+}
+
+function rowsToRun(file: string | undefined, { helpdesk, desk }: EvalOptions, host: Host): Promise<GoldRow[]> {
+  if (file !== undefined && helpdesk === undefined) return readGoldFile(host.locate(file));
+  if (file === undefined && helpdesk !== undefined) return solvedRows(helpdesk, desk, host);
+  throw new SetupError("Give either a gold set's file, or --helpdesk with a number of solved tickets.");
 }
 
 async function rehearsalFor(
@@ -74,10 +83,10 @@ async function rehearsalFor(
 }
 
 /** A mistyped label would fail its rows in every mode, and look like the bot's fault. */
-function warnOfUnknownLabels(rows: readonly GoldRow[], { desk: { team } }: Asking, { warn }: Host): void {
+function warnOfUnknownLabels(rows: readonly GoldRow[], { desk: { team }, synced }: Asking, { warn }: Host): void {
   const known = new Set([
     ...team.specialists.map(({ name }) => name),
-    ...team.library.articles.map(({ id }) => id.toLowerCase()),
+    ...[...team.library.articles, ...synced].map(({ id }) => id.toLowerCase()),
   ]);
   const named = rows.flatMap(({ labels: { specialists = [], articles = [] } }) => [...specialists, ...articles]);
   const unknown = [...new Set(named.filter((name) => !known.has(name.toLowerCase()) && !name.startsWith("learned-")))];
@@ -94,7 +103,7 @@ async function runRows(
   const budget = new EvalBudget(engine === "claude" && !replay ? maxUsd : Infinity);
   let spentOut = false;
 
-  async function trial({ labels, ...row }: GoldRow, mode: Contender): Promise<Trial | undefined> {
+  async function trial({ labels, sent, ...row }: GoldRow, mode: Contender): Promise<Trial | undefined> {
     const ticketUsd = await budget.draw(limits.ticketUsd);
     let unspent = ticketUsd;
     try {
@@ -104,7 +113,9 @@ async function runRows(
       const cause = view.escalation?.cause;
       const starved = cause === "dayUsd" || (cause === "ticketUsd" && ticketUsd < limits.ticketUsd);
       spentOut ||= starved;
-      return starved ? undefined : { mode, view, score: score(view, labels) };
+      return starved
+        ? undefined
+        : { mode, view, score: score(view, labels), likeness: sent && likenessTo(sent, view.draft) };
     } finally {
       budget.giveBack(unspent);
     }

@@ -7,6 +7,8 @@ import { readRows, type TicketRow } from "./ticket-file.ts";
 
 export interface GoldRow extends TicketRow {
   labels: Labels;
+  /** For a ticket from the helpdesk's history, what its agent replied. No mode is shown it. */
+  sent?: string[];
 }
 
 const YES_OR_NO = z.union([z.boolean(), z.coerce.string().pipe(z.stringbool())], "expected yes or no");

@@ -19,6 +19,11 @@ function table(modes: readonly ModeResult[]): string {
     ["  escalated when it must", ({ escalated }) => rate(escalated)],
     ["  recognised as no request", ({ noRequest }) => rate(noRequest)],
     ["Exactly the right specialists", ({ routing }) => rate(routing)],
+    ["Nearness to the agent's reply", ({ againstSent }) => againstSent?.nearness?.toFixed(2)],
+    ["  drafts that are the same", ({ againstSent }) => againstSent?.asIs.toString()],
+    ["  drafts that are close", ({ againstSent }) => againstSent?.edited.toString()],
+    ["  drafts that differ", ({ againstSent }) => againstSent?.unused.toString()],
+    ["  tickets with no draft", ({ againstSent }) => againstSent?.noDraft.toString()],
     ["Calls a ticket", ({ calls }) => calls?.toFixed(2)],
     [
       "Tokens a ticket",
@@ -41,6 +46,9 @@ function notes(modes: readonly ModeResult[], byRules: boolean): string[] {
   return [
     ...(team.length > 0
       ? [`The team's tokens a ticket: ${listed(team.map(([agent, tokens]) => `${agent} ${Math.round(tokens)}`))}.`]
+      : []),
+    ...(modes.some(({ againstSent }) => againstSent)
+      ? ["Nearness compares wording, so a right answer in other words scores low. Read some with `backline show`."]
       : []),
     ...(byRules ? ["No model ran. Tokens and dollars are estimates of what the same calls would take."] : []),
   ];
