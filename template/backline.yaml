@@ -24,6 +24,11 @@
 #   status: { statuspage: https://status.example.com }
 #   logs: { loki: https://loki.example.com, selector: '{app="api"}' } # or { file: logs/ }
 
+# Your helpdesk, for whole tickets, private notes and its help centre. Its secrets go in .env.
+# Triggers and workflows may run on a private note too, so check that none writes to the customer.
+# helpdesk: { zendesk: https://NAME.zendesk.com } # or { intercom: us }, eu or au
+# helpdeskNotes: true # false: Backline only reads
+
 # Where your articles are published, so that sources are links.
 # articles: { baseUrl: https://help.example.com/docs }
 

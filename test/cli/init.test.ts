@@ -39,7 +39,7 @@ test("a new desk loads, with specialists and none of the sample's articles, reco
 test("every setting and variable that a new desk offers in a comment is one that Backline reads", async () => {
   const dir = await scratchFolder();
   await writeDesk(dir);
-  const settings = (await read(dir, "backline.yaml")).replace(/^# (?= |[a-z]+:)/gm, "");
+  const settings = (await read(dir, "backline.yaml")).replace(/^# (?= |[a-z][A-Za-z]*:)/gm, "");
   await writeFile(join(dir, "backline.yaml"), settings);
   const names = (await read(dir, ".env.example")).match(/\w+(?==$)/gm) ?? [];
   const scheme = (name: string) => (name === "DATABASE_URL" ? "postgres" : "redis");

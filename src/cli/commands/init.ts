@@ -28,6 +28,9 @@ async function nextSteps(dir: string, workingDir: string): Promise<string> {
   4. For Claude, copy .env.example to .env and set ANTHROPIC_API_KEY.
   5. For Slack, create the app with the link below and install it. Set SLACK_BOT_TOKEN and SLACK_APP_TOKEN in .env,
      /invite @backline to your support channel, and run:   backline start
+  6. For Zendesk or Intercom, set helpdesk in backline.yaml and its variables in .env, and run:   backline kb sync
+     Use a service account. Triggers and workflows may run on Backline's private notes, so check that none writes
+     to the customer. \`backline doctor\` lists the permissions to check.
 
 ${await createAppLink()}
 

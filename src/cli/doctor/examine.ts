@@ -3,11 +3,12 @@ import type { Connector } from "../../connectors/records.ts";
 import type { ConnectorAccess } from "../../desk/connectors.ts";
 import { type Desk, loadDesk } from "../../desk/desk.ts";
 import { loadSettings } from "../../desk/settings.ts";
-import { actingAccess, inspectEnvironment } from "../environment.ts";
+import { actingAccess, inspectEnvironment, readingAccess } from "../environment.ts";
 import type { Host } from "../host.ts";
 import { checkDatabase } from "./database.ts";
 import { checkApprovers, checkArticles, checkConnector } from "./desk.ts";
 import { type Finding, failure, failureFrom, findings, noted, ok, type Verdict } from "./finding.ts";
+import { checkHelpdesk } from "./helpdesk.ts";
 import { checkModels } from "./models.ts";
 import { checkRedis } from "./redis.ts";
 import { checkSearch } from "./search.ts";
@@ -40,7 +41,7 @@ export async function* examine(deskFolder: string, host: Host): AsyncGenerator<F
     return findings(check, fault ? () => waitingFor(fault.name) : run);
   }
 
-  const desk = yield* examineFiles(env.deskDir, actingAccess(env));
+  const desk = yield* examineFiles(env.deskDir, { ...actingAccess(env), helpdesk: readingAccess(env).helpdesk });
   if (desk) yield* await unlessAtFault(/^HF_/, "search", () => checkSearch(env, desk));
   // A bad specialist or records file does not spoil the channels and approvers.
   const settings = desk?.settings ?? (await loadSettings(env.deskDir).catch(() => undefined));
@@ -55,7 +56,12 @@ export async function* examine(deskFolder: string, host: Host): AsyncGenerator<F
   yield* await unlessAtFault(/^(DATABASE_|BACKLINE_DATA_DIR)/, "database", () => checkDatabase(env));
 
   if (!desk) return yield* await findings("connectors", () => waitingFor("the desk"));
-  const connectors: [string, Connector][] = Object.entries(desk.team.connectors);
+  const { helpdesk, ...records } = desk.team.connectors;
+  if (helpdesk) {
+    const own = helpdesk.system === "zendesk" ? /^ZENDESK_/ : /^INTERCOM_/;
+    yield* await unlessAtFault(own, "helpdesk", () => checkHelpdesk(helpdesk, desk.settings));
+  }
+  const connectors: [string, Connector][] = Object.entries(records);
   for (const [name, connector] of connectors) {
     const run = (): Promise<Verdict[]> => checkConnector(name, connector, desk);
     const own = CONNECTOR_VARIABLES[name];

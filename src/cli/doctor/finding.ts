@@ -1,4 +1,4 @@
-import { errorCode, SetupError } from "../../common/errors.ts";
+import { errorCode, RetryLater, SetupError } from "../../common/errors.ts";
 
 /** How long a service has to answer. Connectors have a setting of their own. */
 export const PATIENCE_MS = 10_000;
@@ -21,7 +21,7 @@ export const failure = (message: string): Verdict => ({ status: "failure", messa
 
 /** Another library's message can quote a key or a URL's password, so only ours are shown. */
 export function failureFrom(error: unknown): Verdict {
-  if (error instanceof SetupError) return failure(error.message);
+  if (error instanceof SetupError || error instanceof RetryLater) return failure(error.message);
   const kind = errorCode(error) ?? (error instanceof Error ? error.constructor.name : "unknown");
   return failure(`The check broke off (${kind}). Look over its settings and files, and run this again.`);
 }
