@@ -13,6 +13,7 @@ export type Job =
   | ({ type: "shadow_run" } & RunIds)
   | { type: "remedy"; ticketId: number; escalationId: string }
   | { type: "delivery"; ticketId: number }
+  | { type: "helpdesk"; ticketId: number }
   | { type: "weekly_report" };
 
 /** What picks a queue. Each agent has one of its own for its runs. */
@@ -26,13 +27,20 @@ export const JOB_DATA = {
   shadow_run: RunData,
   remedy: z.object({ ticketId: z.int(), escalationId: z.string() }),
   delivery: z.object({ ticketId: z.int() }),
+  helpdesk: z.object({ ticketId: z.int() }),
   weekly_report: z.object({}),
 } satisfies Record<Job["type"], z.ZodObject>;
 
 export type JobData<Type extends Job["type"]> = z.infer<(typeof JOB_DATA)[Type]>;
 
 /** The names appear in settings and metrics, so they never change. */
-const QUEUES = { shadow_run: "shadows", remedy: "remedies", delivery: "posts", weekly_report: "reports" };
+const QUEUES = {
+  shadow_run: "shadows",
+  remedy: "remedies",
+  delivery: "posts",
+  helpdesk: "helpdesk",
+  weekly_report: "reports",
+};
 
 export function queueOf(route: Route): string {
   return route.type === "run" ? `runs-${route.agent}` : QUEUES[route.type];
@@ -47,6 +55,7 @@ export function deduplicationOf(job: Job): JobsOptions {
     case "remedy":
       return { jobId: `ticket-${job.ticketId}-${job.escalationId}` };
     case "delivery":
+    case "helpdesk":
       // One sender for each ticket: changes that arrive during a delivery collapse into one more.
       return { deduplication: { id: `ticket-${job.ticketId}`, keepLastIfActive: true } };
     case "weekly_report":

@@ -34,7 +34,11 @@ export async function assembleBot(
   const listener = await listenToSlack(slack, {
     connection: access,
     channels,
-    inbox: slackInbox(services, { schedule: settings.report, escalationsChannel: settings.slack.escalations }),
+    inbox: slackInbox(services, {
+      schedule: settings.report,
+      escalationsChannel: settings.slack.escalations,
+      helpdesk: desk.team.connectors.helpdesk,
+    }),
     refreshEveryMs: services.timings.catchUpEveryMs,
     backoff: services.timings.backoff,
     onLoss: services.disk.notice,

@@ -1,5 +1,6 @@
 import type { WebClient } from "@slack/web-api";
 import pRetry from "p-retry";
+import { bodyUpTo } from "../common/response-body.ts";
 import type { Attachment } from "../ticket/intake/index.ts";
 import { slackErrorCode } from "./errors.ts";
 import { attachmentOf } from "./message-files.ts";
@@ -90,15 +91,4 @@ async function persist<T>(attempt: () => Promise<T>, signal: AbortSignal): Promi
     signal.throwIfAborted();
     return { reason: NO_ANSWER };
   });
-}
-
-async function bodyUpTo({ body }: Response, maxBytes: number): Promise<Buffer | "too large"> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of body ?? []) {
-    bytes += chunk.length;
-    if (bytes > maxBytes) return "too large";
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
 }

@@ -15,6 +15,8 @@ export interface NewTicket {
   /** It was posted in a channel that is shared with another organisation. */
   isShared?: true;
   text: string;
+  /** Every address in the message, including those behind its titles and buttons. */
+  links?: string[];
   files?: Attachment[] | undefined;
   author: string | null;
 }
@@ -49,5 +51,7 @@ export interface Inbox {
   openTickets(): Promise<{ id: number; ticket: Ticket }[]>;
   overview(): Promise<Overview>;
   report(period: "this_week" | "last_week"): Promise<Digest>;
+  /** After they were stopped because one was public. */
+  resumeNotes(): Promise<void>;
   setPaused(paused: boolean, by: Person): Promise<void>;
 }

@@ -4,7 +4,7 @@ import { DELETED, type SlackThread } from "../ticket/intake/index.ts";
 import { type Identity, isColleague } from "./identity.ts";
 import type { NewTicket } from "./inbox.ts";
 import { messageFiles } from "./message-files.ts";
-import { mentions, messageText } from "./message-text.ts";
+import { mentions, messageLinks, messageText } from "./message-text.ts";
 
 const optional = z.string().nullish();
 
@@ -93,7 +93,7 @@ export function arrivalOf(body: unknown, { identity, channels }: IntakeRules): A
   const person = message.bot_id ? null : (message.user ?? null);
   const said = { text, ...messageFiles(message) };
   const isEdit = event.subtype === "message_changed";
-  const post = { thread: { channel, ts }, ...said, author: person };
+  const post = { thread: { channel, ts }, ...said, links: messageLinks(message), author: person };
   const caller = mentionsBot && !isEdit ? person : null;
   if (shared)
     return caller ? { kind: "shared", post, user: caller, parentTs: isReply ? parent : undefined } : undefined;

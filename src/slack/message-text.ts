@@ -7,6 +7,8 @@ import { decode, linkText } from "./mrkdwn.ts";
 
 export type Part = Record<string, unknown>;
 
+const MAX_LINKS = 50;
+
 function isPart(value: unknown): value is Part {
   return typeof value === "object" && value !== null;
 }
@@ -34,6 +36,14 @@ export function messageText(message: Part, ignoredUser: string): string {
     parts(message.attachments).map(attachmentText),
   );
   return withFiles(words, message.files).replaceAll(`@${ignoredUser}`, "").trim();
+}
+
+export function messageLinks({ blocks, attachments }: Part): string[] {
+  return (
+    JSON.stringify([blocks, attachments])
+      .match(/https?:\/\/[^\s"|>\\]{1,500}/g)
+      ?.slice(0, MAX_LINKS) ?? []
+  );
 }
 
 export function mentions(message: Part, userId: string): boolean {

@@ -67,7 +67,10 @@ async function replaceJournal(tx: Db, id: number): Promise<Ticket> {
   // The sweeper sends what is owed, whenever a bot next runs.
   const due = owed(ticket).length > 0 ? now : nextDeadline(ticket);
   const dueAt = due === undefined ? null : new Date(due);
-  await tx.update(tickets).set({ status, dueAt, hasWork: false, position: ticket.position }).where(eq(tickets.id, id));
+  await tx
+    .update(tickets)
+    .set({ status, dueAt, hasWork: false, follows: null, position: ticket.position })
+    .where(eq(tickets.id, id));
   // An approval keeps its account, for the audit and for approvers' limits.
   await tx.delete(accountTickets).where(and(eq(accountTickets.ticketId, id), isNull(accountTickets.askedAt)));
   await tx.insert(erasures).values({ ticketId: id });

@@ -13,6 +13,7 @@ import { EVENT_VERSION, readEvents } from "../ticket/upcast/index.ts";
 import { saveArticle } from "./articles.ts";
 import { batched, IS_LOCKED, LOCK_TICKETS } from "./batch.ts";
 import type { Db } from "./database.ts";
+import { keyOf, noteHelpdeskTicket } from "./helpdesk.ts";
 import { events } from "./schema.ts";
 import { statement } from "./statement.ts";
 import { noteAccounts, noteOwnMessages, RESEND_AFTER_MS } from "./ticket-index.ts";
@@ -61,17 +62,23 @@ const VERSION = sql.raw(String(EVENT_VERSION));
 
 // The unique key decides. Looking first only saves a ticket number.
 const insertTicket = statement<
-  Entry & { lane: string; name: string | null; channel: string | null; ts: string | null; shadowOf: number | null },
+  Entry & { lane: string; shadowOf: number | null } & Record<
+      "name" | "channel" | "ts" | "helpdeskId" | "follows",
+      string | null
+    >,
   { id: number }
 >(
   "insert_ticket",
   (value) => sql`
     with ticket as (
-      insert into tickets (id, name, lane, slack_channel, slack_ts, shadow_of, opened_at, status, has_work, position, due_at)
+      insert into tickets (id, name, lane, slack_channel, slack_ts, helpdesk_id, follows, shadow_of, opened_at, status,
+        has_work, position, due_at)
       select coalesce(-${value("shadowOf")}::int, nextval('tickets_id_seq')), ${value("name")}, ${value("lane")},
-        ${value("channel")}, ${value("ts")}, ${value("shadowOf")}::int, ${value("at")}::timestamptz, ${value("status")},
+        ${value("channel")}, ${value("ts")}, ${value("helpdeskId")}, ${value("follows")}, ${value("shadowOf")}::int,
+        ${value("at")}::timestamptz, ${value("status")},
         ${value("hasWork")}::boolean, ${value("position")}::int, ${value("dueAt")}::timestamptz
       where not exists (select from tickets where slack_channel = ${value("channel")} and slack_ts = ${value("ts")})
+        and not exists (select from tickets where follows = ${value("follows")})
         and not exists (select from deleted_posts where channel = ${value("channel")} and ts = ${value("ts")})
       on conflict do nothing
       returning id
@@ -111,7 +118,7 @@ const appendEvents = batched<Entry & { ticketId: number; after: number }, object
     select n from moved`,
 );
 
-/** The ticket, and then its shadow if it is given one. Empty when that Slack message is already a ticket. */
+/** The ticket, and then its shadow if it is given one. Empty when that Slack message or its helpdesk ticket has one already. */
 export async function openTicket(
   db: Db,
   lane: string,
@@ -137,7 +144,12 @@ async function openOne(db: Db, lane: string, opening: NewTicket, resendAfterMs: 
 
   const { channel = null, ts = null } = threadOf(opening) ?? {};
   const place = { lane, name: opening.name, shadowOf: shadowedId(opening), channel, ts };
-  const rows = await insertTicket(db, { ...entryFor(ticket, decided, now, resendAfterMs), ...place });
+  const { helpdesk } = opening;
+  const link = {
+    helpdeskId: (place.shadowOf === null && helpdesk?.id) || null,
+    follows: helpdesk && channel ? keyOf(helpdesk) : null,
+  };
+  const rows = await insertTicket(db, { ...entryFor(ticket, decided, now, resendAfterMs), ...place, ...link });
   return rows.map(({ id }) => ({ id, before: undefined, ticket, events: recorded }));
 }
 
@@ -177,6 +189,7 @@ async function commit(db: Db, { id, ticket, events: recorded }: Change, entry: E
     undefined;
   await noteAccounts(db, id, recorded);
   await noteOwnMessages(db, id, ticket, recorded);
+  await noteHelpdeskTicket(db, id, ticket, recorded);
   const article = recorded.find((event) => event.type === "ArticleSaved");
   if (!article) return append(db);
 

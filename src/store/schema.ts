@@ -42,6 +42,11 @@ export const tickets = pgTable(
     lane: text().notNull(),
     slackChannel: text("slack_channel"),
     slackTs: text("slack_ts"),
+    helpdeskId: text("helpdesk_id"),
+    /** What agents call it, once it has been read. */
+    helpdeskNumber: text("helpdesk_number"),
+    /** Its helpdesk ticket's address, on the one live ticket that follows it. Deleting the post or erasure gives it up. */
+    follows: text().unique(),
     shadowOf: integer("shadow_of").unique(),
     openedAt: time("opened_at").notNull(),
     status: text().$type<Status>().notNull(),
@@ -59,6 +64,8 @@ export const tickets = pgTable(
     unique("tickets_slack_message").on(table.slackChannel, table.slackTs),
     index("tickets_opened").on(table.openedAt),
     index("tickets_status").on(table.status),
+    index("tickets_helpdesk_id").on(table.helpdeskId).where(sql`${table.helpdeskId} is not null`),
+    index("tickets_helpdesk_number").on(table.helpdeskNumber).where(sql`${table.helpdeskNumber} is not null`),
     index("tickets_name").on(table.name),
     index("tickets_due").on(table.lane, table.dueAt).where(sql`${table.dueAt} is not null`),
   ],
@@ -143,7 +150,7 @@ export const deletedPosts = pgTable(
   (table) => [primaryKey({ columns: [table.channel, table.ts] })],
 );
 
-/** Backline's own top-level messages for each ticket, so that a reply under one finds it. */
+/** Backline's own top-level messages for each ticket, and its later cards, so that a reply under one finds it. */
 export const ownMessages = pgTable("own_messages", { ts: text().notNull(), ticketId: ticketId() }, (table) => [
   primaryKey({ columns: [table.ts, table.ticketId] }),
 ]);
@@ -170,6 +177,13 @@ export const erasures = pgTable(
   { ticketId: ticketId().primaryKey(), boardCleared: boolean("board_cleared").notNull().default(false) },
   (table) => [index("erasures_to_clear").on(table.ticketId).where(sql`not ${table.boardCleared}`)],
 );
+
+/** One row: how far the helpdesk has been followed, and whether notes have been stopped because one was public. */
+export const helpdeskState = pgTable("helpdesk_state", {
+  id: integer().primaryKey().default(1),
+  readUntil: time("read_until"),
+  notesStopped: boolean("notes_stopped").notNull().default(false),
+});
 
 /** The latest row says whether the bot is paused. */
 export const pauses = pgTable("pauses", {

@@ -1,6 +1,6 @@
 import { and, asc, eq, inArray, isNull, lte } from "drizzle-orm";
 import { daysBefore } from "../common/dates.ts";
-import { threadsUnderOwnMessages } from "../ticket/delivery/index.ts";
+import { otherThreadsOf } from "../ticket/delivery/index.ts";
 import type { Recorded } from "../ticket/events.ts";
 import type { SlackThread } from "../ticket/intake/index.ts";
 import type { Status, Ticket } from "../ticket/state.ts";
@@ -89,8 +89,9 @@ export async function noteOwnMessages(
   recorded: readonly Recorded[],
 ): Promise<void> {
   for (const event of recorded) {
-    if (event.type === "PostShown" && threadsUnderOwnMessages(ticket).some(({ ts }) => ts === event.ts))
-      await db.insert(ownMessages).values({ ts: event.ts, ticketId }).onConflictDoNothing();
+    const isOwn = event.type === "PostShown" && otherThreadsOf(ticket).some(({ ts }) => ts === event.ts);
+    const ts = isOwn ? event.ts : event.type === "CardRepeated" && event.thread.ts;
+    if (ts) await db.insert(ownMessages).values({ ts, ticketId }).onConflictDoNothing();
   }
 }
 

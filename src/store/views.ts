@@ -1,4 +1,4 @@
-import { and, desc, eq, isNull, lt } from "drizzle-orm";
+import { and, desc, eq, isNull, lt, or } from "drizzle-orm";
 import type { Recorded } from "../ticket/events.ts";
 import { replay } from "../ticket/evolve.ts";
 import { refOf, type TicketView, viewOf } from "../ticket/views/index.ts";
@@ -41,12 +41,13 @@ export async function listTickets(db: Db, olderThan: number | null): Promise<Tic
   return { views: (await loadRecords(db, ids)).map(({ view }) => view), next: ids[PAGE - 1] ?? null };
 }
 
-/** The newest ticket that an input file named `id`, else the one that Backline did. */
+/** The newest ticket that an input file or the helpdesk named `id`, else the one that Backline did. */
 export async function findTicket(db: Db, id: string): Promise<TicketRecord | null> {
+  const bare = id.replace(/^#/, "");
   const [named] = await db
     .select({ id: tickets.id })
     .from(tickets)
-    .where(eq(tickets.name, id))
+    .where(or(eq(tickets.name, id), eq(tickets.helpdeskId, bare), eq(tickets.helpdeskNumber, bare)))
     .orderBy(desc(tickets.id))
     .limit(1);
   const [, digits, shadow] = /^BL-(\d{1,9})(-shadow)?$/i.exec(id) ?? [];

@@ -3,6 +3,7 @@ import type { DeliveryEvent } from "./delivery/index.ts";
 import type { Decision, Person } from "./escalations/index.ts";
 import type { Opening } from "./events.ts";
 import type { Fact } from "./facts/index.ts";
+import type { HelpdeskConversation } from "./helpdesk/index.ts";
 import type { Attachment, Feedback, FollowUp, Reading, SlackThread } from "./intake/index.ts";
 import type { RunResult } from "./runs/index.ts";
 
@@ -67,6 +68,16 @@ export interface SyncThread {
   before: { replies: number; edits: number };
 }
 
+export interface RecordConversation {
+  type: "RecordConversation";
+  conversation: HelpdeskConversation;
+  files: Attachment[];
+  /** An agent's first public reply after the customer's message with the id `after`. */
+  reply: { id: string; text: string; after: string } | undefined;
+  /** Triage read it, and goes on with it. */
+  byTriage: boolean;
+}
+
 export interface Delegate {
   type: "Delegate";
   callId: string;
@@ -112,6 +123,9 @@ export type Command =
   | { type: "TakeOver"; by: string }
   | { type: "AskPerson"; replyTs: string }
   | SaveArticle
+  | RecordConversation
+  | { type: "MissConversation"; reason: string; mayPass: boolean }
+  | { type: "RepeatCard"; thread: SlackThread }
   | { type: "ClaimRun"; runId: string }
   | RunCommand
   | Decide

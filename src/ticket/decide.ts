@@ -13,6 +13,7 @@ import {
 } from "./escalations/index.ts";
 import type { Decided, Event } from "./events.ts";
 import { evolve } from "./evolve.ts";
+import { missConversation, planNotes, recordConversation, repeatCard } from "./helpdesk/index.ts";
 import {
   addFollowUp,
   cancelTicket,
@@ -35,6 +36,7 @@ import { redactPlan, storable, storableDecision } from "./privacy/index.ts";
 import { askPerson, respondToRewrites } from "./replies/index.ts";
 import { applyRunCommand, claimRun } from "./runs/index.ts";
 import type { Ticket } from "./state.ts";
+import { answerOf, draftOf } from "./views/index.ts";
 
 /** An erased ticket only finishes its actions and blanks its messages. Any other command could bring words back. */
 const AFTER_ERASURE: ReadonlySet<Command["type"]> = new Set([
@@ -58,6 +60,8 @@ export function decide(ticket: Ticket | undefined, command: Command, now: Date):
   apply(changes, command);
   respondToRewrites(changes);
   announceOutcomes(changes);
+  if (changes.events.length > 0 && command.type !== "RecordDelivery")
+    planNotes(changes, () => answerOf(changes.ticket));
   return changes.events;
 }
 
@@ -106,6 +110,15 @@ function apply(changes: Changes, command: Exclude<Command, OpenTicket>): void {
       return;
     case "SaveArticle":
       saveAsArticle(changes, command);
+      return;
+    case "RecordConversation":
+      recordConversation(changes, command, draftOf(ticket)?.text);
+      return;
+    case "MissConversation":
+      missConversation(changes, command.reason, command.mayPass);
+      return;
+    case "RepeatCard":
+      repeatCard(changes, command.thread);
       return;
     case "GiveFeedback":
       giveFeedback(changes, command);

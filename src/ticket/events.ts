@@ -5,6 +5,7 @@ import { DeliveryEvent, Destination } from "./delivery/index.ts";
 import { Deadlines, EscalationEvent } from "./escalations/index.ts";
 import { event } from "./event-shape.ts";
 import { EngineName, FactEvent } from "./facts/index.ts";
+import { HelpdeskEvent, HelpdeskLink } from "./helpdesk/index.ts";
 import { IntakeEvent, Source } from "./intake/index.ts";
 import { PeerQuestionEvent } from "./peer-questions/index.ts";
 import { MODES, Plan, PlanEvent, Policy } from "./plans/index.ts";
@@ -19,6 +20,9 @@ const Opening = z.object({
   name: z.string().nullable(),
   source: Source,
   destinations: z.array(Destination),
+  helpdesk: HelpdeskLink.optional(),
+  /** It links to a ticket in a helpdesk that Backline cannot read. */
+  isPreview: z.literal(true).optional(),
   /** The person who posted it. Null for an app. */
   author: z.string().nullable(),
   /** Whether approvers can be asked, and what they approve may be carried out. */
@@ -52,6 +56,7 @@ export const Event = z.discriminatedUnion("type", [
   EscalationEvent,
   RemedyEvent,
   FactEvent,
+  HelpdeskEvent,
   ResponseEvent,
   DeliveryEvent,
   PrivacyEvent,

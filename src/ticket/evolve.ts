@@ -5,6 +5,7 @@ import { escalationFolds, NO_ESCALATIONS } from "./escalations/index.ts";
 import type { Folds } from "./event-shape.ts";
 import type { Event, Recorded } from "./events.ts";
 import { factFolds, mayChangeBoard, NO_FACTS } from "./facts/index.ts";
+import { helpdeskFolds, NO_HELPDESK } from "./helpdesk/index.ts";
 import { intakeFolds, NEW_THREAD } from "./intake/index.ts";
 import { NO_PEER_QUESTIONS, peerQuestionFolds } from "./peer-questions/index.ts";
 import { NO_PLAN, planFolds } from "./plans/index.ts";
@@ -24,6 +25,7 @@ const FOLDS: Folds<LaterEvent> = {
   ...escalationFolds,
   ...remedyFolds,
   ...factFolds,
+  ...helpdeskFolds,
   ...responseFolds,
   ...deliveryFolds,
   ...privacyFolds,
@@ -59,6 +61,7 @@ function opened({ type: _, at, startsAt = 1, ...opening }: Recorded & { type: "T
     ...NO_ESCALATIONS,
     ...NO_ACTIONS,
     ...NO_FACTS,
+    ...NO_HELPDESK,
     ...NO_RESPONSES,
     ...NOTHING_DELIVERED,
     ...NOT_ERASED,

@@ -3,6 +3,7 @@ import type { DeliveryState } from "./delivery/index.ts";
 import type { EscalationsState } from "./escalations/index.ts";
 import type { Opening } from "./events.ts";
 import type { FactsState } from "./facts/index.ts";
+import type { HelpdeskState } from "./helpdesk/index.ts";
 import type { IntakeState } from "./intake/index.ts";
 import { currentRuns, isActive } from "./lookups.ts";
 import type { PeerQuestionsState } from "./peer-questions/index.ts";
@@ -28,6 +29,7 @@ export interface Ticket
     FactsState,
     DeliveryState,
     RepliesState,
+    HelpdeskState,
     PrivacyState {
   openedAt: string;
   /** The position of the last event that this state was folded from. */

@@ -6,7 +6,7 @@ import { oneLine } from "../common/words.ts";
 import type { Account, BillingConnector } from "../connectors/records.ts";
 import { formatMoney, hasEnded } from "../ticket/actions/index.ts";
 import type { Customer, CustomerMatch, Guess } from "../ticket/intake/index.ts";
-import { customerOf, type ThreadReply } from "../ticket/intake/index.ts";
+import { agentsWords, customerOf, snippetsOn, type ThreadReply } from "../ticket/intake/index.ts";
 import { masked } from "../ticket/privacy/index.ts";
 import type { Ticket } from "../ticket/state.ts";
 import { cluesIn, type TicketClues } from "./reading/clues.ts";
@@ -20,12 +20,14 @@ const MAX_CHOICES = 9;
 const REPLIES_TRIED = 3;
 
 /** The post, each reply that said something, and their text files. Apart, so that one's history cannot hide the next. */
-function textsOf({ text, followUps, attachments }: Ticket): string[] {
-  const replies = followUps.filter(({ substantive }) => substantive);
-  const files = attachments.flatMap(({ replyTs, reading }) =>
-    reading?.kind === "text" && (replyTs === null || replies.some(({ ts }) => ts === replyTs)) ? [reading.text] : [],
-  );
-  return [text, ...replies.map((reply) => reply.text), ...files];
+function textsOf(ticket: Ticket): string[] {
+  const replies = ticket.followUps.filter(({ substantive }) => substantive);
+  return [
+    ticket.text,
+    ...agentsWords(ticket),
+    ...replies.map(({ text }) => text),
+    ...[null, ...replies.map(({ ts }) => ts)].flatMap((ts) => snippetsOn(ticket, ts)),
+  ];
 }
 
 /** A reply that gives an account's email or id corrects all before it. One that only names another company raises the question. */
@@ -47,7 +49,12 @@ export async function customerOfTicket(
     );
     if (known && others.length > 0) return { status: "several", candidates: [...others, known], namedIn: ts };
   }
-  return lookUp(textsOf(ticket));
+
+  const match = await lookUp(textsOf(ticket));
+  const { conversation, postText } = ticket;
+  if (!conversation || match.status === "found" || match.status === "several") return match;
+  // The helpdesk's other words are weaker clues, since an agent's own address is among them.
+  return lookUp([ticket.text, conversation.company, conversation.earlier, postText ?? ""]);
 }
 
 /** Throws when the lookup fails. */

@@ -6,6 +6,7 @@ import type { EngineName } from "../ticket/facts/index.ts";
 import type { Mode, Plan } from "../ticket/plans/index.ts";
 import { statusOf } from "../ticket/state.ts";
 import type { TicketView } from "../ticket/views/index.ts";
+import { helpdeskLinkIn } from "./helpdesk/links.ts";
 import type { Services } from "./services.ts";
 
 /** Such a ticket is shown nowhere and has no approvers, so nothing is ever carried out for it. */
@@ -38,7 +39,8 @@ export async function ask(question: Question, services: Services, signal: AbortS
   const { db, tickets } = services;
   await whenIndexed(services, signal);
   signal.throwIfAborted();
-  const opened = await tickets.open({ ...question, ...FROM_COMMAND });
+  const linked = await helpdeskLinkIn(question.text, (await services.team()).connectors.helpdesk);
+  const opened = await tickets.open({ ...question, ...FROM_COMMAND, ...linked });
   if (!opened) throw new Error("A ticket without a Slack message cannot be a duplicate.");
 
   await tickets

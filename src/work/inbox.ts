@@ -2,17 +2,20 @@ import { rulesOfDesk } from "../agents/team.ts";
 import { isSameData } from "../common/same-data.ts";
 import { digestOf } from "../compare/digest.ts";
 import { type Schedule, weekFor } from "../compare/weeks.ts";
+import type { Helpdesk } from "../connectors/helpdesk/helpdesk.ts";
 import type { Inbox } from "../slack/inbox.ts";
 import { accountHistory } from "../store/accounts.ts";
+import { changeHelpdeskState, ticketsFollowing } from "../store/helpdesk.ts";
 import { loadTicket, loadTickets } from "../store/journal.ts";
 import { pausedBy, setPaused } from "../store/pauses.ts";
 import { loadUsage, usageToday } from "../store/spend.ts";
 import { noteDeletion, openTickets, ticketInThread, ticketsWithMessage } from "../store/ticket-index.ts";
 import type { Destination } from "../ticket/delivery/index.ts";
-import { threadsUnderOwnMessages } from "../ticket/delivery/index.ts";
+import { otherThreadsOf } from "../ticket/delivery/index.ts";
 import type { SlackThread } from "../ticket/intake/index.ts";
 import { accountOnOffer, readAccount } from "../tools/billing/account.ts";
 import { given } from "../tools/tool.ts";
+import { helpdeskLinkIn } from "./helpdesk/links.ts";
 import { intakeRate } from "./intake-rate.ts";
 import { openTicketsReader } from "./open-tickets.ts";
 import type { Services } from "./services.ts";
@@ -20,12 +23,13 @@ import { buildWeeklyReport } from "./weekly-report.ts";
 
 interface InboxSettings {
   schedule: Schedule;
+  helpdesk: Helpdesk | undefined;
   escalationsChannel: string | null | undefined;
 }
 
 export function slackInbox(
   { db, lane, terms, tickets, blackboard, team, tellOperator }: Services,
-  { schedule, escalationsChannel }: InboxSettings,
+  { schedule, escalationsChannel, helpdesk }: InboxSettings,
 ): Inbox {
   const admits = intakeRate(terms.limits.ticketsPerMinute);
   function destinationsFor(thread: SlackThread, isShared: boolean | undefined): Destination[] {
@@ -37,7 +41,7 @@ export function slackInbox(
   }
 
   return {
-    async open({ thread, text, files, replyTs, repliesFrom, isShared, author }) {
+    async open({ thread, text, links = [], files, replyTs, repliesFrom, isShared, author }) {
       const destinations = destinationsFor(thread, isShared);
       if (destinations.length === 0) {
         await tellOperator(
@@ -49,8 +53,16 @@ export function slackInbox(
       const isFresh = Date.now() - Number(thread.ts) * 1_000 < 60_000;
       const overRate = isFresh && !admits(thread, performance.now()) ? (true as const) : undefined;
       const source = { kind: "slack", ...thread, replyTs, repliesFrom, isShared } as const;
-      const arrival = { text, files, author, name: null, source, destinations, mayAct: true, overRate };
-      return (await tickets.open(arrival)) !== undefined;
+      const linked = await helpdeskLinkIn([...links, text].join("\n"), helpdesk);
+      if (linked.helpdesk && helpdesk?.addNote) destinations.push({ kind: "helpdesk" });
+      const arrival = { text, files, author, name: null, source, destinations, mayAct: true, overRate, ...linked };
+      if (await tickets.open(arrival)) return true;
+
+      const [first] =
+        linked.helpdesk && !isShared ? await ticketsFollowing(db, linked.helpdesk.system, [linked.helpdesk.id]) : [];
+      return (
+        first !== undefined && Boolean((await tickets.submit(first, { type: "RepeatCard", thread }))?.events.length)
+      );
     },
 
     async update(thread, command) {
@@ -60,9 +72,7 @@ export function slackInbox(
       if (command.type !== "AddFollowUp" && command.type !== "ChangeFollowUp") return undefined;
 
       const candidates = await loadTickets(db, await ticketsWithMessage(db, thread.ts));
-      const owner = candidates.find(({ ticket }) =>
-        threadsUnderOwnMessages(ticket).some((own) => isSameData(own, thread)),
-      );
+      const owner = candidates.find(({ ticket }) => otherThreadsOf(ticket).some((own) => isSameData(own, thread)));
       return owner && (await tickets.submit(owner.id, { ...command, under: thread }))?.ticket;
     },
 
@@ -93,6 +103,7 @@ export function slackInbox(
       return { open: open.length, waiting, stamp, today: await usageToday(db), pausedBy: await pausedBy(db) };
     },
     report: async (period) => digestOf(await buildWeeklyReport(db, weekFor(period, schedule, new Date()))),
+    resumeNotes: () => changeHelpdeskState(db, { notesStopped: false }),
     setPaused: (paused, by) => setPaused(db, paused, by),
   };
 }

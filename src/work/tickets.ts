@@ -23,7 +23,10 @@ import type { Timings } from "./timings.ts";
 const STATES_KEPT = { max: 500, ttl: 60_000, ttlAutopurge: false };
 
 /** What differs from one ticket to the next. */
-type Arrival = Pick<OpenTicket, "text" | "files" | "name" | "author" | "source" | "destinations" | "mayAct">;
+type Arrival = Pick<
+  OpenTicket,
+  "text" | "files" | "name" | "author" | "source" | "destinations" | "mayAct" | "helpdesk" | "isPreview"
+>;
 
 /** What a desk copies into each ticket that it opens. */
 export type Terms = Omit<Opening, keyof Arrival>;

@@ -12,6 +12,8 @@ export interface Timings {
   lookEveryMs: number;
   /** How often to check whether Slack's history needs reading, or a Home tab drawing. */
   catchUpEveryMs: number;
+  /** How often to ask the helpdesk what has changed. */
+  helpdeskEveryMs: number;
   /** A post whose connection broke may still land, so it is given this long before anyone looks for it. */
   postSettlesMs: number;
   /** How long a sender waits after another has taken its turn to post. */
@@ -27,6 +29,7 @@ export const TIMINGS: Timings = {
   resendAfterMs: RESEND_AFTER_MS,
   lookEveryMs: 1_000,
   catchUpEveryMs: 3_000,
+  helpdeskEveryMs: 30_000,
   postSettlesMs: 3_000,
   lostTurnMs: 500,
   rateSecondMs: 1_000,

@@ -3,12 +3,14 @@ import { cronOf, lastWeek } from "../compare/weeks.ts";
 import type { Slack } from "../slack/delivery.ts";
 import { startReporting } from "../store/weekly-reports.ts";
 import { deliveryJob, type SlackRates } from "./jobs/delivery.ts";
+import { helpdeskJob } from "./jobs/helpdesk.ts";
 import { remedyJob } from "./jobs/remedy.ts";
 import { runJob } from "./jobs/run.ts";
 import { type Reporting, reportWeek, weeklyReportJob } from "./jobs/weekly-report.ts";
 import { keepArticlesSynced } from "./periodic/article-sync.ts";
 import { clockRepair } from "./periodic/clock-repair.ts";
 import { clearErasedBoards, retention } from "./periodic/erasure.ts";
+import { followHelpdesk } from "./periodic/helpdesk-changes.ts";
 import type { Services } from "./services.ts";
 import { agentsOf } from "./tickets.ts";
 
@@ -44,6 +46,9 @@ export async function startWorkers(
   if (posting) {
     const { slack, rates, reporting } = posting;
     bus.handle({ type: "delivery" }, (job) => deliveryJob(job, rates, services, slack), atOnce("posts"));
+    bus.handle({ type: "helpdesk" }, (job) => helpdeskJob(job, services, slack), atOnce("helpdesk", 4));
+    const { helpdesk } = connectors;
+    if (helpdesk) periodic.push(every(services.timings.helpdeskEveryMs, () => followHelpdesk(helpdesk, services), log));
     // Shadows run one ticket at a time, so that a comparison never takes a model's capacity from live tickets.
     const shadows = atOnce("shadows", terms.mode === "single" ? terms.team.length : 1);
     bus.handle({ type: "shadow_run" }, (job, signal) => runJob(job, services, signal), shadows);

@@ -4,7 +4,7 @@ import { loadDesk } from "../../src/desk/desk.ts";
 import type { Article } from "../../src/knowledge/article.ts";
 import { deskStateReader } from "../../src/store/desk-state.ts";
 import { listSyncedArticles, replaceSyncedArticles } from "../../src/store/synced-articles.ts";
-import { readHelpCentre } from "../../src/work/help-centre.ts";
+import { readHelpCentre } from "../../src/work/helpdesk/help-centre.ts";
 import { withLearnedArticles } from "../../src/work/learning.ts";
 import { keepArticlesSynced } from "../../src/work/periodic/article-sync.ts";
 import { useDatabase } from "../support/database.ts";

@@ -29,6 +29,7 @@ const QUICK_TIMINGS: Timings = {
   resendAfterMs: 300,
   lookEveryMs: 150,
   catchUpEveryMs: 50,
+  helpdeskEveryMs: 200,
   postSettlesMs: 100,
   lostTurnMs: 20,
   rateSecondMs: 10,

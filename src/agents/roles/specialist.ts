@@ -113,11 +113,13 @@ export async function specialistRole(brief: SpecialistBrief, team: Team, log: Lo
         context,
         log,
       );
-      const { conversation, task: placed, rest } = placeUpstream(fetched, brief.task, brief.upstream);
+      const notes = (brief.ticket.conversation?.notes ?? []).map((fact) => ({ fact, isBackground: true }));
+      const noted = notes.length > 0 ? observe(fetched, notes) : { conversation: fetched, text: [] };
+      const { conversation, task: placed, rest } = placeUpstream(noted.conversation, brief.task, brief.upstream);
       const content = briefingText(
         { ...brief, task: relay ? "Answer the question below." : placed },
         link.run,
-        [text, ...failures, ...rest].join("\n"),
+        [text, noted.text, ...failures, ...rest].flat().join("\n"),
       );
       return append(conversation, { role: "user", content });
     },

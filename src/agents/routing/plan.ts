@@ -86,7 +86,7 @@ function hasItsArticle({ search: { doubt } }: SearchResult): boolean {
   return doubt === null || doubt === "internal";
 }
 
-async function questionsOf({ post, replies }: TicketRequest, routing: Routing): Promise<RoutedQuestion[]> {
+async function questionsOf({ post, replies, earlier }: TicketRequest, routing: Routing): Promise<RoutedQuestion[]> {
   async function questionsIn(text: string): Promise<RoutedQuestion[]> {
     const questions = await routing.searcher.questionsIn(text);
     return Promise.all(questions.map((question) => routed(question, routing)));
@@ -95,7 +95,8 @@ async function questionsOf({ post, replies }: TicketRequest, routing: Routing): 
   const all = await questionsIn(post);
   // A reply changes the facts and not the topic, unless the post was too vague to have one.
   if (all.length === 1 && !all.some(hasItsArticle)) {
-    for (const text of replies.length > 0 ? [[post, ...replies].join("\n"), ...replies.slice(-1)] : []) {
+    const withReplies = replies.length > 0 ? [[post, ...replies].join("\n"), ...replies.slice(-1)] : [];
+    for (const text of [...withReplies, ...(earlier ? [`${earlier}\n${post}`] : [])]) {
       const explained = (await questionsIn(shortened(text))).filter(hasItsArticle);
       if (explained.length > 0) return explained;
     }

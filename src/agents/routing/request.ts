@@ -1,6 +1,6 @@
 import { withoutEmails } from "../../common/emails.ts";
 import { idsIn } from "../../common/ids.ts";
-import { snippetsOn, wholeText } from "../../ticket/intake/index.ts";
+import { agentsWords, snippetsOn, wholeText } from "../../ticket/intake/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import { type Message, readMessage } from "../../tools/reading/message.ts";
 
@@ -16,6 +16,8 @@ export interface TicketRequest {
   post: string;
   /** Those of each reply that said something. */
   replies: string[];
+  /** What came before it in its helpdesk ticket. */
+  earlier: string;
   /** Those that triage has yet to read. After an edit, that is all of them. */
   unread: string[];
   /** The post's headers show that a machine sent it. */
@@ -33,7 +35,8 @@ export function requestOf(ticket: Ticket): TicketRequest {
     .filter(({ words }) => words !== "");
   return {
     post: replies.reduce((text, { words }) => withIdsCorrected(text, words), withFiles(wordsToSearch(post), null)),
-    replies: replies.map(({ words }) => words),
+    replies: [...agentsWords(ticket), ...replies.map(({ words }) => words)],
+    earlier: withoutEmails(ticket.conversation?.earlier ?? ""),
     unread: replies.flatMap(({ words, isRead }) => (isRead ? [] : [words])),
     automatic: post.automatic,
   };

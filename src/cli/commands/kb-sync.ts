@@ -1,5 +1,5 @@
 import { counted } from "../../common/words.ts";
-import { readHelpCentre } from "../../work/help-centre.ts";
+import { readHelpCentre } from "../../work/helpdesk/help-centre.ts";
 import { readEnvironment } from "../environment.ts";
 import { helpdeskToRead } from "../helpdesk.ts";
 import type { Host } from "../host.ts";

@@ -43,6 +43,10 @@ function describe(event: Recorded, ticket: Ticket): string | undefined {
       return "A message was edited or deleted";
     case "FollowUpReceived":
       return `Reply: ${quote(event.text)}`;
+    case "ConversationRead":
+      return `Read helpdesk ticket ${event.conversation.number}`;
+    case "ReplySent":
+      return `An agent replied in the helpdesk${event.draft ? `. The draft: ${event.draft.use.replace("_", " ")}` : ""}`;
     case "FollowUpRead":
       return `Read that reply as: ${event.kind.replace("_", " ")}`;
     case "Responded":

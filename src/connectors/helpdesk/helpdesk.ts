@@ -99,7 +99,7 @@ export class NoteWasPublic extends Error {
   constructor(service: string, ticketId: string) {
     super(
       `A note of Backline's is public on ${service} ticket ${ticketId}, so the customer may have seen it. ` +
-        "Backline has stopped writing notes. Find out what made it public before you restart.",
+        "Backline has stopped writing notes. Find out what made it public. Then have an approver type /backline notes, and restart.",
     );
     this.ticketId = ticketId;
   }

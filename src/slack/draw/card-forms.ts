@@ -46,7 +46,10 @@ export function takeOverForm(ticketId: number, warning: string): ModalView {
 }
 
 export function articleForm(ticketId: number, ticket: Ticket): ModalView {
-  const answer = feedbackOn(ticket).findLast(({ correction }) => correction)?.correction ?? ticket.resolution?.text;
+  const answer =
+    feedbackOn(ticket).findLast(({ correction }) => correction)?.correction ??
+    ticket.sent.at(-1)?.text ??
+    ticket.resolution?.text;
   return form(
     CARD_FORMS.article,
     ticketId,

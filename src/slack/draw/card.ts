@@ -169,9 +169,10 @@ function draftTitle(ticket: Ticket, isWhole: boolean): string {
   return isQuestion ? "*Question to send back*" : "*Start of a reply*, for you to finish";
 }
 
-function resolutionOf({ resolution }: Ticket): KnownBlock[] {
+function resolutionOf({ resolution, helpdesk }: Ticket): KnownBlock[] {
   if (!resolution) return [];
   const { by, text } = resolution;
+  if (by === helpdesk?.system) return [section(escaped(text ?? ""))];
   return [section(text ? `<@${by}> wrote:\n${blockquote(text)}` : `<@${by}> has this. Backline will stay out of it.`)];
 }
 
@@ -240,9 +241,16 @@ function planOf(ticket: Ticket): KnownBlock[] {
   return tasks.length > 0 ? [context(`Plan: ${tasks.join(" · ")}`, PLAN_LENGTH)] : [];
 }
 
+const SENT_WORDS = {
+  as_is: "An agent sent the draft as it was.",
+  edited: "An agent edited the draft and sent it.",
+  unused: "An agent replied without the draft.",
+  no_draft: "An agent has replied to the customer.",
+};
+
 /** The latest decisions and feedback. A resolution has its own place above. */
 function historyOf(rendering: RenderContext): KnownBlock[] {
-  const { confirmedBy, escalations, savedArticles } = rendering.ticket;
+  const { confirmedBy, escalations, savedArticles, sent } = rendering.ticket;
   const lines = [
     ...(confirmedBy ? [`<@${confirmedBy}> made this a ticket.`] : []),
     ...escalations.flatMap((escalation) => {
@@ -250,6 +258,7 @@ function historyOf(rendering: RenderContext): KnownBlock[] {
       return type && type !== "resolve" && type !== "take_over" ? [outcomeOf(rendering, escalation)] : [];
     }),
     ...feedbackOn(rendering.ticket).flatMap(({ by, helped }) => (helped ? `<@${by.id}> found this helpful.` : [])),
+    ...sent.slice(-1).map(({ draft }) => SENT_WORDS[draft?.use ?? "no_draft"]),
     ...savedArticles.map((title) => `Saved as the article “${escaped(title)}”.`),
   ];
   return lines.length > 0 ? [context(lines.slice(-4).join("\n"))] : [];

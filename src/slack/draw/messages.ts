@@ -9,7 +9,7 @@ import { repliesBlocks } from "./approval.ts";
 import { blockquote, context, section } from "./blocks.ts";
 import { drawCard } from "./card.ts";
 import { ASKING, askBlocks, decisionButtons, evidenceBlocks, outcomeOf } from "./escalation.ts";
-import { addressees, drawAlert, drawNudge, drawOutcome } from "./notices.ts";
+import { addressees, drawAlert, drawNudge, drawOffer, drawOutcome, drawPointer } from "./notices.ts";
 import { customerSuffix, type Drawing, type RenderContext, threadLink } from "./render-context.ts";
 import { drawResponse } from "./response.ts";
 
@@ -50,17 +50,29 @@ export function messageFor(delivery: Delivery, rendering: RenderContext): Messag
 function isBlank(delivery: Delivery, ticket: Ticket): boolean {
   if (!ticket.erased) return false;
   if (delivery.shows === "card") return !["working", "escalated"].includes(statusOf(ticket));
-  return delivery.shows === "response" || delivery.escalation.status !== "open";
+  return !("escalation" in delivery) || delivery.escalation.status !== "open";
 }
 
 function draw(delivery: Delivery, rendering: RenderContext): Drawing {
-  if (delivery.shows === "card") return drawCard(rendering);
-  if (delivery.shows === "escalation")
-    return drawEscalation(rendering, delivery.escalation, delivery.threadTs === undefined);
-  if (delivery.shows === "response") return drawResponse(rendering, delivery.response);
-  if (delivery.shows === "outcome") return drawOutcome(rendering, delivery.escalation);
-  if (delivery.shows === "alert") return drawAlert(rendering, delivery.escalation);
-  return drawNudge(rendering, delivery.escalation, delivery.shows);
+  switch (delivery.shows) {
+    case "card":
+      return drawCard(rendering);
+    case "escalation":
+      return drawEscalation(rendering, delivery.escalation, delivery.threadTs === undefined);
+    case "response":
+      return drawResponse(rendering, delivery.response);
+    case "outcome":
+      return drawOutcome(rendering, delivery.escalation);
+    case "alert":
+      return drawAlert(rendering, delivery.escalation);
+    case "reminder":
+    case "backup":
+      return drawNudge(rendering, delivery.escalation, delivery.shows);
+    case "pointer":
+      return drawPointer(rendering);
+    case "offer":
+      return drawOffer(rendering);
+  }
 }
 
 function drawEscalation(rendering: RenderContext, escalation: Escalation, awayFromThread: boolean): Drawing {

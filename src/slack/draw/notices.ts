@@ -1,12 +1,15 @@
 import { actionsUnder, authorityGap } from "../../ticket/actions/index.ts";
+import { cardThreadOf } from "../../ticket/delivery/index.ts";
 import type { Escalation } from "../../ticket/escalations/index.ts";
 import { escalationsOfKind } from "../../ticket/lookups.ts";
 import { refOf } from "../../ticket/views/index.ts";
 import { escaped } from "../mrkdwn.ts";
-import { section } from "./blocks.ts";
+import { button, buttonRow, section } from "./blocks.ts";
+import { CARD_BUTTONS } from "./card.ts";
 import { ASKING, outcomeOf } from "./escalation.ts";
 import { actionsBlocks } from "./findings.ts";
 import type { Drawing, RenderContext } from "./render-context.ts";
+import { threadLink } from "./render-context.ts";
 
 // The short messages that tell people when it is their turn.
 
@@ -54,4 +57,22 @@ export function drawOutcome(rendering: RenderContext, escalation: Escalation): D
     heading: `:bell: ${people} ${outcomeOf(rendering, escalation)}`,
     blocks: isDone ? actionsBlocks(actionsUnder(ticket, escalation)) : [],
   };
+}
+
+export function drawPointer({ ticketId, ticket, slack }: RenderContext): Drawing {
+  const ref = refOf(ticketId);
+  const link = threadLink(cardThreadOf(ticket), slack.identity, ref);
+  return {
+    text: `This is already ${ref}.`,
+    heading: `This is already ${link}, and the work goes on in its thread.`,
+    blocks: [],
+  };
+}
+
+/** It holds none of the reply's words, so erasure has nothing to take from it. */
+export function drawOffer({ ticketId, slack }: RenderContext): Drawing {
+  const words = `An agent has answered ${refOf(ticketId)} in the helpdesk. Saved as an article, that could answer the next one.`;
+  const line = [...slack.approvers.mentions("first"), words].join(" ");
+  const save = button(CARD_BUTTONS.saveArticle, "Save as an article…", String(ticketId));
+  return { text: line, heading: `:bulb: ${line}`, blocks: buttonRow([save]) };
 }

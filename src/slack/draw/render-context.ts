@@ -2,6 +2,7 @@ import type { KnownBlock } from "@slack/types";
 import { clipped } from "../../common/words.ts";
 import type { PastAction } from "../../ticket/actions/index.ts";
 import type { Usage } from "../../ticket/budget/index.ts";
+import { HELPDESK_NAMES } from "../../ticket/helpdesk/index.ts";
 import { GUESS_WORDS, type SlackThread } from "../../ticket/intake/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import type { Approvers } from "../approvers.ts";
@@ -31,7 +32,12 @@ export interface Drawing {
 /** Whom the ticket is about, and for a forward, who first wrote it. */
 export function customerSuffix(ticket: Ticket): string {
   const author = ticket.cancellation === null && forwardedAuthor(ticket.text);
-  return `${accountSuffix(ticket)}${author ? ` · forwarded from ${escaped(author)}` : ""}`;
+  return `${accountSuffix(ticket)}${helpdeskSuffix(ticket)}${author ? ` · forwarded from ${escaped(author)}` : ""}`;
+}
+
+function helpdeskSuffix({ helpdesk, conversation }: Ticket): string {
+  if (!helpdesk) return "";
+  return ` · <${escaped(helpdesk.url)}|${HELPDESK_NAMES[helpdesk.system]} #${escaped(conversation?.number ?? helpdesk.id)}>`;
 }
 
 function accountSuffix({ customer }: Ticket): string {
@@ -40,6 +46,10 @@ function accountSuffix({ customer }: Ticket): string {
   return ` · ${escaped(clipped(customer.customer.name, 100))}${how}`;
 }
 
-export function threadLink(thread: SlackThread | null, { url }: Identity, text: string): string {
-  return thread ? `<${url}archives/${thread.channel}/p${thread.ts.replace(".", "")}|${text}>` : text;
+export function threadUrl({ channel, ts }: SlackThread, { url }: Identity): string {
+  return `${url}archives/${channel}/p${ts.replace(".", "")}`;
+}
+
+export function threadLink(thread: SlackThread | null, identity: Identity, text: string): string {
+  return thread ? `<${threadUrl(thread, identity)}|${text}>` : text;
 }

@@ -1,5 +1,6 @@
 import type { App } from "@slack/bolt";
 import { LRUCache } from "lru-cache";
+import { cardThreadOf } from "../../ticket/delivery/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import type { Slack } from "../delivery.ts";
 import { homeView } from "../draw/overview.ts";
@@ -15,7 +16,7 @@ export function listenForHome(app: App, slack: Slack, inbox: Inbox): () => Promi
 
   async function publish(userIds: readonly string[], overview: Overview): Promise<void> {
     const [all, controls] = await Promise.all([inbox.openTickets(), slack.approvers.controls([])]);
-    const channelOf = ({ destinations }: Ticket): string => destinations[0]?.channel ?? "";
+    const channelOf = (ticket: Ticket): string => cardThreadOf(ticket)?.channel ?? "";
     for (const userId of userIds) {
       const standing = await slack.members.standingOf(userId);
       const visible = await slack.members.visibleTo(

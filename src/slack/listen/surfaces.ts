@@ -1,4 +1,5 @@
 import type { App, MessageShortcut } from "@slack/bolt";
+import { NOT_AN_APPROVER } from "../../ticket/actions/index.ts";
 import type { Person } from "../../ticket/escalations/index.ts";
 import type { Slack } from "../delivery.ts";
 import { notice, section } from "../draw/blocks.ts";
@@ -6,7 +7,7 @@ import { statusText } from "../draw/overview.ts";
 import { weeklyReportMessage } from "../draw/weekly-report.ts";
 import type { Inbox } from "../inbox.ts";
 import { messageFiles } from "../message-files.ts";
-import { messageText } from "../message-text.ts";
+import { messageLinks, messageText } from "../message-text.ts";
 
 const HELP = `Post a ticket in a channel that Backline is in, and it replies in the thread. Reply there to ask a follow-up, correct a detail, say what should be done, or take it over.
 • \`/backline status\`: open tickets and today's spend
@@ -42,7 +43,15 @@ export function listenToSurfaces(app: App, slack: Slack, inbox: Inbox): void {
     if (text === "") return "That message has nothing for Backline to look into.";
     const thread = { channel: channel.id, ts: message.thread_ts ?? message.ts };
     const replyTs = thread.ts === message.ts ? undefined : message.ts;
-    const post = { thread, replyTs, repliesFrom: Number(action_ts), text, ...messageFiles(message), author: user.id };
+    const post = {
+      thread,
+      replyTs,
+      repliesFrom: Number(action_ts),
+      text,
+      links: messageLinks(message),
+      ...messageFiles(message),
+      author: user.id,
+    };
     const made = (await inbox.open(post)) || (await inbox.treatAsTicket(thread, user.id));
     return made ? undefined : "That thread is already a ticket.";
   }
@@ -62,6 +71,11 @@ export function listenToSurfaces(app: App, slack: Slack, inbox: Inbox): void {
     }
 
     const by = { id: command.user_id, name: command.user_name };
+    if (word === "notes" && internal) {
+      if (!(await slack.approvers.controls([])).approvers.has(by.id)) return ack(NOT_AN_APPROVER);
+      await inbox.resumeNotes();
+      return ack("Notes in the helpdesk are allowed again. Restart Backline's workers to have them written.");
+    }
     const text =
       word === "report" ? "Ask for the report in an internal channel that Backline can see." : await run(word, by);
     if (internal) return ack(text);

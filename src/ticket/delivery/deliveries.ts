@@ -12,6 +12,8 @@ export type Delivery = { key: string; edition: number; channel: string; threadTs
   | { shows: "card" }
   | { shows: "escalation" | "alert" | "reminder" | "backup" | "outcome"; escalation: Escalation }
   | { shows: "response"; response: BotResponse }
+  // In the thread of a later card for the same helpdesk ticket, and below a reply that could be an article.
+  | { shows: "pointer" | "offer" }
 );
 
 /** The messages that are behind the ticket, in the order to send them. */
@@ -26,6 +28,7 @@ export function deliveriesOwed(ticket: Ticket): Delivery[] {
 }
 
 function deliveriesTo(destination: Destination, ticket: Ticket): Delivery[] {
+  if (destination.kind === "helpdesk") return [];
   const { channel } = destination;
   const card = { key: "card", shows: "card", edition: ticket.editions.card ?? 0, channel } as const;
   switch (destination.kind) {
@@ -69,30 +72,37 @@ function belowTheCard(ticket: Ticket, { channel, ts: threadTs }: SlackThread): D
     const where = under ? { channel: under.channel, threadTs: under.ts } : place;
     return { key: `response-${replyTs}`, shows: "response", response, edition, ...where };
   });
-  return [...ofEscalations, ...responses];
+  const offers = ticket.sent.flatMap(({ messageId, isOffered }): Delivery[] =>
+    isOffered ? [{ key: `offer-${messageId}`, shows: "offer", edition: 1, ...place }] : [],
+  );
+  const pointers = ticket.laterCards.map(
+    ({ channel, ts }): Delivery => ({ key: `pointer-${ts}`, shows: "pointer", edition: 1, channel, threadTs: ts }),
+  );
+  return [...ofEscalations, ...responses, ...offers, ...pointers];
 }
 
 /** The thread that holds the ticket's messages. Nothing until a card that heads its own thread has been posted. */
 export function cardThreadOf(ticket: Ticket): SlackThread | null {
-  const home = ticket.destinations.find(({ kind }) => kind === "thread" || kind === "channel");
+  const home = ticket.destinations.find((one) => one.kind === "thread" || one.kind === "channel");
   const ts = home?.kind === "thread" ? home.ts : deliveryProgress(ticket, "card").ts;
   return home && ts ? { channel: home.channel, ts } : null;
 }
 
-/** Backline's own top-level messages for the ticket. A reply under any of them is a reply to the ticket. */
-export function threadsUnderOwnMessages(ticket: Ticket): SlackThread[] {
-  return ticket.destinations
+/** Those under Backline's own top-level messages and under later cards. A reply in any of them is a reply to the ticket. */
+export function otherThreadsOf(ticket: Ticket): SlackThread[] {
+  const own = ticket.destinations
     .flatMap((destination) => deliveriesTo(destination, ticket))
     .flatMap(({ key, channel, threadTs }) => {
       const { ts } = deliveryProgress(ticket, key);
       return ts && !threadTs ? [{ channel, ts }] : [];
     });
+  return [...own, ...ticket.laterCards];
 }
 
 function isOver(delivery: Delivery, ticket: Ticket): boolean {
   // The card of what was taken for no request holds the button that undoes that, so it must be posted.
   if (delivery.shows === "card") return isClosed(ticket) && statusOf(ticket) !== "escalated" && !isRevivable(ticket);
-  if (delivery.shows === "response" || delivery.shows === "outcome")
+  if (!("escalation" in delivery) || delivery.shows === "outcome")
     return ticket.erased !== null || ticket.cancellation !== null;
   return delivery.escalation.status !== "open";
 }

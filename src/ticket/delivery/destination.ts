@@ -6,6 +6,8 @@ export const Destination = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("thread"), channel: z.string(), ts: z.string() }),
   // It gets the card at its top level, and those messages in the card's thread.
   z.object({ kind: z.literal("channel"), channel: z.string() }),
+  // It gets private notes.
+  z.object({ kind: z.literal("helpdesk") }),
   // It gets a copy of each escalation.
   z.object({ kind: z.literal("escalations"), channel: z.string() }),
 ]);

@@ -1,6 +1,6 @@
 // Where a ticket is shown, and which of its messages are behind it.
 
-export { cardThreadOf, type Delivery, deliveriesOwed, recordDelivery, threadsUnderOwnMessages } from "./deliveries.ts";
+export { cardThreadOf, type Delivery, deliveriesOwed, otherThreadsOf, recordDelivery } from "./deliveries.ts";
 export { Destination } from "./destination.ts";
 export { DeliveryEvent } from "./events.ts";
 export {

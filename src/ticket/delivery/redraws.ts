@@ -23,6 +23,8 @@ const NOT_SHOWN: ReadonlySet<Event["type"]> = new Set([
   "ActionChecked",
   "EditDated",
   "Responded",
+  "CardRepeated",
+  "NotePlanned",
   "OutcomeAnnounced",
   "PostStarted",
   "PostFailed",
@@ -44,6 +46,9 @@ export function redrawsFor(ticket: Ticket, event: Event): string[] {
     : [];
   if (event.type === "RevisionRaised") return ["card", ...approvals];
   if (NOT_SHOWN.has(event.type)) return approvals;
+
+  // A helpdesk ticket is read whenever it changes, and most changes show nowhere on the card.
+  if (event.type === "ConversationRead" && ticket.conversation) return [];
 
   const run =
     event.type === "RunQueued"

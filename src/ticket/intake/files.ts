@@ -1,11 +1,14 @@
 import { z } from "zod";
 
-/** A reference to a file that Slack holds. */
+export const HELPDESK_FILES = "helpdesk";
+
+/** A reference to a file that Slack or the helpdesk holds. */
 export const Attachment = z.object({
   id: z.string(),
   name: z.string(),
   source: z.discriminatedUnion("kind", [
     z.object({ kind: z.literal("hosted"), url: z.string(), mediaType: z.string(), bytes: z.number() }),
+    z.object({ kind: z.literal("helpdesk"), url: z.string(), mediaType: z.string(), bytes: z.number() }),
     // A stub has only its id until Slack is asked for the rest.
     z.object({ kind: z.literal("stub") }),
     z.object({ kind: z.literal("external") }),

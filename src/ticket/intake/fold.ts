@@ -26,7 +26,7 @@ export interface IntakeState {
   editedAt: Record<string, number>;
   /** The limit at which Backline stopped reading the thread. */
   threadLimit: ThreadLimit | null;
-  /** `replyTs` is null for a file on the post. Triage supplies the reading. */
+  /** `replyTs` is null for a file on the post, and `HELPDESK_FILES` for one on its helpdesk ticket. Triage supplies the reading. */
   attachments: { replyTs: string | null; file: Attachment; reading: Reading | null }[];
   customer: CustomerMatch | null;
   /** Each person's latest. `feedbackOn` gives those that are about the current answer. */
@@ -56,7 +56,10 @@ export const NEW_THREAD: IntakeState = {
 };
 
 export const intakeFolds: Folds<IntakeEvent> = {
-  TicketEdited: ({ edits }, { text }) => ({ text, edits: edits + 1 }),
+  TicketEdited: ({ edits, postText }, { text }) => ({
+    ...(postText === null ? { text } : { postText: text }),
+    edits: edits + 1,
+  }),
   FollowUpReceived: ({ followUps, position }, event) => ({ followUps: [...followUps, replyOf(event, position)] }),
   FollowUpChanged: ({ followUps, edits, position }, event) => ({
     followUps: followUps.map((was) =>

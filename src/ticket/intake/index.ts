@@ -20,7 +20,7 @@ export {
 } from "./customer.ts";
 export { type Feedback, type FollowUp, IntakeEvent, ReplyKind } from "./events.ts";
 export { feedbackOn, giveFeedback, saveAsArticle } from "./feedback.ts";
-export { Attachment, type Content, type MediaType, Reading } from "./files.ts";
+export { Attachment, type Content, HELPDESK_FILES, type MediaType, Reading } from "./files.ts";
 export { type IntakeState, intakeFolds, NEW_THREAD, type ThreadReply } from "./fold.ts";
 export {
   endAsNoRequest,
@@ -35,5 +35,5 @@ export {
 } from "./no-request.ts";
 export { type SlackSource, SlackThread, Source, shadowedId, slackSourceOf, threadOf } from "./source.ts";
 export { syncThread } from "./sync.ts";
-export { snippetsOn, wholeText } from "./text.ts";
-export { actsOnNews, addFollowUp, CHANGED, changeFollowUp, DELETED, editPost, revise } from "./thread.ts";
+export { agentsWords, snippetsOn, wholeText } from "./text.ts";
+export { actsOnNews, addFollowUp, CHANGED, changeFollowUp, DELETED, editPost, reconsider, revise } from "./thread.ts";

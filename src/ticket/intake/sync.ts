@@ -12,7 +12,7 @@ export function syncThread(changes: Changes, { messages, under, before }: SyncTh
   const postTs = source.replyTs ?? source.ts;
   if (!under && !messages.some(({ ts }) => ts === postTs)) cancelTicket(changes, DELETED);
 
-  for (const message of messages.filter(({ ts }) => ts === postTs || ts !== source.ts)) {
+  for (const message of messages.filter(({ ts }) => ts === postTs || ts !== (under ?? source).ts)) {
     const { ts, user } = message;
     if (ts !== postTs && !followUps.some((known) => known.ts === ts)) {
       addFollowUp(changes, { ...message, under });

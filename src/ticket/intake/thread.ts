@@ -93,7 +93,8 @@ function editFollowUp(changes: Changes, was: ThreadReply, reply: ThreadMessage):
 }
 
 export function editPost(changes: Changes, edit: Omit<Command & { type: "EditTicket" }, "type">): void {
-  const { text: was, cancellation } = changes.ticket;
+  const { postText, cancellation } = changes.ticket;
+  const was = postText ?? changes.ticket.text;
   const text = storable(edit.text);
   if (cancellation !== null || !isLatestEdit(changes, null, edit.editedAt) || text === was) return;
   const limit = limitPassed(changes.ticket, "edits", edit.text.length - was.length);
@@ -101,7 +102,9 @@ export function editPost(changes: Changes, edit: Omit<Command & { type: "EditTic
     changes.add({ type: "TicketEdited", text });
     setFiles(changes, null, edit.files);
   }
-  if (isNews(changes.ticket, was, text, edit.byApp)) reconsider(changes, limit);
+  // Once the helpdesk ticket has been read, its card is only a preview of that.
+  const isPreview = edit.byApp && postText !== null;
+  if (!isPreview && isNews(changes.ticket, was, text, edit.byApp)) reconsider(changes, limit);
 }
 
 /** Slack retries an event for minutes, so edits can arrive in any order. This also records the edit's time. */
@@ -122,7 +125,7 @@ function limitPassed(ticket: Ticket, adding: "replies" | "edits", growth: number
 }
 
 /** Sends a changed ticket back to triage. Past a limit the change cannot be read, so work stops and a person is told once. */
-function reconsider(changes: Changes, limit: ThreadLimit | undefined): void {
+export function reconsider(changes: Changes, limit: ThreadLimit | undefined): void {
   if (changes.ticket.threadLimit) return;
   if (!actsOnNews(changes.ticket)) {
     // A person can propose an action on a ticket that they have taken over.

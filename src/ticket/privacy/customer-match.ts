@@ -14,7 +14,8 @@ export function concerns(journal: readonly Recorded[], names: readonly string[])
   return journal.some((event) => {
     if (event.type === "CustomerIdentified")
       return accountsShown(event.customer).some(({ id }) => names.includes(id.toLowerCase()));
-    const parts = event.type === "AttachmentsRead" ? event.readings : [event];
+    const parts =
+      event.type === "AttachmentsRead" ? event.readings : [event.type === "ConversationRead" ? wholeOf(event) : event];
     const text = parts.map((part) => ("text" in part ? part.text.toLowerCase() : "")).join("\n");
     return [...emailsIn(text), ...(text.match(WORD) ?? [])].some((word) => distinct.includes(word));
   });
@@ -24,4 +25,10 @@ export function concerns(journal: readonly Recorded[], names: readonly string[])
 function accountsShown(match: CustomerMatch): Customer[] {
   if (match.status === "several") return match.candidates.filter(({ details }) => details);
   return match.status === "found" ? [match.customer] : [];
+}
+
+function wholeOf({ conversation: { text, earlier, notes } }: Recorded & { type: "ConversationRead" }): {
+  text: string;
+} {
+  return { text: [text, earlier, ...notes.map(({ value }) => value)].join("\n") };
 }

@@ -62,6 +62,8 @@ function kept(event: Event, ticket: Ticket): Event | undefined {
       const { replyTs, under } = event;
       return { type, replyTs, ...(under && { under }), gives: "note", note: ERASED, words: "", facts: [], closest: [] };
     }
+    case "ReplySent":
+      return { type, messageId: event.messageId, text: ERASED, draft: event.draft, isOffered: false };
     case "OutcomeAnnounced":
       return { type, escalationId: event.escalationId, to: event.to };
     case "TicketResolved":

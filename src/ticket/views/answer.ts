@@ -61,6 +61,7 @@ export function answerOf(ticket: Ticket): Answer {
     actions,
     notChecked: [
       ...new Set([
+        ...previewGap(ticket),
         ...(gap ? [gap] : []),
         ...reports.flatMap(({ report }) => report.notChecked),
         ...attachmentGaps(ticket),
@@ -77,6 +78,13 @@ export function answerOf(ticket: Ticket): Answer {
     translation: written?.translation ?? null,
     closest: draft === null && statusOf(ticket) !== "working" ? closestPassages(ticket) : [],
   };
+}
+
+function previewGap({ helpdesk, isPreview, conversation, whyUnread }: Ticket): string[] {
+  if (conversation)
+    return conversation.isCutShort ? ["The conversation is very long, so a part of it was not read."] : [];
+  const why = helpdesk ? whyUnread : isPreview && "Backline is not connected to that helpdesk.";
+  return why ? [`Partial: only the preview of the helpdesk ticket was read. ${why}`] : [];
 }
 
 function translationNotes(ticket: Ticket): string[] {

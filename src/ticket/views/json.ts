@@ -2,6 +2,7 @@ import { type Action, type ActionStatus, amountColumns } from "../actions/index.
 import { type ModelCall, type Usage, usageByAgent, usageOf, workingMs } from "../budget/index.ts";
 import type { Escalation } from "../escalations/index.ts";
 import { boardOf, type EngineName } from "../facts/index.ts";
+import type { HelpdeskLink } from "../helpdesk/index.ts";
 import { customerOf, type Feedback, feedbackOn, type NonRequest, type SlackThread, threadOf } from "../intake/index.ts";
 import { findRun, openEscalations, specialistsOf } from "../lookups.ts";
 import { actionsOf, type Mode, type Policy } from "../plans/index.ts";
@@ -36,6 +37,9 @@ export interface TicketView {
   /** The same, as a person would follow them up. */
   closestArticles: { id: string; title: string; url: string | null; internal: boolean }[];
   customer: { id: string; name: string } | null;
+  helpdesk: HelpdeskLink | null;
+  /** What became of the draft, for each reply that an agent sent in the helpdesk. `use` is null when there was no draft. */
+  sent: { at: string; use: string | null; nearness: number | null }[];
   answer: string | null;
   draft: string | null;
   partialDraft: string | null;
@@ -89,6 +93,8 @@ export function viewOf(ref: string, ticket: Ticket, calls: readonly ModelCall[])
       internal,
     })),
     customer: customerOf(ticket),
+    helpdesk: ticket.helpdesk ?? null,
+    sent: ticket.sent.map(({ at, draft }) => ({ at, use: null, nearness: null, ...draft })),
     answer: answerText(answer),
     draft: answer.draft,
     partialDraft: answer.partialDraft,

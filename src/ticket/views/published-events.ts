@@ -47,7 +47,7 @@ function releasedOpening(opening: Opening): object {
     replyTs: slackSourceOf(opening)?.replyTs,
     repliesFrom: slackSourceOf(opening)?.repliesFrom,
     shadowOf: shadowedId(opening),
-    escalationsChannel: opening.destinations.find(({ kind }) => kind === "escalations")?.channel ?? null,
+    escalationsChannel: opening.destinations.find((one) => one.kind === "escalations")?.channel ?? null,
     canAct: opening.performs.length > 0,
   };
 }

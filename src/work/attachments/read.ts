@@ -1,3 +1,4 @@
+import type { Download, Helpdesk } from "../../connectors/helpdesk/helpdesk.ts";
 import { type FileHost, GONE } from "../../slack/file-host.ts";
 import { type Attachment, type Content, NEEDS_CLAUDE, type Reading, readingsOf } from "../../ticket/intake/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
@@ -19,15 +20,24 @@ export interface Reader {
   fetch(media: Media): Promise<Buffer | string>;
 }
 
+interface FileHosts {
+  slack: FileHost | undefined;
+  helpdesk: Helpdesk | undefined;
+  helpdeskTicket: string | undefined;
+}
+
 /** For one job, which downloads no file twice and keeps nothing when it ends. */
-export function createReader(host: FileHost, signal: AbortSignal): Reader {
+export function createReader({ slack, helpdesk, helpdeskTicket }: FileHosts, signal: AbortSignal): Reader {
   const downloaded = new Map<string, Buffer>();
 
   async function download({ id, source }: Attachment, limit: keyof typeof MAX_SIZE): Promise<Buffer | string> {
-    if (source.kind !== "hosted") return GONE;
+    if (!("url" in source)) return GONE;
     const { bytes, words } = MAX_SIZE[limit];
-    const data =
-      source.bytes > bytes ? "too large" : (downloaded.get(id) ?? (await host.download(source.url, bytes, signal)));
+    const fetched = (): Promise<Download> | undefined =>
+      source.kind === "hosted"
+        ? slack?.download(source.url, bytes, signal)
+        : helpdesk?.download(source.url, bytes, signal, helpdeskTicket);
+    const data = source.bytes > bytes ? "too large" : (downloaded.get(id) ?? (await fetched()) ?? { reason: GONE });
     if (data === "too large") return `it is larger than ${words}`;
     if ("reason" in data) return data.reason;
     downloaded.set(id, data);
@@ -37,7 +47,7 @@ export function createReader(host: FileHost, signal: AbortSignal): Reader {
   async function contentOf(file: Attachment, { engine }: Ticket): Promise<Content> {
     const { source } = file;
     if (source.kind === "external") return skipped("it is kept outside Slack");
-    if (source.kind !== "hosted") return skipped(GONE);
+    if (!("url" in source)) return skipped(GONE);
     const kind = fileKindOf(source.mediaType);
     if (!kind) return skipped("Backline reads only text, PNG, JPEG, GIF, WebP and PDF");
     if (kind !== "text" && engine === "rules") return skipped(NEEDS_CLAUDE);
@@ -47,7 +57,7 @@ export function createReader(host: FileHost, signal: AbortSignal): Reader {
   }
 
   async function read(given: Attachment, ticket: Ticket): Promise<Reading> {
-    const file = given.source.kind === "stub" ? await host.describe(given.id, signal) : given;
+    const file = given.source.kind === "stub" && slack ? await slack.describe(given.id, signal) : given;
     return "reason" in file ? { ...skipped(file.reason), file: given } : { ...(await contentOf(file, ticket)), file };
   }
 

@@ -19,14 +19,15 @@ export interface Attached {
 /** Triage reads a ticket's new files before it plans. Reading twice is harmless, as the core keeps the first. */
 export async function withAttachments(
   { ticketId, ticket: claimed, run }: { ticketId: number; ticket: Ticket; run: Run },
-  { files, tickets }: Services,
+  { files, tickets, team }: Services,
   signal: AbortSignal,
 ): Promise<Attached> {
-  if (!files || claimed.attachments.length === 0) {
+  if (claimed.attachments.length === 0) {
     return { ticket: claimed, runAgent: (role, context) => runAgent(role, resumable(context, [])) };
   }
 
-  const reader = createReader(files, signal);
+  const { helpdesk } = (await team()).connectors;
+  const reader = createReader({ slack: files, helpdesk, helpdeskTicket: claimed.helpdesk?.id }, signal);
   async function record(readings: Reading[]): Promise<Ticket | undefined> {
     if (readings.length === 0) return undefined;
     return (await tickets.submit(ticketId, { type: "RecordReadings", readings }))?.ticket;

@@ -21,12 +21,13 @@ import {
   type StepResult,
 } from "../../ticket/actions/index.ts";
 import type { RemedyCommand } from "../../ticket/commands.ts";
-import { threadsUnderOwnMessages } from "../../ticket/delivery/index.ts";
+import { otherThreadsOf } from "../../ticket/delivery/index.ts";
 import type { Fact } from "../../ticket/facts/index.ts";
 import { slackSourceOf } from "../../ticket/intake/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import { refOf } from "../../ticket/views/index.ts";
 import { factsAfter, readAccount } from "../../tools/billing/account.ts";
+import { readConversation } from "../helpdesk/reading.ts";
 import type { Services } from "../services.ts";
 
 /** A thread that was read longer ago than this is read again before the first step. */
@@ -121,14 +122,18 @@ async function makeDueChecks(job: Job): Promise<Ticket | undefined> {
 }
 
 /** Brings the ticket up to date with its threads, which holds the remedy back if they have changed. False when Slack refuses. */
-async function readThreads({ ticketId, services: { tickets, readThread } }: Job): Promise<boolean> {
+async function readThreads({ ticketId, services }: Job): Promise<boolean> {
+  const { tickets, readThread } = services;
   const ticket = await tickets.load(ticketId);
   const source = ticket && slackSourceOf(ticket);
   if (!source) return true;
 
+  // The customer may have written again. A helpdesk that is down does not hold up what a person has approved.
+  if (ticket.conversation) await readConversation({ ticketId, ticket }, services).catch(() => undefined);
+
   const before = { replies: ticket.followUps.length, edits: ticket.edits };
   // A copy that someone has deleted can hold no reply, so only the ticket's own thread must be readable.
-  for (const under of threadsUnderOwnMessages(ticket)) {
+  for (const under of otherThreadsOf(ticket)) {
     const messages = await readThread?.(under);
     if (messages) await tickets.submit(ticketId, { type: "SyncThread", messages, under, before });
   }

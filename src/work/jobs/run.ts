@@ -12,6 +12,7 @@ import { engineOf } from "../../ticket/lookups.ts";
 import { heldRun, type Run, type RunResult } from "../../ticket/runs/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import { refOf } from "../../ticket/views/index.ts";
+import { readConversation } from "../helpdesk/reading.ts";
 import type { Services } from "../services.ts";
 import { withAttachments } from "./attached-run.ts";
 import { roleFor } from "./roles.ts";
@@ -93,10 +94,12 @@ async function recover({ ticketId, ...owner }: Attempt, error: unknown, services
 }
 
 async function investigate(claim: Claim, services: Services, signal: AbortSignal): Promise<RunResult> {
-  const { attempt, ticket, run, desk } = claim;
+  const { attempt, run, desk } = claim;
   const { db, engines, pacing } = services;
   const log = services.log.child({ ticket: refOf(attempt.ticketId), agent: run.agent });
-  if (timeFor(run, ticket) === 0) throw new OutOfTime();
+  if (timeFor(run, claim.ticket) === 0) throw new OutOfTime();
+
+  const ticket = await withConversation(claim, services, signal);
 
   const team = await services.team(desk);
   const attached = await withAttachments({ ...attempt, ticket, run }, services, signal);
@@ -120,6 +123,24 @@ async function investigate(claim: Claim, services: Services, signal: AbortSignal
     signal,
     log,
   });
+}
+
+/** Triage reads the helpdesk ticket first. After a few tries it goes on with the preview, until the helpdesk is back. */
+async function withConversation(
+  { attempt, ticket, run }: Claim,
+  services: Services,
+  signal: AbortSignal,
+): Promise<Ticket> {
+  if (run.kind !== "triage" || !ticket.helpdesk || ticket.conversation) return ticket;
+
+  const read = await readConversation({ ticketId: attempt.ticketId, ticket, byTriage: true }, services, signal).catch(
+    (error) => {
+      const isWorthWaiting = error instanceof RetryLater && run.claims < 2 && (error.retryAfterMs ?? 0) <= 10_000;
+      return error instanceof RetryLater && !isWorthWaiting ? ticket : Promise.reject(error);
+    },
+  );
+  if (!heldRun(read, attempt)) throw new Withdrawn();
+  return read;
 }
 
 function linkFor({ attempt: { ticketId, ...owner }, run }: Claim, { tickets }: Services): Link {

@@ -1,7 +1,7 @@
 import { every } from "../../common/every.ts";
 import type { Helpdesk } from "../../connectors/helpdesk/helpdesk.ts";
 import { claimArticleSync, releaseArticleSync, replaceSyncedArticles } from "../../store/synced-articles.ts";
-import { readHelpCentre } from "../help-centre.ts";
+import { readHelpCentre } from "../helpdesk/help-centre.ts";
 import type { Services } from "../services.ts";
 
 const LOOK_EVERY_MS = 60_000;

@@ -6,7 +6,15 @@ import type { Command } from "../../../src/ticket/commands.ts";
 import { type Decision, rulesOf } from "../../../src/ticket/escalations/index.ts";
 import { replay } from "../../../src/ticket/evolve.ts";
 import { boardOf, reportsOf } from "../../../src/ticket/facts/index.ts";
-import { findRun, isActive, isPending, isUnfinished, openEscalations } from "../../../src/ticket/lookups.ts";
+import {
+  findRun,
+  isActive,
+  isAside,
+  isOnHold,
+  isPending,
+  isUnfinished,
+  openEscalations,
+} from "../../../src/ticket/lookups.ts";
 import { questionsFor, questionsLeft } from "../../../src/ticket/peer-questions/index.ts";
 import {
   childrenOf,
@@ -115,7 +123,8 @@ function moveOf(ticket: Ticket, kind: number, n: number, tasks: Task[]): Command
 
 /** This runs after every step, where `expect` would cost more than the step. */
 function check(ticket: Ticket) {
-  const { runs, limits, policy } = ticket;
+  const { limits, policy } = ticket;
+  const runs = ticket.runs.filter((run) => !isAside(run));
   assert(delegationsThisRound(ticket) <= limits.delegations, "too many delegations");
   assert(runs.filter(({ status }) => status === "running").length <= limits.runsAtOnce, "too many runs at once");
   assert(
@@ -134,7 +143,7 @@ function check(ticket: Ticket) {
   }
   const reviewed = runs.flatMap(({ outcome, uses }) => (outcome?.kind === "reviewed" ? uses : []));
   for (const approval of openEscalations(ticket)) {
-    if (approval.kind !== "approval" || policy.review === "none") continue;
+    if (approval.kind !== "approval" || policy.review === "none" || isOnHold(ticket, approval)) continue;
     const proposers = runs.filter(({ id }) => approval.runIds.includes(id));
     assert(
       proposers.every((run) => reviewed.includes(rootOf(ticket, run).id)),

@@ -1,11 +1,11 @@
 import { setImmediate } from "node:timers/promises";
-import { SetupError } from "../common/errors.ts";
-import type { HelpArticle, Helpdesk } from "../connectors/helpdesk/helpdesk.ts";
-import { type Article, SHARED } from "../knowledge/article.ts";
-import { articleFrom } from "../knowledge/formats/articles.ts";
-import { fieldsFrom } from "../knowledge/formats/fields.ts";
-import type { Source } from "../knowledge/formats/sources.ts";
-import type { HelpCentreCopy } from "../store/synced-articles.ts";
+import { SetupError } from "../../common/errors.ts";
+import type { HelpArticle, Helpdesk } from "../../connectors/helpdesk/helpdesk.ts";
+import { type Article, SHARED } from "../../knowledge/article.ts";
+import { articleFrom } from "../../knowledge/formats/articles.ts";
+import { fieldsFrom } from "../../knowledge/formats/fields.ts";
+import type { Source } from "../../knowledge/formats/sources.ts";
+import type { HelpCentreCopy } from "../../store/synced-articles.ts";
 
 /** Reads the whole help centre, or throws. An article that cannot be read is left out, and named in `problems`. */
 export async function readHelpCentre(

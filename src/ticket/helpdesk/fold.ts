@@ -1,0 +1,42 @@
+import type { Folds } from "../event-shape.ts";
+import type { SlackThread } from "../intake/index.ts";
+import type { HelpdeskConversation, HelpdeskEvent, PlannedNote, SentReply } from "./events.ts";
+
+export interface HelpdeskState {
+  conversation: HelpdeskConversation | null;
+  /** The Slack post's own words, once the conversation has taken their place in `text`. */
+  postText: string | null;
+  /** Why the helpdesk ticket has not been read. */
+  whyUnread: string | null;
+  /** The helpdesk ticket is to be read again. */
+  isStale: boolean;
+  laterCards: SlackThread[];
+  /** Agents' first reply to each of the customer's requests. */
+  sent: (SentReply & { at: string })[];
+  notes: PlannedNote[];
+}
+
+export const NO_HELPDESK: HelpdeskState = {
+  conversation: null,
+  postText: null,
+  whyUnread: null,
+  isStale: false,
+  laterCards: [],
+  sent: [],
+  notes: [],
+};
+
+export const helpdeskFolds: Folds<HelpdeskEvent> = {
+  ConversationRead: ({ postText, text }, { conversation }) => ({
+    conversation,
+    text: conversation.text,
+    postText: postText ?? text,
+    whyUnread: null,
+    isStale: false,
+  }),
+  ConversationMissed: (_, { reason, mayPass }) => ({ whyUnread: reason, isStale: mayPass }),
+  CardRepeated: ({ laterCards }, { thread }) => ({ laterCards: [...laterCards, thread], isStale: true }),
+  ReplySent: ({ sent }, { type: _, ...reply }) => ({ sent: [...sent, reply] }),
+  NotePlanned: ({ notes }, { type: _, at: __, ...note }) => ({ notes: [...notes, note] }),
+  TicketReopened: () => ({ resolution: null }),
+};
