@@ -72,8 +72,10 @@ export interface RecordConversation {
   type: "RecordConversation";
   conversation: HelpdeskConversation;
   files: Attachment[];
-  /** An agent's first public reply after the customer's message with the id `after`. */
-  reply: { id: string; text: string; after: string } | undefined;
+  /** An agent's first public reply to the request as the ticket knew it. */
+  reply: { id: string; text: string } | undefined;
+  /** All that the customer has written since the last reading is thanks, or the like. */
+  isRemark: boolean;
   /** Triage read it, and goes on with it. */
   byTriage: boolean;
 }

@@ -33,7 +33,7 @@ import { findEscalation } from "./lookups.ts";
 import { timeOutWaits } from "./peer-questions/index.ts";
 import { advance, grantMore, propose, redirectTo, redoOverruledWork, resumeParked, takeAnswer } from "./plans/index.ts";
 import { redactPlan, storable, storableDecision } from "./privacy/index.ts";
-import { askPerson, respondToRewrites } from "./replies/index.ts";
+import { askPerson, respondToInstructions, respondToRewrites } from "./replies/index.ts";
 import { applyRunCommand, claimRun } from "./runs/index.ts";
 import type { Ticket } from "./state.ts";
 import { answerOf, draftOf } from "./views/index.ts";
@@ -59,6 +59,7 @@ export function decide(ticket: Ticket | undefined, command: Command, now: Date):
   const changes = new Changes(ticket, now);
   apply(changes, command);
   respondToRewrites(changes);
+  respondToInstructions(changes);
   announceOutcomes(changes);
   if (changes.events.length > 0 && command.type !== "RecordDelivery")
     planNotes(changes, () => answerOf(changes.ticket));

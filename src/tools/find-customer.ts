@@ -52,7 +52,12 @@ export async function customerOfTicket(
 
   const match = await lookUp(textsOf(ticket));
   const { conversation, postText } = ticket;
-  if (!conversation || match.status === "found" || match.status === "several") return match;
+  if (!conversation || match.status === "several") return match;
+  if (match.status === "found") {
+    const requester = await lookUp([conversation.requesterEmail ?? "", ...agentsWords(ticket)]);
+    const isTheirs = customerOf({ customer: requester })?.id === match.customer.id;
+    return isTheirs || match.guessedFrom ? match : { ...match, guessedFrom: "mention" };
+  }
   // The helpdesk's other words are weaker clues, since an agent's own address is among them.
   return lookUp([ticket.text, conversation.company, conversation.earlier, postText ?? ""]);
 }

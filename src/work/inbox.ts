@@ -13,6 +13,7 @@ import { noteDeletion, openTickets, ticketInThread, ticketsWithMessage } from ".
 import type { Destination } from "../ticket/delivery/index.ts";
 import { otherThreadsOf } from "../ticket/delivery/index.ts";
 import type { SlackThread } from "../ticket/intake/index.ts";
+import { agentsWords } from "../ticket/intake/index.ts";
 import { accountOnOffer, readAccount } from "../tools/billing/account.ts";
 import { given } from "../tools/tool.ts";
 import { helpdeskLinkIn } from "./helpdesk/links.ts";
@@ -60,9 +61,20 @@ export function slackInbox(
 
       const [first] =
         linked.helpdesk && !isShared ? await ticketsFollowing(db, linked.helpdesk.system, [linked.helpdesk.id]) : [];
-      return (
-        first !== undefined && Boolean((await tickets.submit(first, { type: "RepeatCard", thread }))?.events.length)
-      );
+      if (first === undefined) return false;
+
+      const repeated = await tickets.submit(first, { type: "RepeatCard", thread });
+      // What a person writes beside the link is a reply to the first ticket.
+      const isLater = repeated?.ticket.laterCards.some((card) => isSameData(card, thread));
+      for (const words of isLater ? agentsWords({ postText: text, author }) : [])
+        await tickets.submit(first, {
+          type: "AddFollowUp",
+          ts: replyTs ?? thread.ts,
+          user: author,
+          text: words,
+          under: thread,
+        });
+      return Boolean(repeated?.events.length);
     },
 
     async update(thread, command) {

@@ -92,6 +92,33 @@ describe.for(HELPDESKS)("$system", ({ system, start }) => {
     expect(JSON.stringify((await bot.settled(ts)).events)).not.toMatch(/dana|rate limit/i);
   });
 
+  test("thanks change nothing, and a new note or words beside a second link must be seen before approving", async () => {
+    const { desk, bot, card, open } = await setUp();
+    const ticket = open("Please refund INV-10417");
+    const ts = await card(ticket);
+    await bot.settled(ts);
+    const form = await bot.form("approve", { ts, user: LEAD });
+
+    desk.agentReplies(ticket.id, "I am checking with my lead.");
+    desk.customerWrites(ticket.id, "Great, thank you!");
+    desk.agentNotes(ticket.id, "They have filed a chargeback.");
+    await expect.poll(async () => (await bot.settled(ts)).thread[1]).toContain("chargeback");
+    await bot.slack.post({ text: `${ticket.url} They use Safari 17 on macOS` });
+    await bot.settled(ts);
+
+    expect(renderMessage((await form.submit()).view ?? {})).toMatch(/new reply or note[\s\S]+chargeback[\s\S]+Safari/);
+    await bot.decide("reject", { ts, user: LEAD }, { reason: "Disputed" });
+    expect(desk.notesOn(ticket.id).at(-1)?.text).toContain("not able to refund");
+  });
+
+  test("an account that a stranger only mentions must be confirmed", async () => {
+    const { bot, card, open } = await setUp();
+
+    const ts = await card(open("Please refund INV-10318", { requester: { name: "X", email: "x@elsewhere.example" } }));
+
+    expect((await bot.settled(ts)).escalations).toMatchObject([{ cause: "confirm_account" }]);
+  });
+
   test("a solved ticket is not investigated, and solving withdraws an approval but not approved money", async () => {
     const { desk, bot, card, open, until } = await setUp();
     const [solved, waiting, approved] = [open(ACME), open(ACME), open(ACME)];

@@ -1,4 +1,4 @@
-import { expect, test, vi } from "vitest";
+import { expect, inject, test, vi } from "vitest";
 import { DAY_MS, formatDay } from "../../src/common/dates.ts";
 import { account, paid } from "../connectors/open.ts";
 import { ACME, APPROVERS, type BotOptions, CHANNEL, startBot } from "../support/bot.ts";
@@ -202,4 +202,20 @@ test("dates follow the desk's zone, and an amount with a thousands mark is refus
 
   expect(draft).toContain(`on ${formatDay(new Date(night.getTime() - DAY_MS), "UTC")} (INV-100)`);
   expect((await form.submit({ amount_1: "1.200" })).errors?.amount_1).toContain("too many decimals");
+});
+
+test("a request that leaves the amount or the date in doubt, or that the account does not allow, goes to a person", async () => {
+  const bot = await startBot(db(), { meaning: inject("hasModel") });
+
+  for (const text of [
+    "Please refund half of INV-10354",
+    "Please refund INV-10354 and INV-10255",
+    "Please refund INV-10336",
+    "Please give maya@indigo.example a $200 credit",
+    "ap@kestrel.example: please cancel their subscription on 1 March",
+    "sam@gable.example: are we owed a service credit for the outage?",
+  ])
+    expect(await bot.ticket(text), text).toMatchObject({ status: "escalated", actions: [], draft: null });
+  for (const text of ["Refund this please: INV-10363", "Please give ops@juniper.example a $20 goodwill credit"])
+    expect((await bot.ticket(text)).actions, text).toHaveLength(1);
 });

@@ -1,4 +1,4 @@
-import { type Action, formatMoney, kindOf, money } from "../../ticket/actions/index.ts";
+import { type Action, amountColumns, formatMoney, kindOf, money } from "../../ticket/actions/index.ts";
 import type { Observation } from "../conversation.ts";
 import type { ReportOutput } from "../roles/report-output.ts";
 
@@ -24,10 +24,11 @@ function actionAllowed(
   cited: readonly Observation[],
 ): Action | string {
   // A finding's own come first, because they rest on every record that it was worked out from.
-  const allowed = cited
+  const options = cited
     .toSorted((a, b) => Number(b.suggests !== undefined) - Number(a.suggests !== undefined))
     .flatMap(({ allows = [] }) => allows)
-    .find((a) => a.type === type && a.target === target);
+    .filter((a) => a.type === type && a.target === target);
+  const allowed = options.find((option) => (amount ?? 0) <= (amountColumns(option).amount ?? 0)) ?? options.at(-1);
   if (!allowed) return `Nothing that you cite allows ${type} on "${target}".`;
   const paid = kindOf(allowed).amount;
   const isWorkedOut = cited.some(({ suggests }) => suggests?.some((one) => one.type === type && one.target === target));

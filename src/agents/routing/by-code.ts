@@ -24,6 +24,7 @@ export async function triageByCode(request: TicketRequest, routing: Routing): Pr
   const messages = [request.post, ...request.replies].filter(Boolean);
   const plan = await planByRules(request, routing);
   if (await hasThreat(request, ticket, searcher)) return { ...plan, threat: true };
+  if (plan.tasks.some(({ wishes }) => wishes?.asked.length)) return plan;
   // A message with no words may be a screenshot, which a person can read.
   if (!mayBeNoRequest(ticket) || messages.length === 0 || ticket.attachments.length > 0) return plan;
 

@@ -12,6 +12,7 @@ const CANCELLING: Type[] = ["cancel_subscription", "cancel_at_period_end"];
 const MEANINGS = {
   none: {},
   refund: { asks: "refund" },
+  refund_part: { asks: "refund" },
   credit: { asks: "credit" },
   // A cancellation is at the end of the period unless it says otherwise.
   cancel_later: { asks: "cancel_at_period_end" },
@@ -28,7 +29,7 @@ type Label = keyof typeof MEANINGS;
 export const WISH: Classifier<Label> = { labels: Object.keys(MEANINGS) as Label[], featuresOf: pairFeatures, weights };
 
 /** Asking starts a proposal, and declining only holds one back, so asking must be surer. */
-const SURE = { asks: 0.7, declines: 0.5 };
+const SURE = { asks: 0.7, declines: 0.5, partial: 0.25 };
 /** What a message wants is near its start or its end. */
 const CLAUSES_AT_EACH_END = 4;
 
@@ -37,13 +38,22 @@ export const NO_WISHES: Wishes = { asked: [], declined: [] };
 export async function wishesIn(words: string, searcher: Pick<Searcher, "embed">): Promise<Wishes> {
   const all = clausesOf(shortened(words));
   const clauses = [...new Set([...all.slice(0, CLAUSES_AT_EACH_END), ...all.slice(-CLAUSES_AT_EACH_END)])];
-  const readings = (await classify(WISH, clauses, searcher)).map(likeliest).map(([label, chance]) => {
-    const { asks, declines = [] }: { asks?: Type; declines?: Type[] } = MEANINGS[label];
-    return { asks: asks && chance >= SURE.asks ? [asks] : [], declines: chance >= SURE.declines ? declines : [] };
-  });
+  const chances = await classify(WISH, clauses, searcher);
+  const isPartial = chances.some(({ refund_part }) => refund_part >= SURE.partial);
+  const readings = chances
+    .map(withRefundsAsOne)
+    .map(likeliest)
+    .map(([label, chance]) => {
+      const { asks, declines = [] }: { asks?: Type; declines?: Type[] } = MEANINGS[label];
+      return { asks: asks && chance >= SURE.asks ? [asks] : [], declines: chance >= SURE.declines ? declines : [] };
+    });
   const declined = [...new Set(readings.flatMap(({ declines }) => declines))];
   const asked = [...new Set(readings.flatMap(({ asks }) => asks))].filter((type) => !declined.includes(type));
-  return { asked: asked.map((type) => ({ type, words })), declined };
+  return { asked: asked.map((type) => ({ type, words, ...(isPartial && { isPartial }) })), declined };
+}
+
+function withRefundsAsOne(chances: Record<Label, number>): Record<Label, number> {
+  return { ...chances, refund: chances.refund + chances.refund_part, refund_part: 0 };
 }
 
 /** A later message overrules an earlier one. To ask for one way of cancelling then declines the other. */

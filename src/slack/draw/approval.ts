@@ -2,6 +2,7 @@ import type { KnownBlock } from "@slack/types";
 import { oneLine } from "../../common/words.ts";
 import { type Approval, describeAction, isPastRefundDays, kindOf } from "../../ticket/actions/index.ts";
 import type { Escalation } from "../../ticket/escalations/index.ts";
+import { agentsWords } from "../../ticket/intake/index.ts";
 import { isOnHold } from "../../ticket/lookups.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import { describeTracked, refOf } from "../../ticket/views/index.ts";
@@ -72,6 +73,7 @@ export function repliesBlocks(ticket: Ticket, escalation: Escalation, where: "me
     ...(isOnHold(ticket, escalation)
       ? [section(":double_vertical_bar: On hold while Backline looks at the latest reply.")]
       : []),
+    ...helpdeskBlocks(ticket, where),
     ...(hidden > 0 ? [context(`The thread has ${hidden} more.`)] : []),
     ...all
       .filter((reply) => kept.includes(reply))
@@ -80,4 +82,17 @@ export function repliesBlocks(ticket: Ticket, escalation: Escalation, where: "me
         return section(`${lead}, ${slackDate(at)}:\n${blockquote(text)}`, length);
       }),
   ];
+}
+
+/** What was written beside the link and in private notes, and the customer's latest message once there is news. */
+function helpdeskBlocks(ticket: Ticket, where: "message" | "form"): KnownBlock[] {
+  const { conversation, newsPosition } = ticket;
+  if (!conversation) return [];
+
+  const { count, length } = REPLIES[where];
+  return [
+    ...agentsWords(ticket).map((words) => `Posted with the link:\n${blockquote(words)}`),
+    ...conversation.notes.slice(-count).map(({ value }) => `:warning: ${escaped(value)}`),
+    ...(newsPosition > 0 ? [`:warning: *The customer's latest message*\n${blockquote(conversation.latest)}`] : []),
+  ].map((text) => section(text, length));
 }

@@ -4,7 +4,14 @@ import { isProposal, isUnderWay } from "../../ticket/actions/index.ts";
 import { describeUsage } from "../../ticket/budget/index.ts";
 import { rulesOf } from "../../ticket/escalations/index.ts";
 import { boardOf, reportsOf } from "../../ticket/facts/index.ts";
-import { feedbackOn, isRevivable, NON_REQUEST_WORDS, slackSourceOf, threadOf } from "../../ticket/intake/index.ts";
+import {
+  correctionOf,
+  feedbackOn,
+  isRevivable,
+  NON_REQUEST_WORDS,
+  slackSourceOf,
+  threadOf,
+} from "../../ticket/intake/index.ts";
 import { currentRuns, isActive, isDelegation, openEscalations } from "../../ticket/lookups.ts";
 import { mayPropose } from "../../ticket/plans/index.ts";
 import { isClosed, statusOf, type Ticket } from "../../ticket/state.ts";
@@ -161,7 +168,7 @@ function draftBlocks(ticket: Ticket, { draft, partialDraft, translation }: Answe
 }
 
 function draftTitle(ticket: Ticket, isWhole: boolean): string {
-  const corrector = feedbackOn(ticket).findLast(({ correction }) => correction)?.by.id;
+  const corrector = correctionOf(ticket)?.by.id;
   if (isWhole && corrector) return `*Draft reply*, as <@${corrector}> corrected it`;
   if (isWhole)
     return openEscalations(ticket).some(isProposal) ? "*Draft reply*, to send once approved" : "*Draft reply*";

@@ -49,13 +49,13 @@ export function drawNudge(rendering: RenderContext, escalation: Escalation, step
 
 export function drawOutcome(rendering: RenderContext, escalation: Escalation): Drawing {
   const { ticketId, ticket } = rendering;
-  const isDone = escalation.kind === "approval" && escalation.decided?.decision.type === "approve";
+  const isApproved = escalation.kind === "approval" && escalation.decided?.decision.type === "approve";
   const people = escalation.announcedTo.map((id) => `<@${id}>`).join(" ");
-  const line = `${people} ${refOf(ticketId)}: ${isDone ? "what was approved has been done" : "there is a decision"}.`;
+  const line = `${people} ${refOf(ticketId)}: ${isApproved ? "here is what came of the approval" : "there is a decision"}.`;
   return {
     text: line,
     heading: `:bell: ${people} ${outcomeOf(rendering, escalation)}`,
-    blocks: isDone ? actionsBlocks(actionsUnder(ticket, escalation)) : [],
+    blocks: isApproved ? actionsBlocks(actionsUnder(ticket, escalation)) : [],
   };
 }
 

@@ -2,7 +2,7 @@ import { isSameData } from "../../common/same-data.ts";
 import { capitalised, listed } from "../../common/words.ts";
 import type { Decision, Escalation, EscalationOf, NewEscalation } from "../escalations/index.ts";
 import type { Fact, ReportedRun } from "../facts/index.ts";
-import { escalationsOfKind } from "../lookups.ts";
+import { escalationsOfKind, openEscalations } from "../lookups.ts";
 import type { Ticket } from "../state.ts";
 import { type Action, amountOf, describeAction, kindOf, withAmount } from "./action.ts";
 import type { Remedy } from "./fold.ts";
@@ -130,4 +130,9 @@ export function proposalsByPeople(ticket: Ticket): Approval[] {
 
 export function hasStarted({ steps }: Remedy): boolean {
   return steps.some(({ started }) => started);
+}
+
+/** An approver has been asked, or has approved what is not yet done. */
+export function isMoneyWaiting(ticket: Ticket): boolean {
+  return openEscalations(ticket).some(isProposal) || ticket.remedies.some(({ ending }) => ending === null);
 }

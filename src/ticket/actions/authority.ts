@@ -46,12 +46,29 @@ interface Asking {
 export function authorityGap(userId: string, asking: Asking, controls: Controls): string | undefined {
   const { approvers, selfApproval } = controls;
   const gap = limitGap(userId, asking, controls);
-  const requesters = [asking.ticket.author, asking.approval.proposedBy?.id];
+  const requesters = [asking.ticket.author, ...proposersOf(asking)];
   if (gap || selfApproval === "always" || !requesters.includes(userId)) return gap;
 
   const anotherCan = [...approvers.keys()].some((id) => !requesters.includes(id) && !limitGap(id, asking, controls));
   if (selfApproval === "alone" && !anotherCan) return undefined;
-  return `You ${userId === asking.approval.proposedBy?.id ? "proposed this" : "posted this ticket"}, so another approver must decide.`;
+  return `You ${userId === asking.ticket.author ? "posted this ticket" : "proposed this"}, so another approver must decide.`;
+}
+
+/** An instruction in the thread counts as proposing when it brings in an action. One that only takes a step away does not. */
+function proposersOf({ approval, ticket }: Asking): (string | null | undefined)[] {
+  const wasAskedBefore = (position: number, { type, target }: Action): boolean =>
+    escalationsOfKind(ticket, "approval").some(
+      (earlier) =>
+        earlier.position < position &&
+        earlier.actions.some((one) => one.target === target && kindOf(one).stem === kindOf({ type }).stem),
+    );
+  const instructions = ticket.followUps.filter(
+    ({ kind, position }) =>
+      kind === "instruction" &&
+      position < approval.position &&
+      !approval.actions.every((action) => wasAskedBefore(position, action)),
+  );
+  return [approval.proposedBy?.id, ...instructions.map(({ user }) => user)];
 }
 
 /** The limit is on all that was proposed, so neither lowering nor unticking is a way round it. */

@@ -102,6 +102,12 @@ export function recordResult(changes: Changes, remedy: Remedy, step: number, giv
   if (facts && action && !erased) changes.add({ type: "RecordsReread", target: action.target, facts });
 }
 
+/** Leaves the remaining steps untried, which a person is then told. */
+export function stopRemedy(changes: Changes, escalationId: string): void {
+  const remedy = remedyOf(changes.ticket, escalationId);
+  if (remedy?.ending === null) end(changes, remedy, "finished");
+}
+
 function end(changes: Changes, { escalationId }: Remedy, ending: RemedyEnding, earlierTicket?: string): void {
   changes.add({ type: "RemedyEnded", escalationId, ending });
   const ended = remedyOf(changes.ticket, escalationId);

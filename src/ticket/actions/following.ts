@@ -1,11 +1,12 @@
 import { DAY_MS, daysBefore } from "../../common/dates.ts";
 import type { Changes } from "../changes.ts";
 import type { RecordCheck } from "../commands.ts";
+import { findEscalation } from "../lookups.ts";
 import type { Ticket } from "../state.ts";
 import { describeAction, kindOf } from "./action.ts";
 import { remedyOf } from "./approvals.ts";
-import { endStep, recordResult } from "./execution.ts";
-import type { Step } from "./fold.ts";
+import { endStep, recordResult, stopRemedy } from "./execution.ts";
+import type { Remedy, Step } from "./fold.ts";
 
 // A pending action is looked up until it settles, and a refund that has succeeded until it can no longer fail.
 
@@ -53,7 +54,15 @@ export function recordCheck(changes: Changes, { escalationId, step, result, fact
     changes.escalate({ kind: "handover", cause: "action_failed", reason });
   } else if (result && result.status !== "pending") {
     endStep(changes, remedy, step, result, facts);
+    if (hasChangedSince(changes.ticket, remedy)) stopRemedy(changes, escalationId);
   } else if (new Date(was.resultAt ?? 0) < daysBefore(changes.now, MAX_PENDING_DAYS)) {
     endStep(changes, remedy, step, { status: "unknown", reason: `it is still pending after ${MAX_PENDING_DAYS} days` });
   }
+}
+
+/** A step can be pending for days, and the thread may have called off the steps after it. */
+function hasChangedSince(ticket: Ticket, { escalationId }: Remedy): boolean {
+  const { revision = 0, decided } = findEscalation(ticket, escalationId) ?? {};
+  const hasReply = ticket.followUps.some(({ isHarmless, at }) => !isHarmless && at > (decided?.at ?? ""));
+  return hasReply || revision < ticket.revision;
 }

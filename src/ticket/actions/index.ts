@@ -30,6 +30,7 @@ export {
   approvedActions,
   hasStarted,
   isAwaitedByRun,
+  isMoneyWaiting,
   isProposal,
   isUnderWay,
   proposalsByPeople,

@@ -37,6 +37,7 @@ export function redrawsFor(ticket: Ticket, event: Event): string[] {
   // An approval shows the replies that may bear on it, and whether it is on hold.
   const bearsOnApprovals =
     event.type === "RevisionRaised" ||
+    (event.type === "ConversationRead" && event.isNews) ||
     (event.type === "FollowUpRead" && !event.isHarmless) ||
     (event.type === "FollowUpChanged" && ticket.followUps.some(({ ts, isHarmless }) => ts === event.ts && !isHarmless));
   const approvals = bearsOnApprovals
@@ -48,7 +49,7 @@ export function redrawsFor(ticket: Ticket, event: Event): string[] {
   if (NOT_SHOWN.has(event.type)) return approvals;
 
   // A helpdesk ticket is read whenever it changes, and most changes show nowhere on the card.
-  if (event.type === "ConversationRead" && ticket.conversation) return [];
+  if (event.type === "ConversationRead" && ticket.conversation) return approvals;
 
   const run =
     event.type === "RunQueued"

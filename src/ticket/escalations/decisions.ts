@@ -19,11 +19,11 @@ import type { Person } from "./events.ts";
 import type { Escalation } from "./fold.ts";
 
 export const ON_HOLD = "Backline is looking at the latest reply, so this is on hold. Try again in a moment.";
-export const UNSEEN_REPLY = "There is a new reply in the thread. Read it before you approve.";
+export const UNSEEN_REPLY = "There is a new reply or note. Read it before you approve.";
 
 /** Whether a reply that may bear on money came after that position in the journal. */
-function hasUnseenReply({ followUps }: Ticket, seen: number): boolean {
-  return followUps.some(({ isHarmless, position }) => !isHarmless && position > seen);
+function hasUnseenReply({ followUps, newsPosition }: Ticket, seen: number): boolean {
+  return newsPosition > seen || followUps.some(({ isHarmless, position }) => !isHarmless && position > seen);
 }
 
 /** Records a person's decision or its refusal, and gives the escalation if it was decided. The first decision wins. */

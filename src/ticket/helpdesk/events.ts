@@ -15,8 +15,10 @@ const Conversation = z.object({
   number: z.string(),
   /** Its subject, its requester and their latest messages, laid out as an email. It takes the place of the post's text. */
   text: z.string(),
-  /** The id of the customer's latest message. */
+  /** The customer's latest message, and its id. */
+  latest: z.string(),
   latestId: z.string(),
+  requesterEmail: z.string().optional(),
   /** What the customer and agents wrote before that. */
   earlier: z.string(),
   /** The requester's organisation, or else their name. */
@@ -51,7 +53,8 @@ const PlannedNote = z.object({
 export type PlannedNote = z.infer<typeof PlannedNote>;
 
 export const HelpdeskEvent = z.discriminatedUnion("type", [
-  event("ConversationRead", { conversation: Conversation }),
+  // `isNews`: it has a note or a customer's message that the ticket lacked.
+  event("ConversationRead", { conversation: Conversation, isNews: z.boolean() }),
   // `mayPass`: the helpdesk may answer later, so it is tried again.
   event("ConversationMissed", { reason: z.string(), mayPass: z.boolean() }),
   // A later post links to the same helpdesk ticket.

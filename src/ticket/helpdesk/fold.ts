@@ -6,6 +6,8 @@ export interface HelpdeskState {
   conversation: HelpdeskConversation | null;
   /** The Slack post's own words, once the conversation has taken their place in `text`. */
   postText: string | null;
+  /** The position at which it last brought news that an approver must see, or 0. */
+  newsPosition: number;
   /** Why the helpdesk ticket has not been read. */
   whyUnread: string | null;
   /** The helpdesk ticket is to be read again. */
@@ -19,6 +21,7 @@ export interface HelpdeskState {
 export const NO_HELPDESK: HelpdeskState = {
   conversation: null,
   postText: null,
+  newsPosition: 0,
   whyUnread: null,
   isStale: false,
   laterCards: [],
@@ -27,7 +30,8 @@ export const NO_HELPDESK: HelpdeskState = {
 };
 
 export const helpdeskFolds: Folds<HelpdeskEvent> = {
-  ConversationRead: ({ postText, text }, { conversation }) => ({
+  ConversationRead: ({ postText, text, position }, { conversation, isNews }) => ({
+    ...(isNews && { newsPosition: position }),
     conversation,
     text: conversation.text,
     postText: postText ?? text,

@@ -1,3 +1,4 @@
+import { isProposal } from "../actions/index.ts";
 import type { Changes } from "../changes.ts";
 import { deliveryProgress } from "../delivery/index.ts";
 import { isUnsettled } from "../escalations/index.ts";
@@ -17,7 +18,7 @@ export function planNotes(changes: Changes, answer: () => Answer): void {
 
   const { draft, partialDraft, findings } = answer();
   const says = JSON.stringify([
-    conversation.latestId,
+    conversation.latest,
     draft ?? partialDraft ?? findings.flatMap(({ facts }) => facts.map(({ key }) => key)),
   ]);
   for (const { escalationId: receiptFor, steps } of remedies) {
@@ -29,7 +30,9 @@ export function planNotes(changes: Changes, answer: () => Answer): void {
   }
 
   // A handover for failed money has its receipt, and says nothing new about the answer.
-  const isOver = isClosed(ticket) || conversation.isAnswered || isUnsettled(ticket);
+  // Once an agent has replied, only a decision is still worth a note.
+  const isAnswered = conversation.isAnswered && !ticket.escalations.findLast(isProposal)?.decided;
+  const isOver = isClosed(ticket) || isAnswered || isUnsettled(ticket);
   const isNew = changes.ticket.notes.at(-1)?.says !== says && (draft !== null || findings.length > 0);
   if (!isOver && isNew) changes.add({ type: "NotePlanned", key: `note-${changes.ticket.notes.length + 1}`, says });
 }

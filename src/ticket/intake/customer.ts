@@ -9,8 +9,8 @@ const Customer = z.object({
 });
 export type Customer = z.infer<typeof Customer>;
 
-/** Neither proves whose account it is: anyone can write a name, and a domain has many mailboxes. */
-const Guess = z.enum(["name", "domain"]);
+/** None proves whose account it is: anyone can write a name or another's address, and a domain has many mailboxes. */
+const Guess = z.enum(["name", "domain", "mention"]);
 export type Guess = z.infer<typeof Guess>;
 
 /** What code found when it looked for the ticket's customer. No model takes part in this. */
@@ -34,7 +34,11 @@ export const CustomerMatch = z.discriminatedUnion("status", [
 ]);
 export type CustomerMatch = z.infer<typeof CustomerMatch>;
 
-export const GUESS_WORDS: Record<Guess, string> = { name: "company name", domain: "email domain" };
+export const GUESS_WORDS: Record<Guess, string> = {
+  name: "company name",
+  domain: "email domain",
+  mention: "a mention from someone who is not on the account",
+};
 
 /** The account that the ticket is being answered from, whether or not a person has confirmed it. */
 export function customerOf({ customer: match }: { customer: CustomerMatch | null }): Omit<Customer, "details"> | null {

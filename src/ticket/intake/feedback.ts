@@ -3,7 +3,7 @@ import type { Changes } from "../changes.ts";
 import type { SaveArticle } from "../commands.ts";
 import { articleFault } from "../escalations/index.ts";
 import { reportsOf } from "../facts/index.ts";
-import { currentRuns } from "../lookups.ts";
+import { currentRuns, escalationsOfKind } from "../lookups.ts";
 import { storable } from "../privacy/index.ts";
 import type { Ticket } from "../state.ts";
 import type { Feedback } from "./events.ts";
@@ -16,7 +16,16 @@ function answerKey(ticket: Ticket): string {
 
 /** Each person's latest feedback, for as long as the answer that it judged stands. */
 export function feedbackOn(ticket: Ticket): Feedback[] {
-  return ticket.feedback.flatMap(({ on, ...given }) => (on === undefined || on === answerKey(ticket) ? [given] : []));
+  return ticket.feedback.flatMap(({ on, at: _, ...given }) =>
+    on === undefined || on === answerKey(ticket) ? [given] : [],
+  );
+}
+
+/** A person's own draft. It cannot be true of a decision that came after it. */
+export function correctionOf(ticket: Ticket): Feedback | undefined {
+  const decisions = escalationsOfKind(ticket, "approval").flatMap(({ decided }) => decided?.at ?? []);
+  const later = ticket.feedback.filter(({ at }) => decisions.every((decidedAt) => decidedAt < at));
+  return feedbackOn({ ...ticket, feedback: later }).findLast(({ correction }) => correction);
 }
 
 /** Feedback needs an answer to be about, and the same feedback twice counts once. */

@@ -30,7 +30,7 @@ export interface IntakeState {
   attachments: { replyTs: string | null; file: Attachment; reading: Reading | null }[];
   customer: CustomerMatch | null;
   /** Each person's latest. `feedbackOn` gives those that are about the current answer. */
-  feedback: (Feedback & { on?: string | undefined })[];
+  feedback: (Feedback & { on?: string | undefined; at: string })[];
   /** With no text, the person took the ticket over. */
   resolution: { by: string; text: string | null } | null;
   cancellation: string | null;
@@ -86,7 +86,7 @@ export const intakeFolds: Folds<IntakeEvent> = {
   }),
   RevisionRaised: ({ revision, feedback }) => ({ revision: revision + 1, feedback: feedback.filter(({ on }) => on) }),
   CustomerIdentified: (_, { customer }) => ({ customer }),
-  FeedbackGiven: ({ feedback }, { type: _, at: __, ...given }) => ({
+  FeedbackGiven: ({ feedback }, { type: _, ...given }) => ({
     feedback: [...feedback.filter(({ by }) => by.id !== given.by.id), given],
   }),
   TicketResolved: (_, { by, resolution }) => ({ resolution: { by, text: resolution } }),

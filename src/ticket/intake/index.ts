@@ -19,7 +19,7 @@ export {
   type Guess,
 } from "./customer.ts";
 export { type Feedback, type FollowUp, IntakeEvent, ReplyKind } from "./events.ts";
-export { feedbackOn, giveFeedback, saveAsArticle } from "./feedback.ts";
+export { correctionOf, feedbackOn, giveFeedback, saveAsArticle } from "./feedback.ts";
 export { Attachment, type Content, HELPDESK_FILES, type MediaType, Reading } from "./files.ts";
 export { type IntakeState, intakeFolds, NEW_THREAD, type ThreadReply } from "./fold.ts";
 export {
@@ -30,10 +30,9 @@ export {
   NON_REQUESTS,
   type NonRequest,
   restartTriage,
-  revive,
   treatAsTicket,
 } from "./no-request.ts";
 export { type SlackSource, SlackThread, Source, shadowedId, slackSourceOf, threadOf } from "./source.ts";
 export { syncThread } from "./sync.ts";
 export { agentsWords, snippetsOn, wholeText } from "./text.ts";
-export { actsOnNews, addFollowUp, CHANGED, changeFollowUp, DELETED, editPost, reconsider, revise } from "./thread.ts";
+export { actsOnNews, addFollowUp, CHANGED, changeFollowUp, DELETED, editPost, lookAgain, revise } from "./thread.ts";

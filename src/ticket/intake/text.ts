@@ -15,7 +15,7 @@ export function wholeText(ticket: Ticket): string {
 }
 
 /** What a person wrote beside their link to a helpdesk ticket, if anything. */
-export function agentsWords({ postText, author }: Ticket): string[] {
+export function agentsWords({ postText, author }: Pick<Ticket, "postText" | "author">): string[] {
   const words = author === null ? "" : (postText ?? "").replace(/\(?https?:\/\/\S+/g, "").trim();
   return words === "" ? [] : [words];
 }

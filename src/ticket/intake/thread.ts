@@ -1,9 +1,9 @@
-import { isProposal, withdrawUnstartedRemedies } from "../actions/index.ts";
+import { isMoneyWaiting, isProposal, withdrawUnstartedRemedies } from "../actions/index.ts";
 import { THREAD_LIMITS, type ThreadLimit } from "../budget/index.ts";
 import type { Changes } from "../changes.ts";
 import type { Command, ThreadMessage } from "../commands.ts";
 import { longThread, rulesOf } from "../escalations/index.ts";
-import { hasUnreadReply, isActive, isUnfinished, openEscalations } from "../lookups.ts";
+import { hasUnreadReply, isActive, isUnfinished } from "../lookups.ts";
 import type { Task } from "../plans/index.ts";
 import { storable } from "../privacy/index.ts";
 import { isClosed, type Ticket } from "../state.ts";
@@ -27,8 +27,7 @@ export function actsOnNews(ticket: Ticket): boolean {
 /** Once a person has the ticket, a reply is read only when it calls on Backline or money is waiting. */
 function isWorthReading(ticket: Ticket, { text, mentionsBot }: FollowUp): boolean {
   if (ticket.cancellation !== null || (text === "" && !mentionsBot)) return false;
-  const moneyWaits = openEscalations(ticket).some(isProposal) || ticket.remedies.some(({ ending }) => ending === null);
-  return actsOnNews(ticket) || moneyWaits || mentionsBot === true;
+  return actsOnNews(ticket) || isMoneyWaiting(ticket) || mentionsBot === true;
 }
 
 /** One run reads all the replies that are unread. It starts again for a later one, which may take back an earlier. */
@@ -125,7 +124,7 @@ function limitPassed(ticket: Ticket, adding: "replies" | "edits", growth: number
 }
 
 /** Sends a changed ticket back to triage. Past a limit the change cannot be read, so work stops and a person is told once. */
-export function reconsider(changes: Changes, limit: ThreadLimit | undefined): void {
+function reconsider(changes: Changes, limit: ThreadLimit | undefined): void {
   if (changes.ticket.threadLimit) return;
   if (!actsOnNews(changes.ticket)) {
     // A person can propose an action on a ticket that they have taken over.
@@ -158,4 +157,13 @@ export function revise(changes: Changes): void {
 function withdrawApprovals(changes: Changes, reason: string): void {
   changes.withdrawEscalations(({ kind }) => kind === "approval", reason);
   withdrawUnstartedRemedies(changes);
+}
+
+/** Sends the ticket back to triage with what has been added to it. */
+export function lookAgain(changes: Changes): void {
+  revive(changes);
+  // A run that waits for a call goes on from its checkpoint, and asks for it afresh.
+  changes.withdrawEscalations((open) => open.kind === "approval" && !isProposal(open), CHANGED);
+  revise(changes);
+  restartTriage(changes, CHANGED);
 }

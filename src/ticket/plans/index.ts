@@ -18,7 +18,7 @@ export {
   rootOf,
   upstreamOf,
 } from "./graph.ts";
-export { askAgainForPerson, grantMore, redirectTo, redoOverruledWork, tryAgain } from "./interventions.ts";
+export { askApproversAgain, grantMore, redirectTo, redoOverruledWork, tryAgain } from "./interventions.ts";
 export {
   GENERALIST,
   isReview,

@@ -1,4 +1,4 @@
-import { isProposal, remedyOf } from "../actions/index.ts";
+import { isProposal, remedyOf, withdrawUnstartedRemedies } from "../actions/index.ts";
 import type { Changes } from "../changes.ts";
 import type { EscalationOf } from "../escalations/index.ts";
 import { rulesOf } from "../escalations/index.ts";
@@ -10,7 +10,7 @@ import { doubtsAbout } from "./doubts.ts";
 import { declined, plannedRuns, rootOf } from "./graph.ts";
 import { invalidate } from "./invalidate.ts";
 import { taskFor } from "./plan.ts";
-import { delegate, LOOKING_AGAIN } from "./schedule.ts";
+import { advance, delegate, LOOKING_AGAIN } from "./schedule.ts";
 
 // What happens to the work when a person chooses a side, grants more, or sends the ticket to a specialist.
 
@@ -70,8 +70,16 @@ export function tryAgain(changes: Changes): boolean {
   return true;
 }
 
+/** Something has come that the approver had not seen. What they approved is asked for again, unless it has started. */
+export function askApproversAgain(changes: Changes): void {
+  withdrawUnstartedRemedies(changes);
+  if (!changes.events.some((event) => event.type === "RemedyEnded" && event.ending === "withdrawn")) return;
+  if (!changes.events.some(({ type }) => type === "TicketTakenOver")) askAgainForPerson(changes);
+  advance(changes);
+}
+
 /** A specialist's proposal is asked about again when the work concludes. A person's has no run behind it, so it is repeated here. */
-export function askAgainForPerson(changes: Changes): void {
+function askAgainForPerson(changes: Changes): void {
   const { ticket } = changes;
   const last = ticket.escalations.findLast(isProposal);
   const isUndone = last && (last.status === "expired" || remedyOf(ticket, last.id)?.ending === "withdrawn");

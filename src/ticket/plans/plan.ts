@@ -33,7 +33,9 @@ export type Policy = z.infer<typeof Policy>;
 /** What the ticket and its replies say should be done with money, as the rules engine reads them. */
 export const Wishes = z.object({
   /** Each with the question or reply that asks for it. */
-  asked: z.array(z.object({ type: z.enum(BILLING_ACTION_TYPES), words: z.string() })),
+  asked: z.array(
+    z.object({ type: z.enum(BILLING_ACTION_TYPES), words: z.string(), isPartial: z.boolean().optional() }),
+  ),
   declined: z.array(z.enum(BILLING_ACTION_TYPES)),
 });
 export type Wishes = z.infer<typeof Wishes>;

@@ -32,13 +32,15 @@ function pendingProposals(ticket: Ticket): ReportedRun[] {
     .filter(({ report }) => report.actions.length > 0);
 }
 
-/** A specialist cannot propose again what an approver has decided, or compete with a person's proposal. */
+/** A specialist cannot propose again what an approver has decided, even at a lower amount, or compete with a person's proposal. */
 function isSettled(ticket: Ticket, action: Action): boolean {
-  const decided = escalationsOfKind(ticket, "approval")
-    .flatMap((approval) => actionsUnder(ticket, approval))
-    .filter(({ status }) => status === "rejected" || status === "succeeded");
+  const decided = escalationsOfKind(ticket, "approval").flatMap((approval) =>
+    actionsUnder(ticket, approval).flatMap(({ action: asDecided, status }, step) =>
+      status === "rejected" || status === "succeeded" ? [asDecided, approval.actions[step] ?? asDecided] : [],
+    ),
+  );
   return (
-    decided.some((earlier) => describeAction(earlier.action) === describeAction(action)) ||
+    decided.some((earlier) => describeAction(earlier) === describeAction(action)) ||
     proposalsByPeople(ticket).some(({ actions }) => actions.some(({ target }) => target === action.target))
   );
 }

@@ -6,5 +6,5 @@ export {
   ResponseEvent,
   responseFolds,
 } from "./events.ts";
-export { askPerson, respondToRewrites } from "./responses.ts";
+export { askPerson, respondToInstructions, respondToRewrites } from "./responses.ts";
 export { finishAside } from "./understanding.ts";

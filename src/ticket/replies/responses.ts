@@ -3,7 +3,7 @@ import type { Changes } from "../changes.ts";
 import type { ThreadReply } from "../intake/index.ts";
 import { currentComposition, rewritesAsked, TRIAGE } from "../plans/index.ts";
 import type { Run, RunOutcome } from "../runs/index.ts";
-import { isClosed, statusOf } from "../state.ts";
+import { isClosed, statusOf, type Ticket } from "../state.ts";
 import type { BotResponse } from "./events.ts";
 
 // What Backline says below a reply.
@@ -50,12 +50,24 @@ export function answerFollowUp(changes: Changes, { replyTs }: Run, outcome: RunO
   });
 }
 
+function hasResponse({ responses }: Ticket, { ts, position }: ThreadReply): boolean {
+  return responses.some(({ replyTs, edition }) => replyTs === ts && edition > position);
+}
+
+/** An instruction that left the proposal as it was would otherwise seem to have been followed. */
+export function respondToInstructions(changes: Changes): void {
+  const latest = changes.ticket.followUps.findLast(({ substantive }) => substantive);
+  if (latest?.kind !== "instruction" || !changes.events.some(({ type }) => type === "ApprovalRenewed")) return;
+
+  const note =
+    "That has not changed the proposal, and the approver is shown it. They can lower an amount or untick a step, and Propose… on the card replaces one.";
+  respond(changes, latest, { gives: "note", note });
+}
+
 /** Answers each request for other wording, once the reply has been composed again or it is plain that it cannot be. */
 export function respondToRewrites(changes: Changes): void {
   const { ticket } = changes;
-  const waiting = rewritesAsked(ticket).filter(
-    ({ ts, position }) => !ticket.responses.some(({ replyTs, edition }) => replyTs === ts && edition > position),
-  );
+  const waiting = rewritesAsked(ticket).filter((reply) => !hasResponse(ticket, reply));
   if (waiting.length === 0 || statusOf(ticket) === "working") return;
 
   const { outcome } = (!isClosed(ticket) && currentComposition(ticket)) || {};

@@ -1,18 +1,7 @@
-import { isProposal, withdrawUnstartedRemedies } from "../actions/index.ts";
 import type { Changes } from "../changes.ts";
-import {
-  actsOnNews,
-  CHANGED,
-  isRevivable,
-  type ReplyKind,
-  restartTriage,
-  revise,
-  revive,
-  type ThreadReply,
-  takeOver,
-} from "../intake/index.ts";
+import { actsOnNews, isRevivable, lookAgain, type ReplyKind, type ThreadReply, takeOver } from "../intake/index.ts";
 import { findEscalation, openEscalations } from "../lookups.ts";
-import { advance, askAgainForPerson, takeAnswer, tryAgain } from "../plans/index.ts";
+import { advance, askApproversAgain, takeAnswer, tryAgain } from "../plans/index.ts";
 import type { Run, RunOutcome } from "../runs/index.ts";
 import { isClosed, statusOf, type Ticket } from "../state.ts";
 import type { ReplyMeaning } from "./events.ts";
@@ -40,15 +29,9 @@ export function finishAside(changes: Changes, run: Run, outcome: RunOutcome): vo
     return { reply, meaning, substantive, isHarmless };
   });
 
-  const { remedies } = changes.ticket;
-  if (read.some(({ isHarmless }) => !isHarmless)) withdrawUnstartedRemedies(changes);
   if (read.some(({ substantive }) => substantive)) lookAgain(changes);
   for (const { reply, meaning } of read) actOn(changes, reply, meaning);
-  if (changes.ticket.remedies !== remedies) {
-    // The approver had not seen that reply, so they are asked again.
-    askAgainForPerson(changes);
-    advance(changes);
-  }
+  if (read.some(({ isHarmless }) => !isHarmless)) askApproversAgain(changes);
 }
 
 function isPartOfTicket(kind: ReplyKind): boolean {
@@ -72,14 +55,6 @@ function kindHere(ticket: Ticket, { ts, user }: ThreadReply, { kind, answers }: 
 function hasFindings(ticket: Ticket): boolean {
   const isVague = openEscalations(ticket).some(({ cause }) => cause === "unclear");
   return ticket.resolution !== null || (ticket.triaged !== null && !isVague);
-}
-
-function lookAgain(changes: Changes): void {
-  revive(changes);
-  // A run that waits for a call goes on from its checkpoint, and asks for it afresh.
-  changes.withdrawEscalations((open) => open.kind === "approval" && !isProposal(open), CHANGED);
-  revise(changes);
-  restartTriage(changes, CHANGED);
 }
 
 function actOn(changes: Changes, reply: ThreadReply, { kind, answers, task, closest }: ReplyMeaning): void {

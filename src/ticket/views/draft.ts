@@ -11,7 +11,7 @@ import {
 } from "../actions/index.ts";
 import { rulesOf } from "../escalations/index.ts";
 import { type Report, type ReportedRun, type Search, standingSearches, type WordingCheck } from "../facts/index.ts";
-import { feedbackOn } from "../intake/index.ts";
+import { correctionOf } from "../intake/index.ts";
 import { engineOf, openEscalations } from "../lookups.ts";
 import {
   actionsOf,
@@ -37,7 +37,7 @@ export function draftOf(ticket: Ticket): Draft | undefined {
     status === "escalated" && openEscalations(ticket).every((open) => isProposal(open) || open.cause === "follow_up");
   if (status !== "answered" && !onlyApproval) return undefined;
 
-  const correction = feedbackOn(ticket).findLast((given) => given.correction)?.correction;
+  const correction = correctionOf(ticket)?.correction;
   if (correction) return { text: correction };
 
   const outcome = currentComposition(ticket)?.outcome;

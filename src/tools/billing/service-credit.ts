@@ -65,6 +65,9 @@ function assess(
       `Service credits are for the ${listed(rule.plans ?? [])} plans, and the account is on ${listed(live.map(planOf))}.`,
     );
 
+  if (subscription.status !== "active")
+    return unclear(`The subscription is ${subscription.status.replace("_", " ")}, so it may not have been paid for.`);
+
   const outages = incidents.filter(
     ({ isOutage, components }) =>
       isOutage && (!rule.components || components.some((name) => isAmong(name, rule.components))),

@@ -1,3 +1,6 @@
+import { searcherFor } from "../../agents/retrieval.ts";
+import { understandByCode } from "../../agents/routing/replies.ts";
+import type { Team } from "../../agents/team.ts";
 import { RetryLater, SetupError } from "../../common/errors.ts";
 import { clipped, oneLine } from "../../common/words.ts";
 import type { HelpdeskMessage, HelpdeskTicket } from "../../connectors/helpdesk/helpdesk.ts";
@@ -51,7 +54,9 @@ export async function readConversation(
     type: "RecordConversation",
     conversation: { ...conversationOf(found, name), readAt },
     files: filesOf(found),
-    reply: known ? replyAfter(known.latestId, found) : undefined,
+    reply: known ? agentsReply(messagesAfter(known.latestId, found)) : undefined,
+    isRemark:
+      known !== null && (await isRemark(messagesAfter(known.latestId, found).filter(isCustomers), await team())),
     byTriage,
   };
   // A shadow is told of the reply too, so that both drafts are measured against it. It follows nothing else.
@@ -80,6 +85,8 @@ function conversationOf(found: HelpdeskTicket, name: string): Omit<HelpdeskConve
   return {
     number,
     text: `${head.filter(Boolean).join("\n")}\n\n${words.slice(-MOST.request)}`.trim(),
+    latest: clipped(request.at(-1)?.text ?? "", MOST.note),
+    ...(requester.email && { requesterEmail: requester.email }),
     latestId: request.at(-1)?.id ?? "",
     earlier: before.slice(-MOST.earlier),
     company: oneLine(organisation ?? requester.name, 200),
@@ -108,8 +115,18 @@ function filesOf({ messages }: HelpdeskTicket): Attachment[] {
     .map(({ id, name, ...file }) => ({ id, name, source: { kind: "helpdesk", ...file } }));
 }
 
-function replyAfter(after: string, { messages }: HelpdeskTicket): RecordConversation["reply"] {
-  const later = messages.slice(messages.findIndex(({ id }) => id === after) + 1);
-  const reply = later.find(({ from, isPrivate, isOurs }) => from === "agent" && !isPrivate && !isOurs);
-  return reply && { id: reply.id, text: reply.text, after };
+function messagesAfter(messageId: string, { messages }: HelpdeskTicket): HelpdeskMessage[] {
+  return messages.slice(messages.findIndex(({ id }) => id === messageId) + 1);
+}
+
+function agentsReply(messages: readonly HelpdeskMessage[]): RecordConversation["reply"] {
+  const reply = messages.find(({ from, isPrivate, isOurs }) => from === "agent" && !isPrivate && !isOurs);
+  return reply && { id: reply.id, text: reply.text };
+}
+
+async function isRemark(messages: readonly HelpdeskMessage[], team: Team): Promise<boolean> {
+  if (messages.length === 0 || messages.some(({ attachments }) => attachments.length > 0)) return false;
+  const searcher = await searcherFor(team);
+  const read = await Promise.all(messages.map((message) => understandByCode(message, [], searcher)));
+  return read.every(({ kind, isHarmless }) => kind === "remark" && isHarmless);
 }

@@ -114,6 +114,7 @@ async function makeDueChecks(job: Job): Promise<Ticket | undefined> {
     const handler = handlerFor(action, ticket, team.connectors);
     const result =
       handler && (await resultOf(handler.receiptFor(orderFor(job, remedy, step, action))).catch(() => undefined));
+    if (was?.status === "pending" && result?.status === "succeeded") await readThreads(job);
     const facts = result && result.status !== was?.status ? await factsNow(job, remedy, action) : undefined;
     ticket = (await services.tickets.submit(ticketId, { type: "RecordCheck", escalationId, step, result, facts }))
       ?.ticket;

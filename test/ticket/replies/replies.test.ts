@@ -245,3 +245,56 @@ test("erasure blanks a response", () => {
   expect(ticket.thread()).toEqual(["BL-1 was erased.", "BL-1 was erased."]);
   expect(JSON.stringify(ticket.journal)).not.toContain("Secret");
 });
+
+test("an action that was approved at a lower amount is not proposed again", () => {
+  const ticket = awaitingApproval({ billing: proposes(refund(49)) });
+  ticket.form(LEAD, "approve").submit({ amount_1: "20", reason: "Less" });
+  ticket.carryOut(DONE);
+
+  ticket.reply("It is cus_1");
+  ticket.triage(["billing"]);
+  ticket.finish("billing", proposes(refund(49)));
+
+  expect(ticket.open()).toEqual([]);
+});
+
+test("a lead cannot approve an action that their own reply brought in, and is told when an instruction changed nothing", () => {
+  const ticket = answered();
+  ticket.reply("Refund $49 of INV-1", "instruction", { user: LEAD });
+  ticket.triage(["billing"]);
+  ticket.finish("billing", proposes(refund(49)));
+  expect(ticket.approve(LEAD)).toContain("You proposed this");
+
+  ticket.reply("Make it less", "instruction");
+  ticket.triage([]);
+
+  expect(ticket.thread().at(-1)).toContain("has not changed the proposal");
+});
+
+test("a reply while a refund is pending stops the steps after it", () => {
+  const ticket = approved();
+  ticket.carryOut({ status: "pending", receipt: "re_1" });
+  ticket.hoursPass(1);
+  ticket.reply("Do not cancel", "instruction");
+
+  ticket.when({ type: "RecordCheck", escalationId: "esc-1", step: 0, result: DONE });
+
+  expect(ticket.open()).toMatchObject([{ reason: expect.stringContaining("Not tried: Cancel") }]);
+});
+
+test("a correction does not outlast a decision, and an approver hears when a take-over stops what they approved", () => {
+  const [corrected, takenOver] = [awaitingApproval(), approved()];
+  corrected.when({
+    type: "GiveFeedback",
+    by: { id: AGENT, name: "Sam" },
+    helped: false,
+    reason: "Tone",
+    correction: "We will refund you.",
+  });
+
+  corrected.decide(LEAD, { type: "reject", reason: "No" });
+  takenOver.reply("I'm on it", "take_over");
+
+  expect(corrected.view().draft).toContain("not able to refund");
+  expect(takenOver.thread().at(-1)).toMatch(/^:bell: @U0LEAD .+lapsed/);
+});

@@ -1,15 +1,19 @@
 import { termsOf } from "../../../knowledge/search/terms.ts";
 import { amountColumns, type BillingAction, describeAction, withoutMentionOf } from "../../../ticket/actions/index.ts";
 import type { Search } from "../../../ticket/facts/index.ts";
+import { amountsIn } from "../../checks/amounts.ts";
 import type { Observation } from "../../conversation.ts";
 import type { ReceivedReport } from "../../roles/report-output.ts";
 import { NO_WISHES } from "../../routing/wishes.ts";
 import { maxArticles } from "../../team.ts";
 import type { Investigating } from "../engine.ts";
-import { actionsAsked, asWished } from "./wished.ts";
+import { actionsAsked, asksExactly, asWished } from "./wished.ts";
 
 /** For each question. */
 const MAX_RECORDS = 3;
+
+const CANNOT_PROPOSE =
+  "This asks for an action, but its words leave the record, the amount or the date in doubt, or the account does not allow it. Propose… shows what can be done.";
 
 const OUT_OF_SCOPE: ReceivedReport = {
   verdict: "out_of_scope",
@@ -29,6 +33,7 @@ interface Settled {
   findings: Observation[];
   actions: BillingAction[];
   reply: string;
+  needsPerson?: string;
 }
 
 /** Answers each question from the records where they settle it, and else quotes the passage that does. */
@@ -41,7 +46,7 @@ export function investigateByRules(situation: Investigating, observations: reado
   const settled = settleAll(situation, observations).slice(0, maxArticles(specialist));
   const passages = [...new Set(settled.flatMap(({ passage }) => passage ?? []))];
   const findings = [...new Set(settled.flatMap((one) => one.findings))];
-  const reasons = findings.flatMap(({ needsPerson }) => needsPerson ?? []);
+  const reasons = [...findings, ...settled].flatMap(({ needsPerson }) => needsPerson ?? []);
   const isComplete =
     settled.length === searches.length && reasons.length === 0 && !passages.some(({ fact }) => fact.internal);
   const proposed = reasons.length === 0 ? settled.flatMap(({ actions }) => actions) : [];
@@ -112,6 +117,9 @@ function settle(
     const wanted = findings.filter(({ absence }) => !absence);
     return { passage, findings: wanted, actions: asWished(suggested, wishes, wanted), reply: sentencesFrom(wanted) };
   }
+  const namesAnAmount = amountsIn(search.question).length > 0 && wishes.asked.some(({ type }) => type === "credit");
+  if (asksExactly(wishes, search.question) && (findings.length === 0 || namesAnAmount))
+    return { passage: undefined, findings, actions: [], reply: "", needsPerson: CANNOT_PROPOSE };
   if (!passage || !isSure) return undefined;
   const ruledOut = findings.flatMap(({ verdict }) => verdict?.replaces ?? []);
   const reply = [sentencesFrom(findings), withoutMentionOf(passage.fact.value, ruledOut)].filter(Boolean).join("\n\n");

@@ -29,7 +29,7 @@ export function actionsAsked(
 ): { action: BillingAction; record: Observation }[] {
   return asked
     .filter(({ words }) => words.includes(question))
-    .flatMap(({ type, words }) => {
+    .flatMap(({ type, words, isPartial }) => {
       const options = observations.flatMap((record) =>
         (record.verdict ? [] : (record.allows ?? []))
           .filter((one) => one.type === type)
@@ -39,22 +39,27 @@ export function actionsAsked(
       // An account may well have one subscription, but a refund must name its invoice.
       const [option, another] =
         named.length > 0 ? named : options.filter(({ record }) => record.fact.source.startsWith("subscription:"));
-      const action = option && !another ? withAmountIn(words, option.action) : undefined;
+      const action = option && !another ? withAmountIn(words, option.action, isPartial) : undefined;
       return option && action ? [{ ...option, action }] : [];
     });
 }
 
-function withAmountIn(words: string, action: BillingAction): BillingAction | undefined {
+function withAmountIn(words: string, action: BillingAction, isPartial = false): BillingAction | undefined {
   const most = amountOf(action);
-  if (!most) return action;
   const [given, another] = amountsIn(normalised(words));
-  // A number with no currency sign may be the amount too, and is not to be guessed at.
+  // A number with no currency sign may be the amount or a date, and is not to be guessed at.
   const hasBareNumber = /(?<![\w-])\d/.test(words.replace(given?.written ?? "", ""));
   if (another || hasBareNumber) return undefined;
-  if (!given) return action.type === "refund" ? action : undefined;
+  if (!most) return action;
+  if (!given) return action.type === "refund" && !isPartial ? action : undefined;
   const amount = money(given.number, most.currency);
   const isInItsCurrency = amountsIn(formatMoney(amount))[0]?.amount === given.amount;
   return isInItsCurrency && amount.minor > 0 && amount.minor <= most.minor
     ? withAmount(action, amount.minor)
     : undefined;
+}
+
+/** Whether these words ask for an action so exactly that an article would be no answer. */
+export function asksExactly({ asked }: Wishes, question: string): boolean {
+  return asked.some(({ words, isPartial }) => words.includes(question) && (isPartial || /\d/.test(words)));
 }
