@@ -14,6 +14,7 @@ export type Job =
   | { type: "remedy"; ticketId: number; escalationId: string }
   | { type: "delivery"; ticketId: number }
   | { type: "helpdesk"; ticketId: number }
+  | { type: "incident"; incidentId: number }
   | { type: "weekly_report" };
 
 /** What picks a queue. Each agent has one of its own for its runs. */
@@ -28,6 +29,7 @@ export const JOB_DATA = {
   remedy: z.object({ ticketId: z.int(), escalationId: z.string() }),
   delivery: z.object({ ticketId: z.int() }),
   helpdesk: z.object({ ticketId: z.int() }),
+  incident: z.object({ incidentId: z.int() }),
   weekly_report: z.object({}),
 } satisfies Record<Job["type"], z.ZodObject>;
 
@@ -39,6 +41,7 @@ const QUEUES = {
   remedy: "remedies",
   delivery: "posts",
   helpdesk: "helpdesk",
+  incident: "incidents",
   weekly_report: "reports",
 };
 
@@ -58,6 +61,8 @@ export function deduplicationOf(job: Job): JobsOptions {
     case "helpdesk":
       // One sender for each ticket: changes that arrive during a delivery collapse into one more.
       return { deduplication: { id: `ticket-${job.ticketId}`, keepLastIfActive: true } };
+    case "incident":
+      return { deduplication: { id: `incident-${job.incidentId}`, keepLastIfActive: true } };
     case "weekly_report":
       return { jobId: "overdue" };
   }

@@ -1,6 +1,7 @@
 // Fits the weights of the rules engine's classifiers, each from the examples in NAME.tsv: once with each text's vector and
 // its words, and once with its words alone. Give names to fit only those.
 import { readFile, writeFile } from "node:fs/promises";
+import { FAULT } from "../dist/src/agents/routing/faults.js";
 import { INTENT } from "../dist/src/agents/routing/intent.js";
 import { REPLY } from "../dist/src/agents/routing/replies.js";
 import { WISH } from "../dist/src/agents/routing/wishes.js";
@@ -13,9 +14,10 @@ import { createLibrary } from "../dist/src/knowledge/library.js";
 import { sentencesOf } from "../dist/src/knowledge/search/sentences.js";
 import { learn, meanOf } from "./regression.js";
 
-/** A word with fewer uses would only be learned by heart. `more` derives further examples. */
+/** A word with fewer uses would only be learned by heart. `more` derives further examples, and `centreOn` stores a label's mean vector. */
 const TASKS = {
   intent: { ...INTENT, fewestUses: 3, penalty: 0.1, more: partsOfThreats },
+  faults: { ...FAULT, fewestUses: 2, penalty: 0.1, centreOn: "outage" },
   replies: { ...REPLY, fewestUses: 2, penalty: 0.02 },
   wishes: { ...WISH, fewestUses: 2, penalty: 0.02 },
 };
@@ -41,6 +43,10 @@ async function partsOfThreats(examples, example) {
   return parts;
 }
 
+function centreOf(examples) {
+  return meanOf(examples).map((value) => Number(value.toFixed(4)));
+}
+
 async function train(name, embed) {
   const task = TASKS[name];
   const example = async (label, text) => ({
@@ -62,6 +68,7 @@ async function train(name, embed) {
   const weights = {
     meaning: learn(examples, vocabulary, meanOf(examples), task),
     words: learn(examples, vocabulary, [], task),
+    centre: task.centreOn && centreOf(examples.filter(({ label }) => task.labels[label] === task.centreOn)),
   };
   await writeFile(
     new URL(`../src/agents/routing/weights/${name}.json`, import.meta.url),

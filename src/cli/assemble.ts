@@ -83,6 +83,7 @@ export async function servicesFor(parts: Parts, redis: Redis, lane: string, slac
     lane,
     terms,
     shadow: settings.shadow,
+    incidents: { rule: settings.incidents, channel: settings.slack.escalations ?? undefined },
     slack,
     operatorChannel,
     team,

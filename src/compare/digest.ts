@@ -13,6 +13,7 @@ const CAUSES: Record<Escalation["cause"], string> = {
   question: "needed an answer",
   confirm_account: "needed the account confirmed",
   follow_up: "had a follow-up question for a person",
+  incident: "were part of an incident",
   conflict: "had a disagreement",
   nobody: "had no matching article or specialist",
   unclear: "did not say enough",

@@ -16,7 +16,7 @@ export interface LogLine {
   message: string;
 }
 
-export interface Incident {
+export interface StatusIncident {
   id: string;
   title: string;
   components: string[];
@@ -30,7 +30,7 @@ export interface Incident {
 
 export interface SystemStatus {
   components: { name: string; status: string }[];
-  incidents: Incident[];
+  incidents: StatusIncident[];
   url?: string;
 }
 

@@ -2,7 +2,7 @@ import { decodeHTML } from "entities";
 import { z } from "zod";
 import type { Bounds } from "./bounds.ts";
 import { getJson, type Service } from "./http.ts";
-import type { Incident, StatusConnector, SystemStatus } from "./records.ts";
+import type { StatusConnector, StatusIncident, SystemStatus } from "./records.ts";
 import { isOutageImpact } from "./records.ts";
 
 // Other vendors imitate this API, so only what a fact needs is required.
@@ -69,7 +69,7 @@ function componentsOf({ components, status: { indicator } }: Summary): SystemSta
   return [...listed, { name: "the service as a whole", status: `${indicator} impact` }];
 }
 
-function incidentOf(event: Event, pageUrl: string): Incident {
+function incidentOf(event: Event, pageUrl: string): StatusIncident {
   const isOver = event.status === "resolved" || event.status === "postmortem";
   return {
     id: event.id,

@@ -7,6 +7,7 @@ import { readText } from "../common/files.ts";
 import { checked, fromYaml } from "../common/parse.ts";
 import { DID_YOU_MEAN, nearest, spellingAdvice } from "../common/spelling.ts";
 import { Schedule } from "../compare/weeks.ts";
+import { IncidentRule } from "../incident/grouping.ts";
 import { SelfApproval } from "../ticket/actions/index.ts";
 import { Limits, Rates } from "../ticket/budget/index.ts";
 import { Deadlines } from "../ticket/escalations/index.ts";
@@ -51,6 +52,8 @@ const Concurrency = z
     remedies: atOnce.optional(),
     posts: atOnce.optional(),
     shadows: atOnce.optional(),
+    helpdesk: atOnce.optional(),
+    incidents: atOnce.optional(),
   })
   .catchall(atOnce);
 
@@ -65,22 +68,26 @@ const ByCurrency = z
     Object.fromEntries(Object.entries(amounts).map(([code, most]) => [code.toLowerCase(), most])),
   );
 
-const Approver = z
-  .strictObject({
-    users: z
-      .array(z.string().regex(/^[UW][A-Z0-9]+$/, "expected a member id such as U0123ABCD, not a name"))
-      .default([]),
-    group: z
-      .string()
-      .regex(/^S[A-Z0-9]+$/, "expected a user group's id such as S0123ABCD")
-      .optional(),
-    // Only leaving it out means any amount: an empty `upTo:` is a slip that must not.
-    upTo: ByCurrency.optional().transform((upTo) => upTo ?? null),
-    tools: z
-      .array(z.string().regex(/^[a-z][a-z0-9-]*\..+$/, "expected an MCP tool such as crm.close_account, or crm.*"))
-      .optional(),
-  })
-  .refine(({ users, group }) => users.length > 0 || group, "name its users or a group");
+const People = z.strictObject({
+  users: z.array(z.string().regex(/^[UW][A-Z0-9]+$/, "expected a member id such as U0123ABCD, not a name")).default([]),
+  group: z
+    .string()
+    .regex(/^S[A-Z0-9]+$/, "expected a user group's id such as S0123ABCD")
+    .optional(),
+});
+const NAMES_NOBODY = "name its users or a group";
+
+function namesSomebody({ users, group }: z.infer<typeof People>): boolean {
+  return users.length > 0 || group !== undefined;
+}
+
+const Approver = People.extend({
+  // Only leaving it out means any amount: an empty `upTo:` is a slip that must not.
+  upTo: ByCurrency.optional().transform((upTo) => upTo ?? null),
+  tools: z
+    .array(z.string().regex(/^[a-z][a-z0-9-]*\..+$/, "expected an MCP tool such as crm.close_account, or crm.*"))
+    .optional(),
+}).refine(namesSomebody, NAMES_NOBODY);
 
 const Settings = section(
   z.strictObject({
@@ -96,6 +103,9 @@ const Settings = section(
     company: section(Company),
     approvers: z.preprocess((value) => value ?? [], z.array(Approver)),
     selfApproval: SelfApproval.default("alone"),
+    onCall: People.refine(namesSomebody, NAMES_NOBODY).nullish(),
+    // Switched off, only people open incidents.
+    incidents: z.preprocess((value) => (value === false ? null : (value ?? {})), IncidentRule.nullable()),
     maxCredit: section(ByCurrency),
     timeZone: Schedule.shape.zone.unwrap().optional(),
     deadlines: section(Deadlines),

@@ -11,6 +11,7 @@ import { retryLater } from "./errors.ts";
 import { fileHost } from "./file-host.ts";
 import { identify } from "./identity.ts";
 import type { Inbox } from "./inbox.ts";
+import { listenForIncidents } from "./incidents/listen.ts";
 import { arrivalOf } from "./intake.ts";
 import { listenToCards } from "./listen/cards.ts";
 import { listenForDecisions } from "./listen/decisions.ts";
@@ -146,7 +147,7 @@ export async function listenToSlack(
     store,
   );
   app.error(async (error) => log.error({ error: error.original ?? error }, "Could not handle a click or a form"));
-  for (const listen of [listenForDecisions, listenForProposals, listenToCards, listenToSurfaces])
+  for (const listen of [listenForDecisions, listenForProposals, listenToCards, listenForIncidents, listenToSurfaces])
     listen(app, slack, inbox);
   const refreshHomes = listenForHome(app, slack, inbox);
 

@@ -15,11 +15,14 @@ export interface ApproverEntry extends Tier {
 export interface ApproverSettings {
   approvers: readonly ApproverEntry[];
   selfApproval: SelfApproval;
+  onCall?: Pick<ApproverEntry, "users" | "group"> | null | undefined;
 }
 
 export const NO_APPROVERS: ApproverSettings = { approvers: [], selfApproval: "never" };
 
 export interface Approvers {
+  /** Mentions of whoever is called for an incident. With nobody named, that is the first approvers. */
+  onCall(): string[];
   /** With each group's members looked up. */
   controls(history: Controls["history"]): Promise<Controls>;
   /** Mentions of the first entry with someone who can approve, or as backup of every other. It looks up no group. */
@@ -30,7 +33,7 @@ export interface Approvers {
 }
 
 export function approversFrom(
-  { approvers: entries, selfApproval }: ApproverSettings,
+  { approvers: entries, selfApproval, onCall }: ApproverSettings,
   client: WebClient,
   log: Log,
 ): Approvers {
@@ -58,6 +61,11 @@ export function approversFrom(
   }
 
   return {
+    onCall() {
+      const { users = [], group = [] } = onCall ?? entries[0] ?? {};
+      return [users, group].flat().map(mention);
+    },
+
     async controls(history) {
       const ids = await Promise.all(
         entries.map(async ({ users, group }) => [...users, ...(group ? await membersOf(group) : [])]),
@@ -69,7 +77,11 @@ export function approversFrom(
       const controls = { approvers: byPerson(ids), selfApproval };
       const able = ids.map((own) => own.filter((id) => canApprove(id, controls))).filter(({ length }) => length > 0);
       const called = role === "backup" && able.length > 1 ? able.slice(1) : able.slice(0, 1);
-      return [...new Set(called.flat())].map((id) => (id.startsWith("S") ? `<!subteam^${id}>` : `<@${id}>`));
+      return [...new Set(called.flat())].map(mention);
     },
   };
+}
+
+function mention(id: string): string {
+  return id.startsWith("S") ? `<!subteam^${id}>` : `<@${id}>`;
 }

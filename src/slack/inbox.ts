@@ -1,4 +1,6 @@
 import type { Digest } from "../common/digest.ts";
+import type { IncidentCommand } from "../incident/decide.ts";
+import type { Incident } from "../incident/incident.ts";
 import type { AccountOnOffer, PastAction } from "../ticket/actions/index.ts";
 import type { Usage } from "../ticket/budget/index.ts";
 import type { Command } from "../ticket/commands.ts";
@@ -51,6 +53,13 @@ export interface Inbox {
   openTickets(): Promise<{ id: number; ticket: Ticket }[]>;
   overview(): Promise<Overview>;
   report(period: "this_week" | "last_week"): Promise<Digest>;
+  incidents: {
+    load(id: number): Promise<Incident | undefined>;
+    /** With no id, the first command opens a new one. */
+    submit(id: number | undefined, ...commands: IncidentCommand[]): Promise<{ id: number; isChanged: boolean }>;
+    /** Absent: an incident's message goes where it was raised. */
+    channel: string | undefined;
+  };
   /** After they were stopped because one was public. */
   resumeNotes(): Promise<void>;
   setPaused(paused: boolean, by: Person): Promise<void>;

@@ -7,6 +7,7 @@ import { concerns } from "../ticket/privacy/index.ts";
 import { statusOf, type Ticket } from "../ticket/state.ts";
 import { EVENT_VERSION } from "../ticket/upcast/index.ts";
 import type { Db } from "./database.ts";
+import { changingIncidents, forgetInIncidents } from "./incidents.ts";
 import { loadJournals } from "./journal.ts";
 import { accountTickets, checkpoints, erasures, events, learnedArticles, tickets } from "./schema.ts";
 import { loadCalls } from "./spend.ts";
@@ -25,7 +26,7 @@ export interface Erased {
 /** Erases a ticket with its shadow. Doing it again changes nothing. */
 export function eraseTicket(db: Db, ticketId: number): Promise<Erased> {
   const id = Math.abs(ticketId);
-  return db.transaction(async (tx) => {
+  return changingIncidents(db, async (tx) => {
     const rows = await tx
       .select({ id: tickets.id })
       .from(tickets)
@@ -73,6 +74,7 @@ async function replaceJournal(tx: Db, id: number): Promise<Ticket> {
     .where(eq(tickets.id, id));
   // An approval keeps its account, for the audit and for approvers' limits.
   await tx.delete(accountTickets).where(and(eq(accountTickets.ticketId, id), isNull(accountTickets.askedAt)));
+  await forgetInIncidents(tx, id, before);
   await tx.insert(erasures).values({ ticketId: id });
   return ticket;
 }

@@ -13,6 +13,7 @@ import {
   unique,
   uuid,
 } from "drizzle-orm/pg-core";
+import type { FaultReport } from "../incident/grouping.ts";
 import type { Action } from "../ticket/actions/index.ts";
 import type { Person } from "../ticket/escalations/index.ts";
 import type { EngineName } from "../ticket/facts/index.ts";
@@ -228,3 +229,45 @@ export const articleSync = pgTable("article_sync", {
   /** No scheduled sync starts before then, because a worker is at one or has just failed. */
   claimedUntil: time("claimed_until"),
 });
+
+export const incidents = pgTable(
+  "incidents",
+  {
+    id: integer().primaryKey().generatedAlwaysAsIdentity(),
+    openedAt: time("opened_at").notNull(),
+    /** When its latest ticket joined, or it was ended or dismissed. */
+    changedAt: time("changed_at").notNull(),
+    isOwed: boolean("is_owed").notNull(),
+  },
+  (table) => [
+    index("incidents_owed").on(table.id).where(sql`${table.isOwed}`),
+    index("incidents_changed").on(table.changedAt),
+  ],
+);
+
+export const incidentEvents = pgTable(
+  "incident_events",
+  {
+    incidentId: integer("incident_id")
+      .notNull()
+      .references(() => incidents.id),
+    position: integer().notNull(),
+    version: integer().notNull(),
+    at: time("at").notNull(),
+    event: json().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.incidentId, table.position] })],
+);
+
+/** The last day's tickets that may report an outage. */
+export const faultReports = pgTable(
+  "fault_reports",
+  {
+    ticketId: ticketId().primaryKey(),
+    at: time("at").notNull(),
+    report: json().$type<FaultReport>().notNull(),
+    /** The incident that took it. It stays when the ticket is taken out, which keeps it from joining another. */
+    incidentId: integer("incident_id"),
+  },
+  (table) => [index("fault_reports_at").on(table.at)],
+);

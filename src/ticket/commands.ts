@@ -4,6 +4,7 @@ import type { Decision, Person } from "./escalations/index.ts";
 import type { Opening } from "./events.ts";
 import type { Fact } from "./facts/index.ts";
 import type { HelpdeskConversation } from "./helpdesk/index.ts";
+import type { Membership } from "./incidents/index.ts";
 import type { Attachment, Feedback, FollowUp, Reading, SlackThread } from "./intake/index.ts";
 import type { RunResult } from "./runs/index.ts";
 
@@ -125,6 +126,9 @@ export type Command =
   | { type: "TakeOver"; by: string }
   | { type: "AskPerson"; replyTs: string }
   | SaveArticle
+  | ({ type: "FollowIncident" } & Membership)
+  | { type: "LeaveIncident"; id: number; position: number }
+  | { type: "InvestigateIncident"; agent: string }
   | RecordConversation
   | { type: "MissConversation"; reason: string; mayPass: boolean }
   | { type: "RepeatCard"; thread: SlackThread }

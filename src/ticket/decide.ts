@@ -14,6 +14,7 @@ import {
 import type { Decided, Event } from "./events.ts";
 import { evolve } from "./evolve.ts";
 import { missConversation, planNotes, recordConversation, repeatCard } from "./helpdesk/index.ts";
+import { followIncident, investigateIncident, leaveIncident } from "./incidents/index.ts";
 import {
   addFollowUp,
   cancelTicket,
@@ -120,6 +121,15 @@ function apply(changes: Changes, command: Exclude<Command, OpenTicket>): void {
       return;
     case "RepeatCard":
       repeatCard(changes, command.thread);
+      return;
+    case "FollowIncident":
+      followIncident(changes, command);
+      return;
+    case "LeaveIncident":
+      leaveIncident(changes, command);
+      return;
+    case "InvestigateIncident":
+      investigateIncident(changes, command.agent);
       return;
     case "GiveFeedback":
       giveFeedback(changes, command);

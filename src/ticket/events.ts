@@ -6,6 +6,7 @@ import { Deadlines, EscalationEvent } from "./escalations/index.ts";
 import { event } from "./event-shape.ts";
 import { EngineName, FactEvent } from "./facts/index.ts";
 import { HelpdeskEvent, HelpdeskLink } from "./helpdesk/index.ts";
+import { MembershipEvent } from "./incidents/index.ts";
 import { IntakeEvent, Source } from "./intake/index.ts";
 import { PeerQuestionEvent } from "./peer-questions/index.ts";
 import { MODES, Plan, PlanEvent, Policy } from "./plans/index.ts";
@@ -57,6 +58,7 @@ export const Event = z.discriminatedUnion("type", [
   RemedyEvent,
   FactEvent,
   HelpdeskEvent,
+  MembershipEvent,
   ResponseEvent,
   DeliveryEvent,
   PrivacyEvent,

@@ -6,6 +6,7 @@ import type { Folds } from "./event-shape.ts";
 import type { Event, Recorded } from "./events.ts";
 import { factFolds, mayChangeBoard, NO_FACTS } from "./facts/index.ts";
 import { helpdeskFolds, NO_HELPDESK } from "./helpdesk/index.ts";
+import { membershipFolds, NO_INCIDENT } from "./incidents/index.ts";
 import { intakeFolds, NEW_THREAD } from "./intake/index.ts";
 import { NO_PEER_QUESTIONS, peerQuestionFolds } from "./peer-questions/index.ts";
 import { NO_PLAN, planFolds } from "./plans/index.ts";
@@ -26,6 +27,7 @@ const FOLDS: Folds<LaterEvent> = {
   ...remedyFolds,
   ...factFolds,
   ...helpdeskFolds,
+  ...membershipFolds,
   ...responseFolds,
   ...deliveryFolds,
   ...privacyFolds,
@@ -62,6 +64,7 @@ function opened({ type: _, at, startsAt = 1, ...opening }: Recorded & { type: "T
     ...NO_ACTIONS,
     ...NO_FACTS,
     ...NO_HELPDESK,
+    ...NO_INCIDENT,
     ...NO_RESPONSES,
     ...NOTHING_DELIVERED,
     ...NOT_ERASED,

@@ -5,9 +5,9 @@ import type { Ticket } from "./state.ts";
 
 // Plain lookups on a ticket, which every folder needs.
 
-/** Reading a reply and answering one go on beside the ticket's work, and change neither its status nor its findings. */
+/** Reading a reply, answering one and investigating an incident go on beside the ticket's work, and change neither its status nor its findings. */
 export function isAside({ kind }: Pick<Run, "kind">): boolean {
-  return kind === "read" || kind === "follow_up";
+  return kind === "read" || kind === "follow_up" || kind === "incident";
 }
 
 export function currentRuns({ runs }: Ticket): Run[] {

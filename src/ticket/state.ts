@@ -4,6 +4,7 @@ import type { EscalationsState } from "./escalations/index.ts";
 import type { Opening } from "./events.ts";
 import type { FactsState } from "./facts/index.ts";
 import type { HelpdeskState } from "./helpdesk/index.ts";
+import type { MembershipState } from "./incidents/index.ts";
 import type { IntakeState } from "./intake/index.ts";
 import { currentRuns, isActive } from "./lookups.ts";
 import type { PeerQuestionsState } from "./peer-questions/index.ts";
@@ -30,6 +31,7 @@ export interface Ticket
     DeliveryState,
     RepliesState,
     HelpdeskState,
+    MembershipState,
     PrivacyState {
   openedAt: string;
   /** The position of the last event that this state was folded from. */

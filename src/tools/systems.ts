@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { daysBefore, formatMinute, type TimeZone } from "../common/dates.ts";
 import { clipped, listed, oneLine } from "../common/words.ts";
-import type { Incident, LogLine, SystemStatus } from "../connectors/records.ts";
+import type { LogLine, StatusIncident, SystemStatus } from "../connectors/records.ts";
 import type { Fact } from "../ticket/facts/index.ts";
 import { BadInput, type Evidence, given, momentOf, type Tool } from "./tool.ts";
 
@@ -96,8 +96,8 @@ function componentsEvidence({ components, url }: SystemStatus): Evidence {
   return { fact: { key: "status:now", value, source: "status:now", title: "Status page", url }, about: OUTAGE_WORDS };
 }
 
-function incidentEvidence(
-  { id, title, components, started, resolved, summary, url }: Incident,
+export function incidentEvidence(
+  { id, title, components, started, resolved, summary, url }: StatusIncident,
   timeZone: TimeZone,
 ): Evidence {
   const when = `${formatMinute(started, timeZone)} ${resolved ? `to ${formatMinute(resolved, timeZone)}` : "and ongoing"}`;

@@ -6,6 +6,7 @@ import type { Helpdesk } from "../connectors/helpdesk/helpdesk.ts";
 import type { Inbox } from "../slack/inbox.ts";
 import { accountHistory } from "../store/accounts.ts";
 import { changeHelpdeskState, ticketsFollowing } from "../store/helpdesk.ts";
+import { changingIncidents, forgetInIncidents, loadIncident } from "../store/incidents.ts";
 import { loadTicket, loadTickets } from "../store/journal.ts";
 import { pausedBy, setPaused } from "../store/pauses.ts";
 import { loadUsage, usageToday } from "../store/spend.ts";
@@ -17,6 +18,7 @@ import { agentsWords } from "../ticket/intake/index.ts";
 import { accountOnOffer, readAccount } from "../tools/billing/account.ts";
 import { given } from "../tools/tool.ts";
 import { helpdeskLinkIn } from "./helpdesk/links.ts";
+import { submitIncident } from "./incidents.ts";
 import { intakeRate } from "./intake-rate.ts";
 import { openTicketsReader } from "./open-tickets.ts";
 import type { Services } from "./services.ts";
@@ -28,10 +30,8 @@ interface InboxSettings {
   escalationsChannel: string | null | undefined;
 }
 
-export function slackInbox(
-  { db, lane, terms, tickets, blackboard, team, tellOperator }: Services,
-  { schedule, escalationsChannel, helpdesk }: InboxSettings,
-): Inbox {
+export function slackInbox(services: Services, { schedule, escalationsChannel, helpdesk }: InboxSettings): Inbox {
+  const { db, lane, terms, tickets, blackboard, team, tellOperator } = services;
   const admits = intakeRate(terms.limits.ticketsPerMinute);
   function destinationsFor(thread: SlackThread, isShared: boolean | undefined): Destination[] {
     if (isShared) return escalationsChannel ? [{ kind: "channel", channel: escalationsChannel }] : [];
@@ -80,7 +80,12 @@ export function slackInbox(
     async update(thread, command) {
       if (command.type === "CancelTicket") await noteDeletion(db, thread);
       const ticketId = await ticketInThread(db, thread);
-      if (ticketId !== undefined) return (await tickets.submit(ticketId, command))?.ticket;
+      if (ticketId !== undefined) {
+        const { ticket, events = [] } = (await tickets.submit(ticketId, command)) ?? {};
+        if (ticket && events.some(({ type }) => type === "TicketCancelled"))
+          await changingIncidents(db, (tx) => forgetInIncidents(tx, ticketId, ticket));
+        return ticket;
+      }
       if (command.type !== "AddFollowUp" && command.type !== "ChangeFollowUp") return undefined;
 
       const candidates = await loadTickets(db, await ticketsWithMessage(db, thread.ts));
@@ -115,6 +120,11 @@ export function slackInbox(
       return { open: open.length, waiting, stamp, today: await usageToday(db), pausedBy: await pausedBy(db) };
     },
     report: async (period) => digestOf(await buildWeeklyReport(db, weekFor(period, schedule, new Date()))),
+    incidents: {
+      load: (id) => loadIncident(db, id),
+      submit: (id, ...commands) => submitIncident(services, id, ...commands),
+      channel: services.incidents.channel,
+    },
     resumeNotes: () => changeHelpdeskState(db, { notesStopped: false }),
     setPaused: (paused, by) => setPaused(db, paused, by),
   };

@@ -38,7 +38,7 @@ export function metricsOf({ db, bus, tickets, terms }: Services, canAskRedis: ()
 
   const routes: Route[] = [
     ...agentsOf(terms).map((agent) => ({ type: "run", agent }) as const),
-    ...(["shadow_run", "remedy", "delivery", "helpdesk"] as const).map((type) => ({ type })),
+    ...(["shadow_run", "remedy", "delivery", "helpdesk", "incident"] as const).map((type) => ({ type })),
   ];
   // A gauge whose source is down is left out, so that the rest can still be scraped.
   new Gauge({

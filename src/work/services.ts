@@ -22,6 +22,7 @@ import type { ThreadMessage } from "../ticket/commands.ts";
 import type { SlackThread } from "../ticket/intake/index.ts";
 import { refOf } from "../ticket/views/index.ts";
 import { type DiskWatch, watchDisk } from "./disk.ts";
+import type { IncidentSettings } from "./incidents.ts";
 import { withLearnedArticles } from "./learning.ts";
 import { operatorLine } from "./operator.ts";
 import { redisPrefix } from "./prefix.ts";
@@ -36,6 +37,7 @@ export interface Services {
   installation: string;
   lane: string;
   terms: Terms;
+  incidents: IncidentSettings;
   timings: Timings;
   tickets: Tickets;
   blackboard: Blackboard;
@@ -56,7 +58,7 @@ export interface Services {
   log: Log;
 }
 
-export interface ServicesOptions extends Pick<Services, "db" | "lane" | "terms" | "engines" | "log"> {
+export interface ServicesOptions extends Pick<Services, "db" | "lane" | "terms" | "incidents" | "engines" | "log"> {
   redis: Redis;
   team: Team;
   shadow: ShadowSettings;
@@ -100,6 +102,7 @@ export async function openServices(options: ServicesOptions): Promise<Services> 
     installation,
     lane,
     terms,
+    incidents: options.incidents,
     timings,
     bus,
     pacing,

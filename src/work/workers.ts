@@ -1,9 +1,11 @@
 import { every } from "../common/every.ts";
 import { cronOf, lastWeek } from "../compare/weeks.ts";
 import type { Slack } from "../slack/delivery.ts";
+import { owedIncidents } from "../store/incidents.ts";
 import { startReporting } from "../store/weekly-reports.ts";
 import { deliveryJob, type SlackRates } from "./jobs/delivery.ts";
 import { helpdeskJob } from "./jobs/helpdesk.ts";
+import { incidentJob } from "./jobs/incident.ts";
 import { remedyJob } from "./jobs/remedy.ts";
 import { runJob } from "./jobs/run.ts";
 import { type Reporting, reportWeek, weeklyReportJob } from "./jobs/weekly-report.ts";
@@ -47,6 +49,11 @@ export async function startWorkers(
     const { slack, rates, reporting } = posting;
     bus.handle({ type: "delivery" }, (job) => deliveryJob(job, rates, services, slack), atOnce("posts"));
     bus.handle({ type: "helpdesk" }, (job) => helpdeskJob(job, services, slack), atOnce("helpdesk", 4));
+    bus.handle({ type: "incident" }, (job) => incidentJob(job, rates, services, slack), atOnce("incidents", 2));
+    const sweepIncidents = async (): Promise<void> => {
+      for (const incidentId of await owedIncidents(db)) await bus.send({ type: "incident", incidentId });
+    };
+    periodic.push(every(sweepEveryMs, sweepIncidents, log));
     const { helpdesk } = connectors;
     if (helpdesk) periodic.push(every(services.timings.helpdeskEveryMs, () => followHelpdesk(helpdesk, services), log));
     // Shadows run one ticket at a time, so that a comparison never takes a model's capacity from live tickets.

@@ -107,6 +107,7 @@ function colleaguesTasks(ticket: Ticket, run: Run, text: string): string[] {
       ({ agent, task }) =>
         `${agent}: ${task.prompt.includes(text) ? "whatever belongs to that role" : oneLine(task.prompt, 300)}`,
     ),
+    ...(ticket.incident ? ["the incident team: the outage that the ticket reports"] : []),
     ...(unowned ? [`a person: ${oneLine(unowned, 300)}`] : []),
   ];
 }

@@ -113,7 +113,9 @@ export async function specialistRole(brief: SpecialistBrief, team: Team, log: Lo
         context,
         log,
       );
-      const notes = (brief.ticket.conversation?.notes ?? []).map((fact) => ({ fact }));
+      const notes = ((link.run.kind !== "incident" && brief.ticket.conversation?.notes) || []).map((fact) => ({
+        fact,
+      }));
       const noted = notes.length > 0 ? observe(fetched, notes) : { conversation: fetched, text: [] };
       const { conversation, task: placed, rest } = placeUpstream(noted.conversation, brief.task, brief.upstream);
       const content = briefingText(

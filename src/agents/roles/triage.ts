@@ -18,6 +18,7 @@ import type { Planning } from "../engines/engine.ts";
 import type { Role } from "../loop.ts";
 import { find, searcherFor } from "../retrieval.ts";
 import { hasThreat, isCertain, type NoRequest, triageByCode } from "../routing/by-code.ts";
+import { otherMatters } from "../routing/faults.ts";
 import { requestOf, type TicketRequest } from "../routing/request.ts";
 import type { Team } from "../team.ts";
 import { languageOfArticles } from "./languages.ts";
@@ -27,6 +28,8 @@ import { quoted, supportTeamOf } from "./prompts.ts";
 /** Enough for any desk that writes them by hand, and a bound on the prompt. */
 const MAX_NEEDS_LISTED = 30;
 const MAX_QUESTION_LENGTH = 1_000;
+const HANDLED_AS_INCIDENT =
+  "The fault that this ticket reports is a known incident, and gets its reply elsewhere. Give no task for it, and do not list it as unowned.";
 
 export function rosterOf({ specialists }: Team): string {
   return specialists
@@ -75,7 +78,11 @@ function opening(ticket: Ticket, saved: readonly string[]): string {
       : text.startsWith(earlier)
         ? [quoted("ticket", earlier), quoted("new_replies", text.slice(earlier.length).trim()), current]
         : [quoted("ticket_before_edit", earlier), quoted("ticket", text), current];
-  return [...parts, ...(saved.length > 0 ? [quoted("saved_answers", saved.join("\n"))] : [])].join("\n");
+  return [
+    ...parts,
+    ...(ticket.incident ? [HANDLED_AS_INCIDENT] : []),
+    ...(saved.length > 0 ? [quoted("saved_answers", saved.join("\n"))] : []),
+  ].join("\n");
 }
 
 /** A saved answer can widen a specialist's scope, and its file does not say so. */
@@ -132,12 +139,18 @@ export async function triageRole(ticket: Ticket, team: Team, engine: EngineName,
     knownResult: outcomeOf(result),
   });
 
-  const request = requestOf(ticket);
+  const whole = requestOf(ticket);
   if (ticket.plan && ticket.triaged === null) return withoutACall(ticket.plan);
-  if (request.automatic && request.replies.length === 0 && mayBeNoRequest(ticket))
+  if (whole.automatic && whole.replies.length === 0 && mayBeNoRequest(ticket))
     return withoutACall({ kind: "no_request", what: "automatic" });
 
   const searcher = await searcherFor(team);
+  const request = ticket.incident ? { ...whole, post: await otherMatters(whole.post, searcher) } : whole;
+  if (ticket.incident && request.post === "" && !ticket.followUps.some(({ kind }) => kind === "instruction")) {
+    const threat = (await hasThreat(whole, ticket, searcher)) || undefined;
+    return withoutACall({ tasks: [], dropped: [], unowned: null, threat });
+  }
+
   const hasAccount = customer.status === "found" || customer.status === "several";
   const maySkip = maySkipTheCall(ticket, team);
   const needsCode = engine === "rules" || ticket.mode !== "team" || maySkip;

@@ -1,6 +1,7 @@
 import { counted, listed, oneLine } from "../../common/words.ts";
 import type { Recorded } from "../../ticket/events.ts";
 import { evolve } from "../../ticket/evolve.ts";
+import { incidentRef } from "../../ticket/incidents/index.ts";
 import { NON_REQUEST_WORDS } from "../../ticket/intake/index.ts";
 import { findRun } from "../../ticket/lookups.ts";
 import type { Run, RunOutcome } from "../../ticket/runs/index.ts";
@@ -47,6 +48,10 @@ function describe(event: Recorded, ticket: Ticket): string | undefined {
       return `Read helpdesk ticket ${event.conversation.number}`;
     case "ReplySent":
       return `An agent replied in the helpdesk${event.draft ? `. The draft: ${event.draft.use.replace("_", " ")}` : ""}`;
+    case "IncidentFollowed":
+      return `Heard from ${incidentRef(event.id)}`;
+    case "IncidentLeft":
+      return `Taken out of ${incidentRef(event.id)}`;
     case "FollowUpRead":
       return `Read that reply as: ${event.kind.replace("_", " ")}`;
     case "Responded":

@@ -28,7 +28,7 @@ import { historyBlocks } from "./approval.ts";
 import { blockquote, button, buttonRow, context, inline, section, sections } from "./blocks.ts";
 import { ASKING, askBlocks, decisionButtons, outcomeOf } from "./escalation.ts";
 import { actionsBlocks, findingsBlocks } from "./findings.ts";
-import { customerSuffix, type Drawing, type RenderContext, threadLink } from "./render-context.ts";
+import { customerSuffix, type Drawing, incidentSuffix, type RenderContext, threadLink } from "./render-context.ts";
 
 export const CARD_BUTTONS = {
   helped: "helped",
@@ -37,6 +37,7 @@ export const CARD_BUTTONS = {
   propose: "propose",
   takeOver: "take_ticket",
   saveArticle: "save_article",
+  leaveIncident: "leave_incident",
   treatAsTicket: "treat_as_ticket",
 } as const;
 
@@ -54,7 +55,7 @@ export function drawCard(rendering: RenderContext): Drawing {
   const shortened = cut ? [`Shortened: \`backline show ${ref}\` has it all`] : [];
   return {
     text: `${ref}: ${words}`,
-    heading: `${icon} *${words}*${customerSuffix(ticket)}`,
+    heading: `${icon} *${words}*${customerSuffix(ticket)}${incidentSuffix(rendering)}`,
     blocks: [
       ...originOf(rendering),
       ...body,
@@ -100,10 +101,16 @@ export function headline({ ticket, paused }: Pick<RenderContext, "ticket" | "pau
       if (ticket.escalations.findLast(isProposal)?.decided?.decision.type === "reject")
         return { icon: ":x:", words: "Proposal rejected" };
       if (feedbackOn(ticket).some(({ helped }) => !helped)) return { icon: ":x:", words: "Marked wrong" };
+      if (ticket.incident)
+        return {
+          icon: ":white_check_mark:",
+          words: ticket.incident.isOver ? "The incident is over" : "Incident reply ready",
+        };
       return { icon: ":white_check_mark:", words: isByRules(ticket) ? "Likely answer" : "Answered" };
     case "escalated": {
       const open = openEscalations(ticket);
       const onCard = open.find((escalation) => !rulesOf(escalation).hasOwnMessage);
+      if (onCard?.cause === "incident") return { icon: ":rotating_light:", words: "Part of an incident" };
       if (onCard) return ASKING[onCard.kind];
       const approval = open.some(({ kind }) => kind === "approval");
       return { icon: ":hourglass:", words: approval ? "Waiting for approval" : "Waiting for an answer" };
@@ -220,6 +227,9 @@ function buttonsOf(rendering: RenderContext, isAnswer: boolean): KnownBlock[] {
     ...(mayPropose(ticket) ? [button(CARD_BUTTONS.propose, "Propose…", value)] : []),
     ...(isWrong && ticket.savedArticles.length === 0
       ? [button(CARD_BUTTONS.saveArticle, "Correct and save…", value)]
+      : []),
+    ...(ticket.incident && !isClosed(ticket)
+      ? [button(CARD_BUTTONS.leaveIncident, "Take out of the incident", value)]
       : []),
     ...takeOverButton(rendering),
   ]);

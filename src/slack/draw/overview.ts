@@ -3,7 +3,7 @@ import { counted, oneLine } from "../../common/words.ts";
 import { authorityGap, type Controls } from "../../ticket/actions/index.ts";
 import { describeUsage } from "../../ticket/budget/index.ts";
 import { cardThreadOf } from "../../ticket/delivery/index.ts";
-import { askedAt, type Escalation } from "../../ticket/escalations/index.ts";
+import { askedAt, type Escalation, rulesOf } from "../../ticket/escalations/index.ts";
 import { openEscalations } from "../../ticket/lookups.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import { refOf } from "../../ticket/views/index.ts";
@@ -14,7 +14,7 @@ import { context, label, section, slackDate } from "./blocks.ts";
 import { headline } from "./card.ts";
 import { ASKING } from "./escalation.ts";
 import { addressees } from "./notices.ts";
-import { customerSuffix, type RenderContext, threadLink } from "./render-context.ts";
+import { customerSuffix, incidentSuffix, type RenderContext, threadLink } from "./render-context.ts";
 
 /** For each list, within Home's 100 blocks. */
 const MAX_ROWS = 40;
@@ -46,6 +46,7 @@ interface Home {
 function isFor({ userId, controls }: Home["viewer"], ticket: Ticket, escalation: Escalation): boolean {
   if (escalation.kind === "approval")
     return !authorityGap(userId, { approval: escalation, ticket, now: new Date(escalation.openedAt) }, controls);
+  if (rulesOf(escalation).isQuiet) return false;
   if (escalation.cause === "follow_up") return controls.approvers.has(userId);
   const isAuthors = escalation.kind === "question" && ticket.author !== null && !escalation.nudges.includes("backup");
   return ticket.author === userId || (controls.approvers.has(userId) && !isAuthors);
@@ -73,13 +74,16 @@ export function homeView({ open, overview, viewer, slack }: Home): HomeView {
   function draw({ id, ticket, escalation, isYours, since }: (typeof rows)[number]): KnownBlock {
     const { icon, words } =
       escalation && isYours ? ASKING[escalation.kind] : headline({ ticket, paused: overview.pausedBy !== undefined });
-    const people = escalation
-      ? addressees({ ticket, slack, history: [] }, escalation, "first").join(" ") || "a person"
-      : "Backline";
+    const people =
+      escalation?.cause === "incident"
+        ? "the incident's reply"
+        : escalation
+          ? addressees({ ticket, slack, history: [] }, escalation, "first").join(" ") || "a person"
+          : "Backline";
     const about = escalation?.kind === "approval" || escalation?.kind === "question" ? escalation.reason : ticket.text;
     return section(
       [
-        `${icon} *${threadLink(cardThreadOf(ticket), slack.identity, refOf(id))}* ${words}${customerSuffix(ticket)}`,
+        `${icon} *${threadLink(cardThreadOf(ticket), slack.identity, refOf(id))}* ${words}${customerSuffix(ticket)}${incidentSuffix({ ticket, slack })}`,
         escaped(oneLine(about, EXCERPT_LENGTH)),
         `Waiting for ${isYours ? "you" : people} since ${slackDate(since)}`,
       ].join("\n"),

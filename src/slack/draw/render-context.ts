@@ -3,6 +3,7 @@ import { clipped } from "../../common/words.ts";
 import type { PastAction } from "../../ticket/actions/index.ts";
 import type { Usage } from "../../ticket/budget/index.ts";
 import { HELPDESK_NAMES } from "../../ticket/helpdesk/index.ts";
+import { incidentRef } from "../../ticket/incidents/index.ts";
 import { GUESS_WORDS, type SlackThread } from "../../ticket/intake/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import type { Approvers } from "../approvers.ts";
@@ -52,4 +53,8 @@ export function threadUrl({ channel, ts }: SlackThread, { url }: Identity): stri
 
 export function threadLink(thread: SlackThread | null, identity: Identity, text: string): string {
   return thread ? `<${threadUrl(thread, identity)}|${text}>` : text;
+}
+
+export function incidentSuffix({ ticket: { incident }, slack }: Pick<RenderContext, "ticket" | "slack">): string {
+  return incident ? ` · ${threadLink(incident.thread, slack.identity, incidentRef(incident.id))}` : "";
 }

@@ -20,11 +20,13 @@ export function personOf({ id, name, username }: SlackUser): Person {
 }
 
 /** A channel can be shared after a message was posted, and then outsiders can press its buttons. */
-export async function mayWorkOn(ticket: Ticket, user: SlackUser, { identity, sharing }: Slack): Promise<boolean> {
+export async function mayWorkIn(channel: string, user: SlackUser, { identity, sharing }: Slack): Promise<boolean> {
+  return user.team_id === identity.teamId || (isColleague(user.team_id, identity, true) && sharing.isInternal(channel));
+}
+
+export async function mayWorkOn(ticket: Ticket, user: SlackUser, slack: Slack): Promise<boolean> {
   const thread = cardThreadOf(ticket);
-  if (!thread) return false;
-  if (user.team_id === identity.teamId) return true;
-  return isColleague(user.team_id, identity, true) && sharing.isInternal(thread.channel);
+  return thread !== null && mayWorkIn(thread.channel, user, slack);
 }
 
 export function valuesOf({ state }: ViewOutput): Values {

@@ -6,12 +6,15 @@ import { notice, section } from "../draw/blocks.ts";
 import { statusText } from "../draw/overview.ts";
 import { weeklyReportMessage } from "../draw/weekly-report.ts";
 import type { Inbox } from "../inbox.ts";
+import { declareIncident } from "../incidents/listen.ts";
 import { messageFiles } from "../message-files.ts";
 import { messageLinks, messageText } from "../message-text.ts";
+import { decode } from "../mrkdwn.ts";
 
 const HELP = `Post a ticket in a channel that Backline is in, and it replies in the thread. Reply there to ask a follow-up, correct a detail, say what should be done, or take it over.
 • \`/backline status\`: open tickets and today's spend
 • \`/backline report\`: this week so far, with the team against one agent. Add \`last\` for last week.
+• \`/backline incident WHAT\`: declare an incident
 • \`/backline pause\`: keep new tickets, but start no work and move no money
 • \`/backline resume\`: carry on, with everything that waited
 • \`/backline help\`: this`;
@@ -71,6 +74,10 @@ export function listenToSurfaces(app: App, slack: Slack, inbox: Inbox): void {
     }
 
     const by = { id: command.user_id, name: command.user_name };
+    if (word === "incident" && internal) {
+      const words = decode(command.text).trim().slice(word.length);
+      return ack(await declareIncident(words, { by: by.id, channel: command.channel_id }, slack, inbox));
+    }
     if (word === "notes" && internal) {
       if (!(await slack.approvers.controls([])).approvers.has(by.id)) return ack(NOT_AN_APPROVER);
       await inbox.resumeNotes();

@@ -33,10 +33,12 @@ function deliveriesTo(destination: Destination, ticket: Ticket): Delivery[] {
   const card = { key: "card", shows: "card", edition: ticket.editions.card ?? 0, channel } as const;
   switch (destination.kind) {
     case "escalations":
-      return ticket.escalations.map((escalation) => ({
-        ...messageOf(escalation, ticket, channel),
-        key: `${escalation.id}-copy`,
-      }));
+      return ticket.escalations
+        .filter((escalation) => !rulesOf(escalation).isQuiet)
+        .map((escalation) => ({
+          ...messageOf(escalation, ticket, channel),
+          key: `${escalation.id}-copy`,
+        }));
     case "thread":
       return [{ ...card, threadTs: destination.ts }, ...belowTheCard(ticket, destination)];
     case "channel": {

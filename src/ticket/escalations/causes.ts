@@ -23,6 +23,8 @@ interface Rules {
   survivesThreadLimit: boolean;
   /** It stays open when the ticket is taken over or its post is deleted. Only a resolution ends it. */
   survivesClosing: boolean;
+  /** It calls nobody and has no copy or deadlines, because people are called elsewhere. */
+  isQuiet: boolean;
   /** Something approved is not known to be done. Nothing more is proposed meanwhile, and it survives erasure. */
   isUnsettled: boolean;
   /** No other ticket's approval may touch the account while it is open. */
@@ -37,6 +39,7 @@ const USUAL = {
   endsWithNewProposal: false,
   survivesThreadLimit: false,
   survivesClosing: false,
+  isQuiet: false,
   isUnsettled: false,
   holdsAccount: false,
 } as const;
@@ -74,6 +77,7 @@ const CAUSES = {
   needs_person: HANDOVER,
   low_confidence: HANDOVER,
   rework: HANDOVER,
+  incident: { ...HANDOVER, decisions: ["resolve"], isQuiet: true },
   // Only release 0.1.0 opened these. Such a charge now goes to an approver with no limit.
   old_charge: HANDOVER,
 

@@ -29,7 +29,7 @@ export interface Deadline {
 /** Those still to come, soonest first. */
 export function deadlinesOf(escalation: Escalation, { deadlines, destinations }: Ticket): Deadline[] {
   // A ticket that is shown nowhere has nobody to remind.
-  if (destinations.length === 0 || escalation.status !== "open") return [];
+  if (destinations.length === 0 || escalation.status !== "open" || rulesOf(escalation).isQuiet) return [];
 
   const after = (wait: number): number => Date.parse(askedAt(escalation)) + Math.round(wait * 60_000);
   const all: Deadline[] = [

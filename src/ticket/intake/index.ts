@@ -30,6 +30,7 @@ export {
   NON_REQUESTS,
   type NonRequest,
   restartTriage,
+  revive,
   treatAsTicket,
 } from "./no-request.ts";
 export { type SlackSource, SlackThread, Source, shadowedId, slackSourceOf, threadOf } from "./source.ts";

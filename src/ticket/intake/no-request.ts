@@ -17,7 +17,7 @@ export const NON_REQUEST_WORDS: Record<NonRequest, string> = {
 /** False once a person has said that it is a ticket, or it has had a plan, any work or a call for a person. */
 export function mayBeNoRequest(ticket: Ticket): boolean {
   const byShortcut = slackSourceOf(ticket)?.repliesFrom !== undefined;
-  if (ticket.confirmedBy !== null || byShortcut || ticket.plan) return false;
+  if (ticket.confirmedBy !== null || byShortcut || ticket.plan || ticket.incident) return false;
   return (
     ticket.triaged === null &&
     ticket.escalations.length === 0 &&

@@ -12,7 +12,12 @@ import { rejectionUnder, reworksThisRound } from "./review.ts";
 /** One handover with every reason why the finished work cannot stand as the whole answer. */
 export function doubts(ticket: Ticket): NewEscalation | undefined {
   const aboutTheWork = [...nobodyTookIt(ticket), ...currentRuns(ticket).flatMap((run) => doubtsAbout(run, ticket))];
-  const all = [...threats(ticket), ...unsettledAccount(ticket), ...(isSettledByProposal(ticket) ? [] : aboutTheWork)];
+  const all = [
+    ...threats(ticket),
+    ...unsettledAccount(ticket),
+    ...(isSettledByProposal(ticket) ? [] : aboutTheWork),
+    ...awaitedReply(ticket),
+  ];
   const [main] = all;
   const caveats = unansweredSearches(ticket).flatMap(({ search }) => caveatOn(search) ?? []);
   if (!main) return undefined;
@@ -35,6 +40,12 @@ function threats(ticket: Ticket): Handover[] {
     runs.some((run) => engineOf(ticket, run) === "rules");
   const reason = "This reads as a threat of a chargeback or of legal action, so a person should answer it.";
   return threatened ? [handover("threat", reason)] : [];
+}
+
+function awaitedReply({ incident }: Ticket): Handover[] {
+  const reason =
+    "Other customers are reporting the same fault. One reply will be written for all of them, and offered here.";
+  return incident?.reply === null ? [handover("incident", reason)] : [];
 }
 
 /** A person was asked whose account it is, and it is still not known. An answer from the articles alone could mislead. */
@@ -69,7 +80,7 @@ function unansweredQuestionsOf(run: Run, ticket: Ticket): Handover[] {
 
 /** When nobody took the ticket on. A search that failed has a better reason to give. */
 function nobodyTookIt(ticket: Ticket): Handover[] {
-  if (unansweredSearches(ticket).length > 0) return [];
+  if (unansweredSearches(ticket).length > 0 || ticket.incident) return [];
   const runs = currentRuns(ticket);
   // When everyone is asked, most will rightly say that it is not theirs.
   const expected = ticket.mode === "fanout" && runs.some((run) => isDelegation(run) && !declined(run));

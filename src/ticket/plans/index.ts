@@ -19,6 +19,7 @@ export {
   upstreamOf,
 } from "./graph.ts";
 export { askApproversAgain, grantMore, redirectTo, redoOverruledWork, tryAgain } from "./interventions.ts";
+export { invalidate } from "./invalidate.ts";
 export {
   GENERALIST,
   isReview,

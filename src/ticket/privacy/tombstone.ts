@@ -64,6 +64,10 @@ function kept(event: Event, ticket: Ticket): Event | undefined {
     }
     case "ReplySent":
       return { type, messageId: event.messageId, text: ERASED, draft: event.draft, isOffered: false };
+    case "IncidentFollowed":
+      return { type, id: event.id, position: event.position, reply: null, isOver: event.isOver, thread: null };
+    case "IncidentLeft":
+      return { type, id: event.id, position: event.position };
     case "OutcomeAnnounced":
       return { type, escalationId: event.escalationId, to: event.to };
     case "TicketResolved":

@@ -9,13 +9,11 @@ import { acknowledge, answerFollowUp, respond } from "./responses.ts";
 
 // What each kind of reply does to its ticket.
 
-/** Ends a run that read replies, or that looked into a follow-up question. */
+/** Ends a run that went on beside the ticket's own work. */
 export function finishAside(changes: Changes, run: Run, outcome: RunOutcome): void {
   changes.add({ type: "RunFinished", runId: run.id, outcome });
-  if (run.kind === "follow_up") {
-    answerFollowUp(changes, run, outcome);
-    return;
-  }
+  if (run.kind === "follow_up") answerFollowUp(changes, run, outcome);
+  if (run.kind !== "read") return;
 
   const meanings = outcome.kind === "read" ? outcome.replies : [];
   const unread = changes.ticket.followUps.filter(({ kind }) => kind === null);
@@ -54,7 +52,7 @@ function kindHere(ticket: Ticket, { ts, user }: ThreadReply, { kind, answers }: 
 /** Until the ticket has a subject of its own, a question in the thread supplies one. */
 function hasFindings(ticket: Ticket): boolean {
   const isVague = openEscalations(ticket).some(({ cause }) => cause === "unclear");
-  return ticket.resolution !== null || (ticket.triaged !== null && !isVague);
+  return ticket.resolution !== null || ticket.incident !== null || (ticket.triaged !== null && !isVague);
 }
 
 function actOn(changes: Changes, reply: ThreadReply, { kind, answers, task, closest }: ReplyMeaning): void {

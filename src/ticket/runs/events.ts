@@ -8,7 +8,7 @@ import { ReplyMeaning } from "../replies/index.ts";
 
 /** What a run is asked to do. Each kind of work by an agent is a run. */
 const Assignment = z.object({
-  kind: z.enum(["triage", "task", "review", "relay", "compose", "read", "follow_up"]),
+  kind: z.enum(["triage", "task", "review", "relay", "compose", "read", "follow_up", "incident"]),
   task: Task,
   /** For triage: it is asked between two waves, about the tasks that are left. */
   betweenWaves: z.literal(true).optional(),

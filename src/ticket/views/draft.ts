@@ -40,6 +40,11 @@ export function draftOf(ticket: Ticket): Draft | undefined {
   const correction = correctionOf(ticket)?.correction;
   if (correction) return { text: correction };
 
+  const [shared, own] = [ticket.incident?.reply, ownDraft(ticket)];
+  return shared ? { ...own, text: [shared, own?.text ?? []].flat().join("\n\n") } : own;
+}
+
+function ownDraft(ticket: Ticket): Draft | undefined {
   const outcome = currentComposition(ticket)?.outcome;
   if (outcome?.kind === "composed")
     return { text: outcome.reply, translation: outcome.translation, unchecked: outcome.unchecked };
@@ -58,8 +63,9 @@ export function partialDraftOf(ticket: Ticket): Draft | undefined {
   const question = open.some(({ cause }) => cause === "unclear") && latestPlan(ticket)?.questionForCustomer;
   if (question) return { text: question };
   // A part that promises an action is usable only with the decision on it.
-  const usable = replyParts(ticket).filter(({ run, report: { engine, confidence, actions } }) => {
-    return engine === "claude" && confidence !== "low" && actions.length === 0 && !rejectionUnder(ticket, run);
+  const usable = replyParts(ticket).filter(({ run, report: { engine, verdict, confidence, actions } }) => {
+    const isWhole = engine === "claude" || (verdict === "answered" && open.every(({ cause }) => cause === "incident"));
+    return isWhole && confidence !== "low" && actions.length === 0 && !rejectionUnder(ticket, run);
   });
   return joinParts(ticket, usable, []);
 }
@@ -86,7 +92,8 @@ function joinParts(
     reports.find((report) => report.greeting !== undefined)?.greeting ?? (inEnglish ? "Thanks for writing in." : "");
   const translated = reports.some(({ translation }) => translation);
   return {
-    text: [greeting, ...paragraphs].filter(Boolean).join("\n\n"),
+    // An incident's reply comes first, and has a greeting of its own.
+    text: [ticket.incident?.reply ? "" : greeting, ...paragraphs].filter(Boolean).join("\n\n"),
     ...(translated && {
       translation: [told, ...reports.map(({ translation, reply }) => translation ?? reply)].join("\n\n").trim(),
     }),

@@ -44,7 +44,8 @@ function withWarmCache(call: ModelCall): ModelCall {
 
 /** Running out of a ticket's own budget or turns is a true result. An outage, or the day's cap, says nothing of the mode. */
 function whySpoiled(ticket: Ticket): FirstPass["spoiled"] {
-  if (ticket.revision > 1 || isClosed(ticket) || ticket.escalations.some(({ decided }) => decided)) return "changed";
+  if (ticket.revision > 1 || ticket.incident || isClosed(ticket) || ticket.escalations.some(({ decided }) => decided))
+    return "changed";
   if (ticket.escalations.some(({ cause }) => cause === "dayUsd")) return "capped";
   return outageOf(ticket) || ticket.runs.some(({ setback }) => setback !== null) ? "failed" : null;
 }

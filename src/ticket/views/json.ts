@@ -3,6 +3,7 @@ import { type ModelCall, type Usage, usageByAgent, usageOf, workingMs } from "..
 import type { Escalation } from "../escalations/index.ts";
 import { boardOf, type EngineName } from "../facts/index.ts";
 import type { HelpdeskLink } from "../helpdesk/index.ts";
+import { incidentRef } from "../incidents/index.ts";
 import { customerOf, type Feedback, feedbackOn, type NonRequest, type SlackThread, threadOf } from "../intake/index.ts";
 import { findRun, openEscalations, specialistsOf } from "../lookups.ts";
 import { actionsOf, type Mode, type Policy } from "../plans/index.ts";
@@ -37,6 +38,7 @@ export interface TicketView {
   /** The same, as a person would follow them up. */
   closestArticles: { id: string; title: string; url: string | null; internal: boolean }[];
   customer: { id: string; name: string } | null;
+  incident: string | null;
   helpdesk: HelpdeskLink | null;
   /** What became of the draft, for each reply that an agent sent in the helpdesk. `use` is null when there was no draft. */
   sent: { at: string; use: string | null; nearness: number | null }[];
@@ -66,7 +68,8 @@ export function viewOf(ref: string, ticket: Ticket, calls: readonly ModelCall[])
   const answer = answerOf(ticket);
   const { openedAt, text, revision, engine, sampleRecords, resolution } = ticket;
   const escalation = openEscalations(ticket)[0] ?? (resolution ? ticket.escalations.at(-1) : undefined);
-  const isWork = ({ runId }: ModelCall): boolean => ["task", "follow_up"].includes(findRun(ticket, runId)?.kind ?? "");
+  const isWork = ({ runId }: ModelCall): boolean =>
+    ["task", "follow_up", "incident"].includes(findRun(ticket, runId)?.kind ?? "");
   return {
     id: ticket.name ?? ref,
     ref,
@@ -93,6 +96,7 @@ export function viewOf(ref: string, ticket: Ticket, calls: readonly ModelCall[])
       internal,
     })),
     customer: customerOf(ticket),
+    incident: ticket.incident && incidentRef(ticket.incident.id),
     helpdesk: ticket.helpdesk ?? null,
     sent: ticket.sent.map(({ at, draft }) => ({ at, use: null, nearness: null, ...draft })),
     answer: answerText(answer),

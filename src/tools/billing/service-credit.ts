@@ -2,7 +2,7 @@ import { DateTime, Interval } from "luxon";
 import { z } from "zod";
 import { daysBefore, formatDay, formatMonth } from "../../common/dates.ts";
 import { counted, listed } from "../../common/words.ts";
-import type { Incident } from "../../connectors/records.ts";
+import type { StatusIncident } from "../../connectors/records.ts";
 import type { ServiceCredit } from "../../knowledge/policies.ts";
 import { type Allowance, actionsAllowedBy, formatMoney, hasEnded } from "../../ticket/actions/index.ts";
 import { BadInput, type Evidence, given, type Tool } from "../tool.ts";
@@ -47,7 +47,7 @@ type Assessment = { value: string; forCustomer?: string } & Omit<Evidence, "fact
 function assess(
   rule: ServiceCredit,
   { subscriptions, allowance }: AccountRecords,
-  incidents: readonly Incident[],
+  incidents: readonly StatusIncident[],
 ): Assessment {
   const { now, timeZone, credits } = allowance;
   const none = (why: string): Assessment => ({
@@ -120,7 +120,7 @@ function isAmong(name: string, names: readonly string[] | undefined): boolean {
 
 /** In the calendar month of that moment. Outages that overlap count once. */
 function downtime(
-  outages: readonly Incident[],
+  outages: readonly StatusIncident[],
   moment: Date,
   { now, timeZone }: Allowance,
 ): { minutes: number; availability: number; month: string } {

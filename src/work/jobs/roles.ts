@@ -50,12 +50,13 @@ export async function roleFor(
     link,
     ticket,
     task: run.task.prompt,
-    customer: ticket.customer,
+    // What is found for an incident is shown to every customer in it.
+    customer: run.kind === "incident" ? null : ticket.customer,
     // Tasks planned together stay independent, however the queues happen to order them.
-    known: replaces ? board : personsAnswers(ticket),
+    known: replaces || run.kind === "incident" ? board : personsAnswers(ticket),
     upstream: upstreamOf(ticket, run).flatMap((other) => (other.kind === "task" ? [findingsOf(other, board)] : [])),
     feedback: run.redo?.feedback ?? [],
-    done: actionsDone(ticket),
+    done: run.kind === "incident" ? [] : actionsDone(ticket),
     ticketText,
     answers: new Map(answers),
     now: team.now(),

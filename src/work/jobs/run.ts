@@ -13,6 +13,7 @@ import { heldRun, type Run, type RunResult } from "../../ticket/runs/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import { refOf } from "../../ticket/views/index.ts";
 import { readConversation } from "../helpdesk/reading.ts";
+import { joinIncident } from "../incidents.ts";
 import type { Services } from "../services.ts";
 import { withAttachments } from "./attached-run.ts";
 import { roleFor } from "./roles.ts";
@@ -100,6 +101,8 @@ async function investigate(claim: Claim, services: Services, signal: AbortSignal
   if (timeFor(run, claim.ticket) === 0) throw new OutOfTime();
 
   const ticket = await withConversation(claim, services, signal);
+  // Joining starts triage again, with the outage left out.
+  if (run.kind === "triage" && (await joinIncident(attempt.ticketId, ticket, services))) throw new Withdrawn();
 
   const team = await services.team(desk);
   const attached = await withAttachments({ ...attempt, ticket, run }, services, signal);
