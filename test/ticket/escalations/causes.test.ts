@@ -62,6 +62,11 @@ const REACH: Record<Cause, () => Posted> = {
       finish("tech", findsFilter);
     }),
   threat: () => after(posted(), ({ triage }) => triage([], { threat: true })),
+  incident: () =>
+    after(posted(), ({ when, triage }) => {
+      when({ type: "FollowIncident", id: 1, position: 1, reply: null, isOver: false, thread: null });
+      triage([]);
+    }),
   failed: () => billingEnds(fails),
   needs_person: () => billingEnds(reported([DUPLICATE], { verdict: "needs_person" })),
   low_confidence: () => billingEnds(reported([DUPLICATE], { confidence: "low" })),
@@ -87,7 +92,7 @@ describe.for(CAUSES)("%s", (cause) => {
       .escalations.find((one) => one.cause === cause)?.status;
   }
 
-  test(`is shown ${rules.hasOwnMessage ? "in a message of its own" : "on the card"}, and in the escalations channel`, () => {
+  test(`is shown ${rules.hasOwnMessage ? "in a message of its own" : "on the card"}, and ${rules.isQuiet ? "not " : ""}in the escalations channel`, () => {
     const ticket = REACH[cause]();
     expect(ticket.open()).toMatchObject([{ cause, kind: rules.kind }]);
     const reason = ticket.open()[0]?.reason ?? "";
@@ -95,7 +100,7 @@ describe.for(CAUSES)("%s", (cause) => {
     const [card = "", ...below] = ticket.thread();
 
     expect([asks(card), below.filter(asks).length]).toEqual(rules.hasOwnMessage ? [false, 1] : [true, 0]);
-    expect(ticket.copies().filter(asks)).toHaveLength(1);
+    expect(ticket.copies().filter(asks)).toHaveLength(rules.isQuiet ? 0 : 1);
     expect(below.some((message) => message.includes(`needs a person.\n${reason}`))).toBe(rules.alertsApprover);
   });
 
