@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Redis } from "ioredis";
 
-interface Rate {
+export interface Rate {
   /** One turn comes free this often. */
   everyMs: number;
   burst: number;
@@ -11,6 +11,8 @@ interface Rate {
 export interface Pacing {
   /** Takes a turn, leaving `spare` of the burst for others. Gives 0, or how many milliseconds until there is one. */
   take(key: string, rate: Rate, spare: number): Promise<number>;
+  /** How many milliseconds until there is a turn for someone with that many ahead of them. It takes none. */
+  waitBehind(key: string, rate: Rate, ahead: number): Promise<number>;
   /** The other side has asked everyone to wait. */
   hold(key: string, ms: number): Promise<void>;
   heldFor(key: string): Promise<number>;
@@ -25,8 +27,8 @@ export interface Pacing {
 // Redis dates its keys by its own clock. Each script ignores a key that lasts longer than it was given, which was
 // written while that clock was ahead.
 
-// KEYS[1]: when the bucket will be full again. ARGV: milliseconds for each turn, how many may be taken ahead of time, and
-// the whole burst.
+// KEYS[1]: when the bucket will be full again. ARGV: milliseconds for each turn, how many may be taken ahead of time, the
+// whole burst, and "ask" to take nothing.
 const TAKE = `
 local time = redis.call("TIME")
 local now = time[1] * 1000 + time[2] / 1000
@@ -35,6 +37,7 @@ if stored > now + ARGV[1] * (ARGV[3] + 1) then stored = 0 end
 local full = math.max(now, stored) + ARGV[1]
 local wait = full - now - ARGV[1] * ARGV[2]
 if wait > 0.5 then return math.ceil(wait) end
+if ARGV[4] == "ask" then return 0 end
 redis.call("SET", KEYS[1], full, "PX", math.ceil(full - now) + 1)
 return 0`;
 
@@ -66,6 +69,8 @@ export function createPacing(redis: Redis, prefix: string): Pacing {
   return {
     take: async (key, { everyMs, burst }, spare) =>
       Number(await redis.eval(TAKE, 1, `${prefix}:rate:${key}`, everyMs, Math.max(1, burst - spare), burst)),
+    waitBehind: async (key, { everyMs, burst }, ahead) =>
+      Number(await redis.eval(TAKE, 1, `${prefix}:rate:${key}`, everyMs, burst - ahead, burst, "ask")),
     async hold(key, ms) {
       await hold(key, Math.max(1, Math.ceil(ms)));
       clearUntil.delete(key);

@@ -47,7 +47,7 @@ const atOnce = z.int().min(1);
 /** By queue. Any other key must name an agent. */
 const Concurrency = z
   .object({
-    default: atOnce.default(8),
+    default: atOnce.default(32),
     remedies: atOnce.optional(),
     posts: atOnce.optional(),
     shadows: atOnce.optional(),

@@ -1,4 +1,5 @@
 import { SlackError, type WebClient } from "@slack/web-api";
+import { daysBefore, latestCredibleTime } from "../common/dates.ts";
 import type { Delivery, DeliveryProgress } from "../ticket/delivery/index.ts";
 import type { Approvers } from "./approvers.ts";
 import type { Content, Message } from "./draw/messages.ts";
@@ -44,7 +45,7 @@ export async function deliver(slack: Slack, dispatch: Dispatch): Promise<Deliver
       return show(slack, dispatch, plain);
     });
   } catch (error) {
-    if (isFaultOf("destination", error) || isFaultOf("content", error)) {
+    if (isFaultOf("closed", error) || isFaultOf("content", error)) {
       return { withheld: `Slack answered ${slackErrorCode(error)}.` };
     }
     throw error instanceof SlackError ? retryLater(error, dispatch.settleMs) : error;
@@ -90,7 +91,9 @@ async function findPosted(
   { delivery, message: { key }, since }: Dispatch,
 ): Promise<string | undefined> {
   const { channel, threadTs: ts } = delivery;
-  const oldest = String(Math.floor((since.getTime() - CLOCK_MARGIN_MS) / 1_000));
+  // A date from a clock that was ahead would hide the post.
+  const from = since > latestCredibleTime() ? daysBefore(new Date(), 7) : since;
+  const oldest = String(Math.floor((from.getTime() - CLOCK_MARGIN_MS) / 1_000));
   let cursor: string | undefined;
   do {
     const query = { channel, cursor, include_all_metadata: true };

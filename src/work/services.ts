@@ -2,6 +2,8 @@ import type { Redis } from "ioredis";
 import { LRUCache } from "lru-cache";
 import type { Bus } from "../../queues/bus.ts";
 import { createBus } from "../../queues/bus.ts";
+import { createFaults, type Faults } from "../../queues/faults.ts";
+import { createLines, type Lines } from "../../queues/lines.ts";
 import type { Pacing } from "../../queues/pacing.ts";
 import { createPacing } from "../../queues/pacing.ts";
 import type { RunContext } from "../agents/loop.ts";
@@ -41,6 +43,8 @@ export interface Services {
   blackboard: Blackboard;
   bus: Bus;
   pacing: Pacing;
+  lines: Lines;
+  faults: Faults;
   /** The desk's team, with the articles learned up to that state, or up to this moment. */
   team(desk?: DeskState): Promise<Team>;
   engines: RunContext["engines"];
@@ -103,6 +107,8 @@ export async function openServices(options: ServicesOptions): Promise<Services> 
     timings,
     bus,
     pacing,
+    lines: createLines(redis, prefix),
+    faults: createFaults(redis, prefix),
     blackboard,
     engines,
     files: slack?.files,

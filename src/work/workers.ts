@@ -2,7 +2,7 @@ import { every } from "../common/every.ts";
 import { cronOf, lastWeek } from "../compare/weeks.ts";
 import type { Slack } from "../slack/delivery.ts";
 import { startReporting } from "../store/weekly-reports.ts";
-import { deliveryJob, type SlackRates } from "./jobs/delivery.ts";
+import { deliveryJob } from "./jobs/delivery.ts";
 import { helpdeskJob } from "./jobs/helpdesk.ts";
 import { remedyJob } from "./jobs/remedy.ts";
 import { runJob } from "./jobs/run.ts";
@@ -11,6 +11,7 @@ import { keepArticlesSynced } from "./periodic/article-sync.ts";
 import { clockRepair } from "./periodic/clock-repair.ts";
 import { clearErasedBoards, retention } from "./periodic/erasure.ts";
 import { followHelpdesk } from "./periodic/helpdesk-changes.ts";
+import type { SlackRates } from "./posting/posting.ts";
 import type { Services } from "./services.ts";
 import { agentsOf } from "./tickets.ts";
 

@@ -33,9 +33,13 @@ export function deliveryProgress({ deliveries }: Ticket, key: string): DeliveryP
   return deliveries[key] ?? UNSENT;
 }
 
-/** Until then the last send may still land, and nobody else may look for it or send it. */
-export function deliveryHeldUntil({ inDoubt }: DeliveryProgress, settleMs: number): number | null {
-  return inDoubt && inDoubt.since + (inDoubt.ended ? settleMs : DELIVERY_LEASE_MS);
+/**
+ * Until then the last send may still land, and nobody else may look for it or send it. One that is dated after
+ * `latestCredible` was made by a clock that was ahead, and holds nothing.
+ */
+export function deliveryHeldUntil({ inDoubt }: DeliveryProgress, settleMs: number, latestCredible: Date): number | null {
+  if (!inDoubt || inDoubt.since > latestCredible.getTime()) return null;
+  return inDoubt.since + (inDoubt.ended ? settleMs : DELIVERY_LEASE_MS);
 }
 
 export const deliveryFolds: Folds<DeliveryEvent> = {

@@ -2,29 +2,22 @@ import type { JobData } from "../../../queues/jobs.ts";
 import { NotYet, RetryLater } from "../../common/errors.ts";
 import { deliver, type Slack } from "../../slack/delivery.ts";
 import { messageFor } from "../../slack/draw/messages.ts";
-import { mayHaveLanded, rateLimitMs } from "../../slack/errors.ts";
+import { mayHaveLanded } from "../../slack/errors.ts";
 import { accountHistory } from "../../store/accounts.ts";
 import { loadUsage } from "../../store/spend.ts";
 import {
   DELIVERY_LEASE_MS,
-  type Delivery,
   type DeliveryEvent,
   deliveriesOwed,
-  deliveryHeldUntil,
   deliveryProgress,
 } from "../../ticket/delivery/index.ts";
 import { customerOf } from "../../ticket/intake/index.ts";
-import { statusOf, type Ticket } from "../../ticket/state.ts";
 import { refOf } from "../../ticket/views/index.ts";
+import { clearFaults, faultsMet, noteFailure } from "../posting/faults.ts";
+import { type Posting, postingOf, type SlackRates } from "../posting/posting.ts";
+import { takeTurn, WaitsInLine, waitAfterFailure } from "../posting/turns.ts";
 import type { Services } from "../services.ts";
 
-export interface SlackRates {
-  postsPerSecond: number;
-  updatesPerMinute: number;
-}
-
-/** Slack allows short bursts. Progress may use only half of one, so that answers and forms go first. */
-const BURST = 10;
 /** The client gives up after ten seconds, so a post must start this early in its lease to end within it. */
 const SEND_WITHIN_MS = DELIVERY_LEASE_MS - 10_000;
 
@@ -40,55 +33,49 @@ export async function deliveryJob(
 
   // Trouble with one channel must not hold back the messages for another.
   const failures = new Map<string, unknown>();
+  // A ticket keeps its place from one of its messages to the next, so that its buttons follow its card.
+  const linesToLeave = new Set<string>();
   for (const delivery of deliveriesOwed(ticket)) {
     if (failures.has(delivery.channel)) continue;
-    await paced(delivery, ticket, rates, services, () => send(delivery, ticketId, ticket, services, slack)).catch(
-      (error) => {
-        failures.set(delivery.channel, error);
-      },
-    );
+    const posting = postingOf(ticketId, ticket, delivery, rates, services.timings);
+    try {
+      linesToLeave.add(posting.line);
+      await sendInTurn(posting, services, slack);
+    } catch (error) {
+      if (error instanceof WaitsInLine) linesToLeave.delete(posting.line);
+      failures.set(delivery.channel, error);
+    }
   }
-  for (const error of failures.values()) throw error;
+  await Promise.all([...linesToLeave].map((line) => services.lines.leave(line, ticketId)));
+
+  const waitOf = (error: unknown): number => (error instanceof RetryLater && error.retryAfterMs) || 0;
+  for (const error of [...failures.values()].sort((a, b) => waitOf(a) - waitOf(b))) throw error;
 }
 
-async function paced(
-  delivery: Delivery,
-  ticket: Ticket,
-  rates: SlackRates,
-  { pacing, timings }: Services,
-  work: () => Promise<void>,
-): Promise<void> {
-  const progress = deliveryProgress(ticket, delivery.key);
-  const heldUntil = deliveryHeldUntil(progress, timings.postSettlesMs);
-  const [key, perSecond] = progress.ts
-    ? ["slack-update", rates.updatesPerMinute / 60]
-    : [`slack-post-${delivery.channel}`, rates.postsPerSecond];
-  const isProgress = delivery.shows === "card" && statusOf(ticket) === "working";
-
-  const waitMs =
-    Math.max(0, (heldUntil ?? 0) - Date.now()) ||
-    (await pacing.heldFor(key)) ||
-    (await pacing.take(key, { everyMs: timings.rateSecondMs / perSecond, burst: BURST }, isProgress ? BURST / 2 : 0));
-  // A job that waits stands in for the ticket's next, which could be its answer. The sweeper offers progress again.
-  if (waitMs > 0 && isProgress) return;
-  if (waitMs > 0) throw new NotYet(waitMs, { crowded: heldUntil === null });
-
-  await work().catch(async (error) => {
-    const askedMs = rateLimitMs(error);
-    if (askedMs) await pacing.hold(key, askedMs);
-    throw error;
-  });
+async function sendInTurn(posting: Posting, services: Services, slack: Slack): Promise<void> {
+  const faults = await faultsMet(posting, services);
+  if (!(await takeTurn(posting, faults, services))) return;
+  try {
+    await send(posting, services, slack);
+  } catch (error) {
+    const fault = await noteFailure(posting, error, services);
+    if (!fault) throw error;
+    if (!fault.isHopeless) throw await waitAfterFailure(posting, fault, services);
+    return withhold(posting, `${fault.reason} Backline tried for days, and has given up.`, services);
+  }
+  if (faults.line || faults.message) await clearFaults(posting, services);
 }
 
-async function send(
-  delivery: Delivery,
-  ticketId: number,
-  ticket: Ticket,
-  services: Services,
-  slack: Slack,
-): Promise<void> {
-  const { db, tickets, timings, log } = services;
-  const { key, edition, channel } = delivery;
+async function withhold({ ticketId, delivery }: Posting, reason: string, { tickets, log }: Services): Promise<void> {
+  const { key: post, edition, channel } = delivery;
+  log.warn({ ticket: refOf(ticketId), channel }, `A message was not posted. ${reason}`);
+  await tickets.submit(ticketId, { type: "RecordDelivery", event: { type: "PostWithheld", post, reason, edition } });
+}
+
+async function send(posting: Posting, services: Services, slack: Slack): Promise<void> {
+  const { ticketId, ticket, delivery } = posting;
+  const { db, tickets, timings } = services;
+  const { key, edition } = delivery;
   const state = deliveryProgress(ticket, key);
   const [usage, { paused }, history] = await Promise.all([
     loadUsage(db, ticketId),
@@ -119,7 +106,6 @@ async function send(
     throw error;
   });
 
-  if ("ts" in delivered) return void (await record({ type: "PostShown", post: key, ts: delivered.ts, edition }));
-  log.warn({ ticket: refOf(ticketId), channel }, `A message was not posted. ${delivered.withheld}`);
-  await record({ type: "PostWithheld", post: key, reason: delivered.withheld, edition });
+  if ("ts" in delivered) await record({ type: "PostShown", post: key, ts: delivered.ts, edition });
+  else await withhold(posting, delivered.withheld, services);
 }

@@ -43,13 +43,15 @@ export function postMessage(timeline: Timeline, args: Arguments): Answer {
 export function updateMessage(timeline: Timeline, args: Arguments): Answer {
   const { workspace } = timeline;
   const { channel, ts } = parseOrRefuse(UpdateArguments, args);
-  assertWritable(workspace, channel);
+  if (workspace.channel(channel)?.archived) throw new Refusal("is_inactive");
+  joinedChannel(workspace, channel);
   const previous = workspace.message(channel, ts);
   if (!previous) throw new Refusal("message_not_found");
   if (previous.bot_id !== BOT.botId) throw new Refusal("cant_update_message");
 
   const content = contentOf(args);
   if ((content.text?.length ?? 0) > LIMITS.message.updatedText) throw new Refusal("msg_too_long");
+  if (content.blocks && hasRichText(previous) && !hasRichText(content)) throw new Refusal("block_mismatch");
   const { metadata, warning } = metadataOf(args);
 
   const message: Message = {
@@ -95,7 +97,8 @@ export function answerPrivately(workspace: Workspace, channel: string, user: str
 type Place = z.infer<typeof Destination>;
 
 function placeFor(workspace: Workspace, { channel, thread_ts }: Place): Place {
-  assertWritable(workspace, channel);
+  if (workspace.channel(channel)?.archived) throw new Refusal("is_archived");
+  joinedChannel(workspace, channel);
   if (!thread_ts) return { channel };
 
   const parent = workspace.message(channel, thread_ts);
@@ -104,9 +107,8 @@ function placeFor(workspace: Workspace, { channel, thread_ts }: Place): Place {
   return { channel, thread_ts: parent.thread_ts ?? parent.ts };
 }
 
-function assertWritable(workspace: Workspace, channel: string): void {
-  if (workspace.channel(channel)?.archived) throw new Refusal("is_archived");
-  joinedChannel(workspace, channel);
+function hasRichText({ blocks = [] }: Pick<Message, "blocks">): boolean {
+  return blocks.some(({ type }) => type === "rich_text");
 }
 
 function newMessage(workspace: Workspace, place: Place, { text = "", blocks }: Content): Message {
