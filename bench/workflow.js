@@ -14,18 +14,18 @@ export function ticketText(number) {
 }
 
 /** The sample company's articles. Every side searches them by words, since the model's time would hide the machinery's. */
-export async function writeDesk() {
+export async function writeDesk(concurrency = "{ default: 50 }") {
   const dir = await mkdtemp(join(tmpdir(), "backline-bench-"));
   await cp(join(PACKAGE_DIR, "kb"), join(dir, "kb"), { recursive: true });
   await writeFile(
     join(dir, "backline.yaml"),
-    "search: { meaning: false }\nlimits: { dayUsd: 1000000 }\nconcurrency: { default: 50 }\n",
+    `search: { meaning: false }\nlimits: { dayUsd: 1000000 }\nconcurrency: ${concurrency}\n`,
   );
   return dir;
 }
 
 /** Triage plans both tasks. A specialist searches twice and reports on its first article. The checker finds no fault. */
-export async function instantModel(agent, { messages }) {
+export async function instantModel(agent, { messages }, searches = SEARCHES) {
   const says = (output) => ({
     stop_reason: "end_turn",
     content: [{ type: "text", text: JSON.stringify(output) }],
@@ -40,8 +40,8 @@ export async function instantModel(agent, { messages }) {
     });
 
   const turn = (messages.length - 1) / 2;
-  if (turn < SEARCHES.length) {
-    const search = { type: "tool_use", id: `call_${turn}`, name: "search_kb", input: { query: SEARCHES[turn] } };
+  if (turn < searches.length) {
+    const search = { type: "tool_use", id: `call_${turn}`, name: "search_kb", input: { query: searches[turn] } };
     return { stop_reason: "tool_use", content: [search], usage: USAGE };
   }
   const [, quote] = /\[o1\] Article "[^"]+"[^\n]*?: ((?:\S+\s){8})/.exec(messages[0].content);

@@ -22,7 +22,7 @@ const { tickets, engines } = await assembleTeam(
   "bench",
 );
 const create = (request, { headers }) => instantModel(headers[AGENT_HEADER], request);
-engines.claude = claudeEngine({ messages: { create } }, desk.team.prices);
+engines.claude = claudeEngine({ withOptions: () => ({ messages: { create } }) }, desk.team.prices);
 
 serve(async (number) => {
   const opened = await tickets.open({ text: ticketText(number), ...FROM_COMMAND, name: null });
