@@ -49,6 +49,7 @@ async function startBot({ name, modelSeconds }, { postgres, redis }, defer) {
 async function play({ tickets }, slack) {
   const answeredAt = new Map();
   const postedLooking = new Set();
+  const unanswered = new Set();
   const began = performance.now();
   let read = 0;
   slack.onChange(() => {
@@ -57,13 +58,14 @@ async function play({ tickets }, slack) {
       const blocks = JSON.stringify(args.blocks ?? "");
       const number = Number(/BL-(\d+)-card:/.exec(blocks)?.[1]);
       if (!ok || !number || answeredAt.has(number)) continue;
-      if (blocks.includes("Looking into this")) postedLooking.add(number);
+      if (blocks.includes(":mag:")) postedLooking.add(number);
       else if (blocks.includes("follow the steps")) answeredAt.set(number, (performance.now() - began) / secondMs);
-      else throw new Error(`Ticket ${number} was not answered.`);
+      else unanswered.add(number);
     }
   });
   for (let number = 1; number <= tickets; number++) await slack.post({ text: ticketText(number) });
-  while (answeredAt.size < tickets) await setTimeout(100);
+  while (answeredAt.size < tickets && unanswered.size === 0) await setTimeout(100);
+  if (unanswered.size > 0) throw new Error(`These tickets were not answered: ${[...unanswered].join(", ")}.`);
 
   const places = [...answeredAt.keys()].map((number, index) => Math.abs(number - 1 - index));
   return {
