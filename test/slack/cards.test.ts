@@ -94,11 +94,14 @@ describe("when Slack misbehaves", () => {
 
   test("and the channel is archived, the card is given up", async () => {
     const { bot, ts, finish } = await botAtWork();
-    bot.slack.failNext("chat.update", { error: "is_archived" });
+    bot.slack.addChannel({ id: CHANNEL, archived: true });
 
     finish();
 
-    expect((await bot.settled(ts)).events.at(-1)).toMatchObject({ type: "PostWithheld" });
+    expect((await bot.settled(ts)).events.at(-1)).toMatchObject({
+      type: "PostWithheld",
+      reason: "Slack answered is_inactive.",
+    });
   });
 });
 

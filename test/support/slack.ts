@@ -31,6 +31,7 @@ const { shadow: SHIPPED_SAMPLE } = await loadSettings(import.meta.dirname);
 /** The local Slack for one test. It can be told to misbehave, and leaves no ticket's shadow to chance. */
 export async function startSlack(options: Omit<LocalSlackOptions, "proxy"> = {}) {
   const apiFailures = new Map<string, Failure[]>();
+  const lastingErrors = new Map<string, string | undefined>();
   const fileFailures = new Map<string, FileFailure[]>();
 
   function proxy(serve: RequestListener): RequestListener {
@@ -41,7 +42,8 @@ export async function startSlack(options: Omit<LocalSlackOptions, "proxy"> = {})
         return response.writeHead(download.status, download.location ? { location: download.location } : {}).end();
 
       const method = path.replace("/api/", "");
-      const failure = apiFailures.get(method)?.shift();
+      const error = lastingErrors.get(method);
+      const failure = apiFailures.get(method)?.shift() ?? (error ? { error } : undefined);
       if (!failure) return serve(request, response);
       if (!("dropAfterAccepting" in failure)) return refuse(method, failure, request, response);
       response.end = () => response.destroy();
@@ -89,6 +91,11 @@ export async function startSlack(options: Omit<LocalSlackOptions, "proxy"> = {})
     /** Failures planned for one method are used up in order, one for each call. */
     failNext: (method: Method, failure: Failure) =>
       void apiFailures.set(method, [...(apiFailures.get(method) ?? []), failure]),
+    /** Every call gets that error, until the function that this gives is called. */
+    failUntilMended(method: Method, error: string) {
+      lastingErrors.set(method, error);
+      return () => void lastingErrors.delete(method);
+    },
     /** `failures` are used up in order, one for each download. */
     upload({ failures = [], ...upload }: Upload & { failures?: FileFailure[] }) {
       const file = slack.upload(upload);

@@ -37,7 +37,11 @@ export function deliveryProgress({ deliveries }: Ticket, key: string): DeliveryP
  * Until then the last send may still land, and nobody else may look for it or send it. One that is dated after
  * `latestCredible` was made by a clock that was ahead, and holds nothing.
  */
-export function deliveryHeldUntil({ inDoubt }: DeliveryProgress, settleMs: number, latestCredible: Date): number | null {
+export function deliveryHeldUntil(
+  { inDoubt }: DeliveryProgress,
+  settleMs: number,
+  latestCredible: Date,
+): number | null {
   if (!inDoubt || inDoubt.since > latestCredible.getTime()) return null;
   return inDoubt.since + (inDoubt.ended ? settleMs : DELIVERY_LEASE_MS);
 }

@@ -15,7 +15,7 @@ const NOTES = "helpdesk-note";
 /** Zendesk takes 100 updates a minute from a whole account, agents' included. */
 const NOTES_PER_SECOND = 0.5;
 const BURST = 10;
-const LONGEST_HOLD_MS = 300_000;
+const LONGEST_HOLD_MS = 900_000;
 /** Writing a note takes several requests, so a sender that has not been heard from gets longer than one to Slack does. */
 const LEASES = 4;
 
@@ -32,7 +32,7 @@ export async function helpdeskJob({ ticketId }: JobData<"helpdesk">, services: S
 
 async function write(
   { ticketId, ticket, note, url }: { ticketId: number; ticket: Ticket; note: PlannedNote; url: string | undefined },
-  { db, tickets, team, pacing, timings, installation, tellOperator }: Services,
+  { db, tickets, team, pacing, faults, timings, installation, tellOperator }: Services,
 ): Promise<void> {
   const { key: post } = note;
   const record = async (event: DeliveryEvent): Promise<boolean> =>
@@ -55,6 +55,7 @@ async function write(
   try {
     const key = `${installation.slice(0, 8)}-${ticketId}-${post}`;
     const written = await helpdesk.addNote(ticket.helpdesk.id, { key, parts: noteFor(ticketId, ticket, note, url) });
+    await faults.clear(NOTES);
     const edition = 1;
     await record(
       "id" in written
@@ -66,7 +67,8 @@ async function write(
     if (error instanceof NoteWasPublic || error instanceof SetupError) await tellOperator(error.message);
     // Every note waits, so that a lasting fault costs one try at a time however many tickets there are.
     const askedMs = error instanceof RetryLater ? (error.retryAfterMs ?? 0) : 0;
-    await pacing.hold(NOTES, Math.max(askedMs, Math.min(timings.backoff.firstMs * 2 ** attempts, LONGEST_HOLD_MS)));
+    const { waitMs: holdMs } = await faults.record(NOTES, { ...timings.backoff, longestMs: LONGEST_HOLD_MS });
+    await pacing.hold(NOTES, Math.max(askedMs, holdMs));
     await record({ type: "PostFailed", post, attempt, mayHaveLanded: true });
     throw error;
   }
