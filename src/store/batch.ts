@@ -28,6 +28,8 @@ export interface Batched<Input, Row> {
   /** Sent with whatever else is waiting. It resolves once it is committed. */
   together(db: Db, input: Input): Promise<Row | undefined>;
   alone(db: Db, input: Input): Promise<Row | undefined>;
+  /** These and no others, in one statement. */
+  atOnce(db: Db, inputs: readonly Input[]): Promise<(Row | undefined)[]>;
 }
 
 /**
@@ -75,6 +77,7 @@ export function batched<Input extends object, Row>(
   }
 
   return {
+    atOnce: send,
     alone: async (db, input) => (await send(db, [input]))[0],
     together: (db, input) =>
       new Promise((resolve, reject) => {

@@ -20,3 +20,16 @@ export async function takeOverCheckpoint(db: Db, attempt: Attempt): Promise<unkn
     .returning({ conversation: checkpoints.conversation });
   return only(rows).conversation;
 }
+
+/** Higher than any real attempt. */
+const LAST_ATTEMPT = 2 ** 31 - 1;
+
+/** Empties those runs' checkpoints for good: a worker that is still at one can save no more. */
+export async function closeCheckpoints(db: Db, ticketId: number, runIds: readonly string[]): Promise<void> {
+  if (runIds.length === 0) return;
+  const fence = { attempt: LAST_ATTEMPT, conversation: null };
+  await db
+    .insert(checkpoints)
+    .values(runIds.map((runId) => ({ ticketId, runId, ...fence })))
+    .onConflictDoUpdate({ target: [checkpoints.ticketId, checkpoints.runId], set: fence });
+}

@@ -6,13 +6,12 @@ import { owed } from "../ticket/owed.ts";
 import { concerns } from "../ticket/privacy/index.ts";
 import { statusOf, type Ticket } from "../ticket/state.ts";
 import { EVENT_VERSION } from "../ticket/upcast/index.ts";
+import { closeCheckpoints } from "./checkpoints.ts";
 import type { Db } from "./database.ts";
 import { loadJournals } from "./journal.ts";
-import { accountTickets, checkpoints, erasures, events, learnedArticles, tickets } from "./schema.ts";
+import { accountTickets, erasures, events, learnedArticles, tickets } from "./schema.ts";
 import { loadCalls } from "./spend.ts";
 
-/** Higher than any real attempt, so a worker that is still at a run can save no checkpoint. */
-const LAST_ATTEMPT = 2 ** 31 - 1;
 const PAGE = 200;
 
 export interface Erased {
@@ -55,13 +54,11 @@ async function replaceJournal(tx: Db, id: number): Promise<Ticket> {
     }),
   );
 
-  const fence = { attempt: LAST_ATTEMPT, conversation: null };
-  if (before.runs.length > 0) {
-    await tx
-      .insert(checkpoints)
-      .values(before.runs.map((run) => ({ ticketId: id, runId: run.id, ...fence })))
-      .onConflictDoUpdate({ target: [checkpoints.ticketId, checkpoints.runId], set: fence });
-  }
+  await closeCheckpoints(
+    tx,
+    id,
+    before.runs.map((run) => run.id),
+  );
 
   const status = statusOf(ticket);
   // The sweeper sends what is owed, whenever a bot next runs.

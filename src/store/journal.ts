@@ -1,18 +1,19 @@
-import { and, asc, eq, gt, inArray, sql } from "drizzle-orm";
+import { and, asc, eq, gt, inArray, type SQL, sql } from "drizzle-orm";
 import { SetupError } from "../common/errors.ts";
 import type { Command, OpenTicket } from "../ticket/commands.ts";
 import { nextDeadline } from "../ticket/deadlines.ts";
 import { decide } from "../ticket/decide.ts";
 import type { Decided, Opening, Recorded } from "../ticket/events.ts";
 import { replay } from "../ticket/evolve.ts";
-import { shadowedId, threadOf } from "../ticket/intake/index.ts";
+import { threadOf } from "../ticket/intake/index.ts";
 import { isActive } from "../ticket/lookups.ts";
 import { owed } from "../ticket/owed.ts";
 import { statusOf, type Ticket } from "../ticket/state.ts";
 import { EVENT_VERSION, readEvents } from "../ticket/upcast/index.ts";
 import { saveArticle } from "./articles.ts";
-import { batched, IS_LOCKED, LOCK_TICKETS } from "./batch.ts";
+import { type Batched, batched, IS_LOCKED, LOCK_TICKETS } from "./batch.ts";
 import type { Db } from "./database.ts";
+import { removeReplies } from "./deleted-reply.ts";
 import { keyOf, noteHelpdeskTicket } from "./helpdesk.ts";
 import { events } from "./schema.ts";
 import { statement } from "./statement.ts";
@@ -60,9 +61,13 @@ function recordedAt(decided: readonly Decided[], now: Date): Recorded[] {
 
 const VERSION = sql.raw(String(EVENT_VERSION));
 
-// The unique key decides. Looking first only saves a ticket number.
+/** A shadow names its live ticket, whose number is not known until it is stored. In anyone's words, these quotes are escaped. */
+const SHADOW_OF = '"source":{"kind":"shadow","of":';
+
+// The unique key decides. Looking first only saves a ticket number. The shadow is in the same statement, so a crash leaves
+// both or neither, and Slack's acknowledgement waits on one round trip.
 const insertTicket = statement<
-  Entry & { lane: string; shadowOf: number | null } & Record<
+  Entry & { lane: string; shadow: string; shadowEvents: string[] } & Record<
       "name" | "channel" | "ts" | "helpdeskId" | "follows",
       string | null
     >,
@@ -71,40 +76,55 @@ const insertTicket = statement<
   "insert_ticket",
   (value) => sql`
     with ticket as (
-      insert into tickets (id, name, lane, slack_channel, slack_ts, helpdesk_id, follows, shadow_of, opened_at, status,
-        has_work, position, due_at)
-      select coalesce(-${value("shadowOf")}::int, nextval('tickets_id_seq')), ${value("name")}, ${value("lane")},
-        ${value("channel")}, ${value("ts")}, ${value("helpdeskId")}, ${value("follows")}, ${value("shadowOf")}::int,
+      insert into tickets (id, name, lane, slack_channel, slack_ts, helpdesk_id, follows, opened_at, status, has_work,
+        position, due_at)
+      select nextval('tickets_id_seq'), ${value("name")}, ${value("lane")},
+        ${value("channel")}, ${value("ts")}, ${value("helpdeskId")}, ${value("follows")},
         ${value("at")}::timestamptz, ${value("status")},
         ${value("hasWork")}::boolean, ${value("position")}::int, ${value("dueAt")}::timestamptz
       where not exists (select from tickets where slack_channel = ${value("channel")} and slack_ts = ${value("ts")})
         and not exists (select from tickets where follows = ${value("follows")})
         and not exists (select from deleted_posts where channel = ${value("channel")} and ts = ${value("ts")})
       on conflict do nothing
+      returning id, name, lane, opened_at
+    ), shadow as (
+      insert into tickets (id, name, lane, shadow_of, opened_at, status, has_work, position, due_at)
+      select -id, name, lane, id, opened_at, status, "hasWork", position, "dueAt"
+      from ticket, json_to_record(${value("shadow")}::text::json)
+        as entry (status text, "hasWork" boolean, position int, "dueAt" timestamptz)
+      where status is not null
       returning id
     ), written as (
       insert into events (ticket_id, position, version, at, event)
       select id, n, ${VERSION}, ${value("at")}::timestamptz, event::json
       from ticket, unnest(${value("events")}::text[]) with ordinality as new (event, n)
+      union all
+      select id, n, ${VERSION}, ${value("at")}::timestamptz,
+        replace(event, ${sql.raw(`'${SHADOW_OF}0}', '${SHADOW_OF}'`)} || (-id)::text || '}')::json
+      from shadow, unnest(${value("shadowEvents")}::text[]) with ordinality as new (event, n)
     )
     select id from ticket`,
 );
 
-// Leaving due_at alone while work is owed lets Postgres update the row without touching its indexes.
-const appendEvents = batched<Entry & { ticketId: number; after: number }, object>(
-  "append_events",
-  {
-    ticketId: "int",
-    after: "int",
-    at: "timestamptz",
-    events: "text[]",
-    position: "int",
-    status: "text",
-    hasWork: "boolean",
-    owes: "boolean",
-    dueAt: "timestamptz",
-  },
-  sql`${LOCK_TICKETS},
+type Append = Entry & { ticketId: number; after: number };
+
+/** `locking` gives a table `ticket` of the rows that may be moved. */
+function appending(name: string, locking: SQL): Batched<Append, object> {
+  // Leaving due_at alone while work is owed lets Postgres update the row without touching its indexes.
+  return batched<Append, object>(
+    name,
+    {
+      ticketId: "int",
+      after: "int",
+      at: "timestamptz",
+      events: "text[]",
+      position: "int",
+      status: "text",
+      hasWork: "boolean",
+      owes: "boolean",
+      dueAt: "timestamptz",
+    },
+    sql`${locking},
     moved as (
       update tickets set position = input.position, status = input.status, has_work = "hasWork",
         due_at = least("dueAt", case when owes then due_at end)
@@ -116,7 +136,24 @@ const appendEvents = batched<Entry & { ticketId: number; after: number }, object
       from moved, unnest(events) with ordinality as new (event, place)
     )
     select n from moved`,
+  );
+}
+
+const appendEvents = appending("append_events", LOCK_TICKETS);
+
+const appendToAllOrNone = appending(
+  "append_to_all",
+  sql`
+    locked as materialized (
+      select id, position from tickets where id = any(array(select "ticketId" from input)) order by id for no key update
+    ), ticket as (
+      select id from locked where not exists (select from locked join input on id = "ticketId" where locked.position <> after)
+    )`,
 );
+
+function appendOf(ticketId: number, entry: Entry): Append {
+  return { ...entry, ticketId, after: entry.position - entry.events.length };
+}
 
 /** The ticket, and then its shadow if it is given one. Empty when that Slack message or its helpdesk ticket has one already. */
 export async function openTicket(
@@ -126,31 +163,51 @@ export async function openTicket(
   shadow?: Partial<Opening>,
   resendAfterMs: number = RESEND_AFTER_MS,
 ): Promise<Change[]> {
-  const [live] = await openOne(db, lane, opening, resendAfterMs);
-  if (!live) return [];
-  // No transaction, as Slack's acknowledgement waits on each round trip. A crash here loses only a comparison.
-  if (!shadow) return [live];
-  const source = { kind: "shadow", of: live.id } as const;
-  const silent = { ...opening, ...shadow, source, destinations: [], mayAct: false };
-  return [live, ...(await openOne(db, lane, silent, resendAfterMs))];
+  const now = new Date();
+  const open = (given: NewTicket): { entry: Entry; change: Omit<Change, "id"> } => {
+    const decided = decide(undefined, { type: "OpenTicket", ...given }, now);
+    const events = recordedAt(decided, now);
+    const ticket = replay(events);
+    if (!ticket) throw new Error("Opening a ticket gave no events.");
+    return { entry: entryFor(ticket, decided, now, resendAfterMs), change: { before: undefined, ticket, events } };
+  };
+  const openShadow = (of: number): ReturnType<typeof open> =>
+    open({ ...opening, ...shadow, source: { kind: "shadow", of }, destinations: [], mayAct: false });
+
+  const live = open(opening);
+  const { events: shadowEvents = [], ...shadowRow } = shadow ? openShadow(0).entry : {};
+  const { channel = null, ts = null } = threadOf(opening) ?? {};
+  const { name, helpdesk } = opening;
+  const [row] = await insertTicket(db, {
+    ...live.entry,
+    ...{ lane, name, channel, ts, shadowEvents, shadow: JSON.stringify(shadowRow) },
+    helpdeskId: helpdesk?.id || null,
+    follows: helpdesk && channel ? keyOf(helpdesk) : null,
+  });
+  if (!row) return [];
+  return [{ id: row.id, ...live.change }, ...(shadow ? [{ id: -row.id, ...openShadow(row.id).change }] : [])];
 }
 
-async function openOne(db: Db, lane: string, opening: NewTicket, resendAfterMs: number): Promise<Change[]> {
-  const now = new Date();
-  const decided = decide(undefined, { type: "OpenTicket", ...opening }, now);
-  const recorded = recordedAt(decided, now);
-  const ticket = replay(recorded);
-  if (!ticket) throw new Error("Opening a ticket gave no events.");
-
-  const { channel = null, ts = null } = threadOf(opening) ?? {};
-  const place = { lane, name: opening.name, shadowOf: shadowedId(opening), channel, ts };
-  const { helpdesk } = opening;
-  const link = {
-    helpdeskId: (place.shadowOf === null && helpdesk?.id) || null,
-    follows: helpdesk && channel ? keyOf(helpdesk) : null,
-  };
-  const rows = await insertTicket(db, { ...entryFor(ticket, decided, now, resendAfterMs), ...place, ...link });
-  return rows.map(({ id }) => ({ id, before: undefined, ticket, events: recorded }));
+/** Gives the command to a ticket and, if that takes it, to its shadow. One statement stores both, or neither. */
+export async function submitWithShadow(
+  db: Db,
+  id: number,
+  command: Command & { type: "TreatAsTicket" },
+  resendAfterMs: number,
+): Promise<Change[]> {
+  for (;;) {
+    const now = new Date();
+    const taken = (await loadTickets(db, [id, -id])).flatMap(({ id, ticket: before }) => {
+      const decided = decide(before, command, now);
+      const events = recordedAt(decided, now);
+      const ticket = replay(events, before) ?? before;
+      const append = appendOf(id, entryFor(ticket, decided, now, resendAfterMs));
+      return events.length > 0 ? [{ change: { id, before, ticket, events }, append }] : [];
+    });
+    if (taken[0]?.change.id !== id) return [];
+    const appends = taken.map(({ append }) => append);
+    if ((await appendToAllOrNone.atOnce(db, appends))[0]) return taken.map(({ change }) => change);
+  }
 }
 
 /**
@@ -171,10 +228,10 @@ export async function submitCommand(
     const recorded = recordedAt(decided, now);
     const change = { id, before, ticket: replay(recorded, before) ?? before, events: recorded };
     // A refusal counts only if it was given on the latest state.
-    if (
-      decided.length === 0 ? justRead : await commit(db, change, entryFor(change.ticket, decided, now, resendAfterMs))
-    )
-      return change;
+    if (decided.length === 0 && justRead) return change;
+    const stored =
+      decided.length > 0 && (await commit(db, change, entryFor(change.ticket, decided, now, resendAfterMs)));
+    if (stored) return { ...change, ticket: stored };
 
     const latest = await loadTicket(db, id, before);
     if (latest === before && decided.length > 0) throw new Error("A ticket's row and its journal disagree.");
@@ -183,20 +240,23 @@ export async function submitCommand(
   return undefined;
 }
 
-async function commit(db: Db, { id, ticket, events: recorded }: Change, entry: Entry): Promise<boolean> {
-  const append = async (on: Db): Promise<boolean> =>
-    (await appendEvents.together(on, { ...entry, ticketId: id, after: entry.position - entry.events.length })) !==
-    undefined;
+/** Gives the ticket as it was stored, or nothing when the journal has moved on. */
+async function commit(db: Db, { id, ticket, events: recorded }: Change, entry: Entry): Promise<Ticket | undefined> {
+  const append = async (on: Db): Promise<Ticket | undefined> =>
+    (await appendEvents.together(on, appendOf(id, entry))) && ticket;
   await noteAccounts(db, id, recorded);
   await noteOwnMessages(db, id, ticket, recorded);
   await noteHelpdeskTicket(db, id, ticket, recorded);
   const article = recorded.find((event) => event.type === "ArticleSaved");
-  if (!article) return append(db);
+  const deleted = recorded.filter((event) => event.type === "ReplyErased");
+  if (!article && deleted.length === 0) return append(db);
 
   return db.transaction(async (tx) => {
-    const appended = await append(tx);
-    if (appended) await saveArticle(tx, id, ticket.text, article);
-    return appended;
+    if (!(await append(tx))) return undefined;
+    if (article) await saveArticle(tx, id, ticket.text, article);
+    if (deleted.length === 0) return ticket;
+    const journal = (await loadJournals(tx, [id])).get(id) ?? [];
+    return replay(await removeReplies(tx, { id, ticket, journal }, deleted));
   });
 }
 
@@ -230,7 +290,10 @@ export async function loadTicket(db: Db, id: number, known?: Ticket): Promise<Ti
     .from(events)
     .where(and(eq(events.ticketId, id), gt(events.position, known?.position ?? 0)))
     .orderBy(asc(events.position));
-  return replay(read(rows, known), known);
+  const recorded = read(rows, known);
+  // The earlier state still holds a deleted reply's words, and could write them back.
+  if (known && recorded.some(({ type }) => type === "ReplyErased")) return loadTicket(db, id);
+  return replay(recorded, known);
 }
 
 export async function loadTickets(db: Db, ids: readonly number[]): Promise<{ id: number; ticket: Ticket }[]> {

@@ -80,10 +80,7 @@ export function slackInbox(
       const ticketId = await ticketInThread(db, thread);
       if (ticketId === undefined) return false;
 
-      const command = { type: "TreatAsTicket", by } as const;
-      const events = (await tickets.submit(ticketId, command))?.events ?? [];
-      // Its shadow, if it has one, may have been taken for no request too. A crash here loses only a comparison.
-      if (events.length > 0) await tickets.submit(-ticketId, command);
+      const events = (await tickets.treatAsTicket(ticketId, by))?.events ?? [];
       return events.some(({ type }) => type === "TicketRevived");
     },
     load: (ticketId) => loadTicket(db, ticketId),

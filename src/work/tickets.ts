@@ -6,7 +6,7 @@ import type { Blackboard } from "../blackboard/blackboard.ts";
 import type { Log } from "../common/log.ts";
 import { type ShadowSettings, shadowFor } from "../compare/shadow.ts";
 import type { Db } from "../store/database.ts";
-import { type Change, loadTicket, loadTickets, openTicket, submitCommand } from "../store/journal.ts";
+import { type Change, loadTicket, loadTickets, openTicket, submitCommand, submitWithShadow } from "../store/journal.ts";
 import { takeDueTickets } from "../store/ticket-index.ts";
 import type { Command, OpenTicket } from "../ticket/commands.ts";
 import { nextDeadline } from "../ticket/deadlines.ts";
@@ -57,6 +57,8 @@ interface Known {
 export interface Tickets {
   open(arrival: Arrival & Partial<Terms>): Promise<Change | undefined>;
   submit(ticketId: number, command: Command): Promise<Change | undefined>;
+  /** Its shadow, if it has one, may have been taken for no request too. Gives the live ticket's change. */
+  treatAsTicket(ticketId: number, by: string): Promise<Change | undefined>;
   /** As the journal has it now. */
   load(ticketId: number): Promise<Ticket | undefined>;
   /** Meets deadlines and sends overdue work again, which is all that recovery from a crash or a lost Redis takes. */
@@ -139,6 +141,10 @@ export function createTickets({ db, bus, blackboard, lane, terms, shadow, timing
     async open(arrival) {
       const opening = { ...terms, ...arrival };
       return (await openTicket(db, lane, opening, shadowFor(opening, shadow), resendAfterMs)).map(publish)[0];
+    },
+
+    async treatAsTicket(ticketId, by) {
+      return (await submitWithShadow(db, ticketId, { type: "TreatAsTicket", by }, resendAfterMs)).map(publish)[0];
     },
 
     async sweep() {

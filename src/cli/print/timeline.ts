@@ -164,6 +164,8 @@ function describePeople(event: Recorded): string | undefined {
       return `${event.by.name} marked the answer ${event.helped ? "helpful" : "wrong"}`;
     case "PostWithheld":
       return `A Slack message was withheld. ${event.reason}`;
+    case "ReplyErased":
+      return "A reply was deleted, and its words were removed";
     case "TicketErased":
       return "Erased";
     case "TicketAnswered":

@@ -61,7 +61,8 @@ export function redrawsFor(ticket: Ticket, event: Event): string[] {
     ticket.escalations.some((one) => one.id === event.escalationId && isProposal(one))
   )
     return [];
-  // Every message that quotes the post is drawn again without it.
-  if (event.type === "TicketCancelled") return ["card", ...ticket.escalations.map(({ id }) => id)];
+  // Every message that quotes the post or the reply is drawn again without it.
+  if (event.type === "TicketCancelled" || event.type === "ReplyErased")
+    return ["card", ...ticket.escalations.map(({ id }) => id)];
   return "escalationId" in event ? ["card", event.escalationId] : ["card"];
 }

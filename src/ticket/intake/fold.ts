@@ -1,6 +1,8 @@
 import type { ThreadLimit } from "../budget/index.ts";
 import type { Folds } from "../event-shape.ts";
 import type { Recorded } from "../events.ts";
+import { isPending } from "../lookups.ts";
+import type { Ticket } from "../state.ts";
 import type { CustomerMatch } from "./customer.ts";
 import type { Feedback, FollowUp, IntakeEvent, ReplyKind } from "./events.ts";
 import type { Attachment, Reading } from "./files.ts";
@@ -14,6 +16,8 @@ export interface ThreadReply extends FollowUp {
   /** When it was last written or changed, by the clock and by the journal. */
   at: string;
   position: number;
+  /** When the ticket's work could first read it, in any wording, and the runs that had ended by then. */
+  counted?: { position: number; endedBefore: string[] };
 }
 
 export interface IntakeState {
@@ -60,15 +64,19 @@ export const intakeFolds: Folds<IntakeEvent> = {
     ...(postText === null ? { text } : { postText: text }),
     edits: edits + 1,
   }),
-  FollowUpReceived: ({ followUps, position }, event) => ({ followUps: [...followUps, replyOf(event, position)] }),
-  FollowUpChanged: ({ followUps, edits, position }, event) => ({
-    followUps: followUps.map((was) =>
-      was.ts === event.ts ? { ...was, ...replyOf(event, position), user: was.user } : was,
-    ),
-    edits: edits + 1,
+  FollowUpReceived: (ticket, event) => ({
+    followUps: [...ticket.followUps, counting(replyOf(event, ticket.position), ticket)],
   }),
-  FollowUpRead: ({ followUps }, { ts, kind, substantive, isHarmless }) => ({
-    followUps: followUps.map((was) => (was.ts === ts ? { ...was, kind, substantive, isHarmless } : was)),
+  FollowUpChanged: (ticket, event) => ({
+    followUps: ticket.followUps.map((was) =>
+      was.ts === event.ts ? counting({ ...was, ...replyOf(event, ticket.position), user: was.user }, ticket) : was,
+    ),
+    edits: ticket.edits + 1,
+  }),
+  FollowUpRead: (ticket, { ts, kind, substantive, isHarmless }) => ({
+    followUps: ticket.followUps.map((was) =>
+      was.ts === ts ? counting({ ...was, kind, substantive, isHarmless }, ticket) : was,
+    ),
   }),
   EditDated: (ticket, { replyTs, editedAt }) => ({ editedAt: { ...ticket.editedAt, [replyTs ?? "post"]: editedAt } }),
   ThreadLimitReached: (_, { limit }) => ({ threadLimit: limit }),
@@ -103,4 +111,15 @@ function replyOf(
 ): ThreadReply {
   const kind = said.substantive ? "detail" : "remark";
   return { ...said, position, kind: unread ? null : kind, isHarmless: !unread && !said.substantive };
+}
+
+function counting(reply: ThreadReply, { runs, position }: Ticket): ThreadReply {
+  if (reply.counted || !(reply.substantive || reply.kind === "answer" || reply.kind === "rewrite")) return reply;
+  return {
+    ...reply,
+    counted: {
+      position,
+      endedBefore: runs.filter((run) => !isPending(run) || run.status === "withdrawn").map(({ id }) => id),
+    },
+  };
 }

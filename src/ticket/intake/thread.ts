@@ -9,6 +9,7 @@ import { storable } from "../privacy/index.ts";
 import { isClosed, type Ticket } from "../state.ts";
 import { setFiles } from "./attachments.ts";
 import { cancelTicket } from "./closing.ts";
+import { eraseReply } from "./deletion.ts";
 import { isNews } from "./edits.ts";
 import type { FollowUp } from "./events.ts";
 import type { ThreadReply } from "./fold.ts";
@@ -82,14 +83,18 @@ function editFollowUp(changes: Changes, was: ThreadReply, reply: ThreadMessage):
   // A deletion is always taken, since someone wants those words gone.
   const limit = text === "" ? undefined : limitPassed(ticket, "edits", written.length - was.text.length);
   const isNew = text === "" || isNews(ticket, was.text, text, was.user === null);
+  let wasRestedOn = was.substantive;
   if (!limit) {
     const unread = isNew ? isWorthReading(ticket, reply) : was.kind === null;
     const standing = { substantive: was.substantive && !isNew, ...(unread && { unread }) };
     changes.add({ type: "FollowUpChanged", ts, user, text, ...(mentionsBot && { mentionsBot }), ...standing });
     setFiles(changes, ts, reply.files);
-    if (unread || was.kind === null) readReplies(changes);
+    const isDeleted = text === "";
+    if (isDeleted && eraseReply(changes, was, actsOnNews(ticket) && !ticket.threadLimit)) wasRestedOn = true;
+    // A run that is reading other replies has been shown this one too.
+    if (unread || was.kind === null || isDeleted) readReplies(changes);
   }
-  if (isNew && (was.substantive || limit)) reconsider(changes, limit);
+  if (isNew && (wasRestedOn || limit)) reconsider(changes, limit);
 }
 
 export function editPost(changes: Changes, edit: Omit<Command & { type: "EditTicket" }, "type">): void {
