@@ -8,6 +8,7 @@ import { readHelpdeskState } from "../../src/store/helpdesk.ts";
 import { sampleLedger } from "../../src/store/schema.ts";
 import { findTicket } from "../../src/store/views.ts";
 import { ACME, APPROVERS, type BotOptions, CHANNEL, DPA, startBot } from "../support/bot.ts";
+import { hoursPass } from "../support/clock.ts";
 import { useDatabase } from "../support/database.ts";
 import { HELPDESKS } from "../support/helpdesk/helpdesks.ts";
 
@@ -44,6 +45,18 @@ describe.for(HELPDESKS)("$system", ({ system, start }) => {
     const until = (ts: string, expected: object) => expect.poll(() => bot.settled(ts)).toMatchObject(expected);
     return { desk, bot, card, open, until };
   }
+
+  test("hours into a fault with notes, every note waits a quarter of an hour", async () => {
+    const { bot, card, open } = await setUp();
+    const { helpdesk = expect.unreachable() } = (await bot.services.team()).connectors;
+    const addNote = vi.spyOn(helpdesk, "addNote").mockRejectedValue(new RetryLater("It is down."));
+    await card(open("What is the API rate limit?"));
+    await expect.poll(() => addNote.mock.calls.length).toBeGreaterThan(1);
+
+    hoursPass(3);
+
+    await expect.poll(() => bot.services.pacing.heldFor("helpdesk-note")).toBeGreaterThan(800_000);
+  });
 
   test("two cards whose preview stops before the problem give one investigation, one refund, a note and a receipt", async () => {
     const { desk, bot, card, open } = await setUp();
