@@ -3,7 +3,7 @@ import { cronOf, lastWeek } from "../compare/weeks.ts";
 import type { Slack } from "../slack/delivery.ts";
 import { owedIncidents } from "../store/incidents.ts";
 import { startReporting } from "../store/weekly-reports.ts";
-import { deliveryJob, type SlackRates } from "./jobs/delivery.ts";
+import { deliveryJob } from "./jobs/delivery.ts";
 import { helpdeskJob } from "./jobs/helpdesk.ts";
 import { incidentJob } from "./jobs/incident.ts";
 import { remedyJob } from "./jobs/remedy.ts";
@@ -13,6 +13,7 @@ import { keepArticlesSynced } from "./periodic/article-sync.ts";
 import { clockRepair } from "./periodic/clock-repair.ts";
 import { clearErasedBoards, retention } from "./periodic/erasure.ts";
 import { followHelpdesk } from "./periodic/helpdesk-changes.ts";
+import type { SlackRates } from "./posting/posting.ts";
 import type { Services } from "./services.ts";
 import { agentsOf } from "./tickets.ts";
 
