@@ -191,7 +191,7 @@ test("with Claude an outage is investigated once, sees no account, and costs und
     for (let index = 0; index < 12; index++) await bot.post(`${DOWN[index % 5]?.replace("@", `${index}@`)}`);
     const tickets = await bot.calm();
     await bot.stop();
-    return { bot, usd: tickets.reduce((sum, { usage }) => sum + (usage.costUsd ?? Number.NaN), 0) };
+    return { bot, usd: tickets.reduce((sum, { usage }) => sum + (usage.usd ?? Number.NaN), 0) };
   }
 
   const together = await burst(`${SETTINGS}\nshadow: { percent: 0 }`);
