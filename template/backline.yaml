@@ -18,6 +18,9 @@
 # The zone of the dates on cards and in drafts. Default: UTC, and they say so.
 # timeZone: Europe/Berlin
 
+# When people work, in that zone. Reminders, backups and expiry then count only working time.
+# hours: { days: mon-fri, from: "09:00", to: "17:00", holidays: [2026-12-25] }
+
 # Your records. Without a connector, specialists read only the articles.
 # connectors:
 #   billing: stripe # needs STRIPE_API_KEY

@@ -74,6 +74,7 @@ export async function servicesFor(parts: Parts, redis: Redis, lane: string, slac
     limits: settings.limits,
     policy: settings.plans,
     deadlines: settings.deadlines,
+    ...(settings.hours && { hours: { ...settings.hours, zone: settings.timeZone ?? "UTC" } }),
     team: team.specialists.map(({ name }) => name),
   };
   const operatorChannel = settings.slack.escalations ?? settings.slack.reports ?? undefined;

@@ -67,5 +67,9 @@ function inLocalSlack(desk: Desk): Desk {
   const slack = { ...channels, postsPerSecond: 1_000, updatesPerMinute: 60_000 };
   // A trial has few tickets, so all of them are compared, within the desk's own cap.
   const shadow = { ...desk.settings.shadow, percent: 100 };
-  return { ...desk, settings: { ...desk.settings, slack, shadow, approvers: namesTheCast ? approvers : standIns } };
+  // It may be tried at any hour, so it has no working hours.
+  return {
+    ...desk,
+    settings: { ...desk.settings, slack, shadow, hours: undefined, approvers: namesTheCast ? approvers : standIns },
+  };
 }

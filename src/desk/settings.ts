@@ -13,6 +13,7 @@ import { Deadlines } from "../ticket/escalations/index.ts";
 import { GENERALIST, MODES, Policy, REVIEWER, TRIAGE } from "../ticket/plans/index.ts";
 import { Company } from "./company.ts";
 import { ConnectorSettings, HelpdeskSetting } from "./connector-settings.ts";
+import { Hours } from "./hours.ts";
 
 export const SETTINGS_FILE = "backline.yaml";
 const DEFAULT_MODEL = "claude-sonnet-5-6";
@@ -98,6 +99,7 @@ const Settings = section(
     selfApproval: SelfApproval.default("alone"),
     maxCredit: section(ByCurrency),
     timeZone: Schedule.shape.zone.unwrap().optional(),
+    hours: Hours.nullish(),
     deadlines: section(Deadlines),
     mode: z.enum(MODES).default("team"),
     skipTriage: z.boolean().default(false),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { WorkingHours } from "../common/working-hours.ts";
 import { RemedyEvent } from "./actions/index.ts";
 import { BudgetEvent, PinnedLimits } from "./budget/index.ts";
 import { DeliveryEvent, Destination } from "./delivery/index.ts";
@@ -39,6 +40,8 @@ const Opening = z.object({
   policy: Policy,
   limits: PinnedLimits,
   deadlines: Deadlines,
+  /** Absent: deadlines count clock time. */
+  hours: WorkingHours.optional(),
   sampleRecords: z.boolean(),
   /** It came after the minute's limit on new tickets, so it is stored and handed to a person. */
   overRate: z.literal(true).optional(),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { afterWorkingTime } from "../../common/working-hours.ts";
 import type { Changes } from "../changes.ts";
 import { openEscalations } from "../lookups.ts";
 import type { Ticket } from "../state.ts";
@@ -8,7 +9,7 @@ import { afterExpiry } from "./reasons.ts";
 
 const minutes = z.number().positive();
 
-/** Each counts from when a person was first asked. Pinned when a ticket opens. */
+/** Each counts working time from when a person was first asked. Pinned when a ticket opens. */
 export const Deadlines = z
   .strictObject({
     remindMinutes: minutes.default(60),
@@ -27,11 +28,12 @@ export interface Deadline {
 }
 
 /** Those still to come, soonest first. */
-export function deadlinesOf(escalation: Escalation, { deadlines, destinations }: Ticket): Deadline[] {
+export function deadlinesOf(escalation: Escalation, { deadlines, hours, destinations }: Ticket): Deadline[] {
   // A ticket that is shown nowhere has nobody to remind.
   if (destinations.length === 0 || escalation.status !== "open") return [];
 
-  const after = (wait: number): number => Date.parse(askedAt(escalation)) + Math.round(wait * 60_000);
+  const after = (wait: number): number =>
+    afterWorkingTime(Date.parse(askedAt(escalation)), Math.round(wait * 60_000), hours);
   const all: Deadline[] = [
     { step: "reminder", at: after(deadlines.remindMinutes) },
     { step: "backup", at: after(deadlines.backupMinutes) },

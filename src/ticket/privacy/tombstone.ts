@@ -30,6 +30,7 @@ function erasedOpening(ticket: Ticket): Recorded {
     text: ERASED,
     ...{ name, source, destinations, author, mayAct, performs },
     ...{ engine, mode, team, policy, limits, deadlines, sampleRecords },
+    ...(ticket.hours && { hours: ticket.hours }),
   };
 }
 
