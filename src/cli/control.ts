@@ -8,6 +8,7 @@ import type { LearnedArticle } from "../store/articles.ts";
 import type { AuditPage } from "../store/audit.ts";
 import type { Erased } from "../store/erasure.ts";
 import type { HelpCentreCopy, SyncChanges } from "../store/synced-articles.ts";
+import type { TicketQuery } from "../store/ticket-search.ts";
 import type { TicketPage, TicketRecord } from "../store/views.ts";
 import type { TicketView } from "../ticket/views/index.ts";
 import type { Question } from "../work/ask.ts";
@@ -26,6 +27,9 @@ export interface Owner {
 /** What any process with the database open can do for a command. */
 export interface Records {
   list(olderThan: number | null): Promise<TicketPage>;
+  search(page: { query: TicketQuery; olderThan: number | null }): Promise<TicketPage>;
+  /** Brings some of what a search reads up to date. True when there may be more. */
+  indexTickets(): Promise<boolean>;
   show(id: string): Promise<TicketRecord | null>;
   audit(after: number): Promise<AuditPage>;
   report(week: Week): Promise<WeeklyReport>;
@@ -88,6 +92,8 @@ export function controlClient(socketPath: string): Control {
   return {
     owner: () => call("owner", null, AbortSignal.timeout(OWNER_ANSWERS_WITHIN_MS)),
     list: (olderThan) => call("list", olderThan),
+    search: (page) => call("search", page),
+    indexTickets: () => call("indexTickets", null),
     show: (id) => call("show", id),
     audit: (after) => call("audit", after),
     report: (week) => call("report", week),

@@ -161,9 +161,13 @@ function addRecordCommands(program: Command, host: Host): void {
     .option("--json", "print it as one line of JSON")
     .action(async (options) => (await import("./commands/report.ts")).reportCommand(options, host));
 
-  command(program, "tickets", "list tickets, newest first")
+  command(program, "tickets [words...]", "list tickets, newest first, or find them by words or a number")
+    .option("--customer <name>", "only those of a customer, by name, id or email")
+    .option("--status <status>", "open, working, escalated, answered, resolved or cancelled")
+    .option("--since <date>", "opened on or after a day, such as 2026-12-01, yesterday or 7d")
+    .option("--until <date>", "opened on or before a day")
     .option("--json", "print one line of JSON for each ticket")
-    .action(async (options) => (await import("./commands/read.ts")).ticketsCommand(options, host));
+    .action(async (words, options) => (await import("./commands/read.ts")).ticketsCommand({ ...options, words }, host));
 
   command(program, "show <id>", "print one ticket with its timeline")
     .option("--json", "print one line of JSON")

@@ -30,8 +30,12 @@ export interface StorageOptions {
   signal?: AbortSignal;
 }
 
+const INDEXED_AT_ONCE = 1_000;
+
 const NOTHING_STORED: Records = {
   list: async () => ({ views: [], next: null }),
+  search: async () => ({ views: [], next: null }),
+  indexTickets: async () => false,
   show: async () => null,
   audit: async () => ({ rows: [], actions: [], next: null }),
   report: async (week) => (await import("../compare/weekly.ts")).weeklyReport(week, [], new Date()),
@@ -49,6 +53,11 @@ const NOTHING_STORED: Records = {
 function recordsIn(db: Db): Records {
   return {
     list: (olderThan) => listTickets(db, olderThan),
+    search: ({ query, olderThan }) => listTickets(db, olderThan, query),
+    async indexTickets() {
+      const { refreshSearchRows } = await import("../work/memory/search-rows.ts");
+      return (await refreshSearchRows(db, { atMost: INDEXED_AT_ONCE })) >= INDEXED_AT_ONCE;
+    },
     show: (id) => findTicket(db, id),
     audit: (after) => auditPage(db, after),
     // The report needs a calendar library, which is slow to load.

@@ -102,3 +102,21 @@ export function compare(pairs: readonly Pair[], unit: Unit): Comparison {
     },
   };
 }
+
+/** A smaller difference in nearness is chance. */
+const SAME_NEARNESS = 0.05;
+
+/** For each reply that an agent sent when both sides had a draft: whose was nearer to it. */
+export function nearerDrafts(summaries: readonly Summary[]): ("team" | "single" | "neither")[] {
+  const byId = new Map(summaries.map((summary) => [summary.id, summary]));
+  return summaries.flatMap(({ shadowOf, mode, drafts }) =>
+    drafts.flatMap(({ messageId, nearness }) => {
+      const live =
+        shadowOf === null ? undefined : byId.get(shadowOf)?.drafts.find((one) => one.messageId === messageId);
+      if (!live) return [];
+      if (Math.abs(nearness - live.nearness) < SAME_NEARNESS) return "neither";
+      const isShadowNearer = nearness > live.nearness;
+      return isShadowNearer === (mode === "single") ? "single" : "team";
+    }),
+  );
+}

@@ -79,3 +79,17 @@ export function pairedDifference(pairs: readonly (readonly [boolean, boolean])[]
   const margin = (Z * Math.sqrt(wins + losses + 1 - (wins - losses) ** 2 / (n + 2))) / (n + 2);
   return { value, interval: [Math.max(-1, centre - margin), Math.min(1, centre + margin)] };
 }
+
+/** How often each key occurs, commonest first. */
+export function tally(keys: readonly string[]): Record<string, number> {
+  const counts = new Map<string, number>();
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return Object.fromEntries([...counts].toSorted(([, a], [, b]) => b - a));
+}
+
+/** Whole numbers that add up to the rounded total, which rounding each alone would not give. */
+export function apportioned(values: readonly number[]): number[] {
+  const short = Math.round(sum(values)) - sum(values.map(Math.floor));
+  const raised = [...values.entries()].sort(([, a], [, b]) => (b % 1) - (a % 1)).slice(0, short);
+  return values.map((value, index) => Math.floor(value) + Number(raised.some(([at]) => at === index)));
+}

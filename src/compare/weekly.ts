@@ -1,35 +1,40 @@
-import { type Usage, usageByAgent, usageOf } from "../ticket/budget/index.ts";
+import type { TicketLink } from "../common/digest.ts";
+import { wordsOf } from "../common/words.ts";
+import { type Usage, usageByAgent } from "../ticket/budget/index.ts";
 import { refOf } from "../ticket/views/index.ts";
-import { type Comparison, compare, type Pair, pairUp, type Unit, unitOf } from "./pairs.ts";
-import { median, sum } from "./statistics.ts";
-import type { Summary } from "./summary.ts";
-import { type Week, weekBefore } from "./weeks.ts";
+import { type Figures, figuresFor, type IncidentSummary } from "./figures.ts";
+import { type QuestionReader, type Topic, topicsOf } from "./gaps.ts";
+import { type Comparison, compare, nearerDrafts, type Pair, pairUp, type Unit, unitOf } from "./pairs.ts";
+import { tally } from "./statistics.ts";
+import { linkTo, type Summary } from "./summary.ts";
+import { during, type Week, weekBefore } from "./weeks.ts";
 
 /** Fewer pairs than this give no verdict, and earlier weeks are pooled to reach it. */
 export const MIN_PAIRS = 20;
 /** The share of tickets that the cheaper side may be answering fewer of, at worst, and still be recommended. */
 export const ANSWER_MARGIN = 0.05;
 const WEEKS_KEPT = 8;
+const OLDEST_LISTED = 3;
 
 type Verdict =
   "too_few" | "single_answers_more" | "single_is_cheaper" | "team_answers_more" | "team_is_cheaper" | "no_difference";
 
 /** The weekly report as `--json` prints it. Tickets and their spend belong to the week that they were opened in. */
-export interface WeeklyReport {
+export interface WeeklyReport extends Figures {
   week: Week;
   soFar: boolean;
   verdict: Verdict;
-  tickets: number;
-  unaided: number;
-  /** Tickets by why they were escalated. One ticket can have several causes. */
-  escalations: Record<string, number>;
-  feedback: { helped: number; wrong: number };
-  medianAnswerSeconds: number | null;
-  medianApprovalSeconds: number | null;
-  spend: Usage;
-  helpfulAnswers: number;
+  /** What is open as the report is made, whenever it was opened. */
+  open: {
+    tickets: number;
+    waitingFor: Record<string, number>;
+    oldest: (TicketLink & { seconds: number; waitsFor: NonNullable<Summary["waitsFor"]> })[];
+  };
+  /** `open` is how many waited on a person as that week ended, and `gaps` how many no article answered. */
+  lastWeek: Figures & { open: number; gaps: number };
+  /** Newest first. */
+  wrongReasons: (TicketLink & { reason: string })[];
   spendByAgent: Record<string, Usage>;
-  shadowSpend: Usage;
   comparison: {
     weeks: number;
     unit: Unit;
@@ -39,8 +44,10 @@ export interface WeeklyReport {
     twoDomain: Comparison;
     dropped: Record<string, number>;
   };
+  nearerDraft: { team: number; single: number; neither: number };
   secondSpecialist: { tickets: number; addedFact: number };
   unanswered: { ticket: string; question: string }[];
+  topics: Topic[];
   /** Mean cost of a ticket in each week that had pairs, oldest first. */
   trend: { from: string; n: number; team: number; single: number }[];
 }
@@ -52,60 +59,66 @@ export function weeksBehind(week: Week): Week[] {
   return weeks;
 }
 
-function tally(keys: readonly string[]): Record<string, number> {
-  const counts = new Map<string, number>();
-  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return Object.fromEntries([...counts].toSorted(([, a], [, b]) => b - a));
-}
-
-function during<Item extends { openedAt: string }>(
-  items: readonly Item[],
-  { from, to }: Pick<Week, "from" | "to">,
-): Item[] {
-  return items.filter(({ openedAt }) => from <= openedAt && openedAt < to);
-}
-
 /** A shadow goes or stays with its live ticket, whatever it made of the message itself. */
 function withoutNonRequests(summaries: readonly Summary[]): Summary[] {
   const nonRequests = new Set(summaries.filter(({ noRequest }) => noRequest).map(({ id }) => id));
   return summaries.filter(({ id, shadowOf }) => !nonRequests.has(shadowOf ?? id));
 }
 
-/** `all` holds the week's tickets, and for the weeks behind it at least those that were run both ways. */
-export function weeklyReport(week: Week, all: readonly Summary[], now: Date): WeeklyReport {
+/** What a report needs that is in no ticket's journal. */
+interface Extras {
+  incidents?: IncidentSummary[];
+  incidentsBefore?: IncidentSummary[];
+  read?: QuestionReader;
+}
+
+const byWords: QuestionReader = (question) => ({ terms: new Set(wordsOf(question)), vector: undefined });
+
+/** `all` holds the tickets that are open or have changed since last week began, and before that those run both ways. */
+export function weeklyReport(week: Week, all: readonly Summary[], now: Date, extras: Extras = {}): WeeklyReport {
+  const { incidents = [], incidentsBefore = [], read = byWords } = extras;
   const summaries = withoutNonRequests(all);
-  const opened = during(summaries, week);
-  const live = opened.filter(({ shadowOf }) => shadowOf === null);
-  const calls = live.flatMap((ticket) => ticket.calls);
-  const seconds = (ms: readonly number[]): number | null => median(ms.map((each) => each / 1_000));
+  const everyLive = summaries.filter(({ shadowOf }) => shadowOf === null);
+  const [opened, live] = [during(summaries, week), during(everyLive, week)];
+  const before = { ...weekBefore(week), to: week.from };
   const withSecond = opened.flatMap(({ firstPass }) => firstPass?.secondAddedFact ?? []);
   const { comparison, trend } = comparisonFor(week, summaries);
+  const wasWaiting = ({ from, to }: Summary["waits"][number]): boolean =>
+    from < week.from && (to ?? week.to) >= week.from;
 
   return {
     week,
     soFar: now.toISOString() < week.to,
     verdict: live.length > 0 ? verdictOn(comparison.all) : "too_few",
-    tickets: live.length,
-    unaided: live.filter(({ unaided }) => unaided).length,
-    escalations: tally(live.flatMap(({ causes }) => causes)),
-    feedback: {
-      helped: sum(live.map(({ feedback }) => feedback.helped)),
-      wrong: sum(live.map(({ feedback }) => feedback.wrong)),
+    ...figuresFor(week, summaries, incidents),
+    open: stillOpen(everyLive, now),
+    lastWeek: {
+      ...figuresFor(before, summaries, incidentsBefore),
+      open: everyLive.filter(({ waits }) => waits.some(wasWaiting)).length,
+      gaps: during(everyLive, before).filter(({ gaps }) => gaps.length > 0).length,
     },
-    medianAnswerSeconds: seconds(
-      live.flatMap(({ firstPass, startedAt }) =>
-        firstPass?.answered ? [Date.parse(firstPass.at) - Date.parse(startedAt)] : [],
-      ),
-    ),
-    medianApprovalSeconds: seconds(live.flatMap(({ approvalWaitsMs }) => approvalWaitsMs)),
-    spend: usageOf(calls),
-    helpfulAnswers: live.filter(({ feedback }) => feedback.helped > feedback.wrong).length,
-    spendByAgent: usageByAgent(calls),
-    shadowSpend: usageOf(opened.flatMap((ticket) => (ticket.shadowOf === null ? [] : ticket.calls))),
+    wrongReasons: live.flatMap((one) => one.wrongReasons.map((reason) => ({ ...linkTo(one), reason }))).reverse(),
+    spendByAgent: usageByAgent(live.flatMap(({ calls }) => calls)),
     comparison,
+    nearerDraft: { team: 0, single: 0, neither: 0, ...tally(nearerDrafts(opened)) },
     secondSpecialist: { tickets: withSecond.length, addedFact: withSecond.filter(Boolean).length },
-    unanswered: live.flatMap(({ id, gap }) => (gap === undefined ? [] : [{ ticket: refOf(id), question: gap }])),
+    unanswered: live.flatMap(({ id, gaps: [gap] }) => (gap ? [{ ticket: refOf(id), question: gap.question }] : [])),
+    topics: topicsOf(week, summaries, read),
     trend,
+  };
+}
+
+function stillOpen(live: readonly Summary[], now: Date): WeeklyReport["open"] {
+  const open = live
+    .toSorted((a, b) => a.openedAt.localeCompare(b.openedAt))
+    .flatMap((one) => {
+      const seconds = Math.max(0, Math.round((now.getTime() - Date.parse(one.openedAt)) / 1_000));
+      return one.waitsFor ? [{ ...linkTo(one), seconds, waitsFor: one.waitsFor }] : [];
+    });
+  return {
+    tickets: open.length,
+    waitingFor: tally(open.map(({ waitsFor }) => waitsFor)),
+    oldest: open.slice(0, OLDEST_LISTED),
   };
 }
 

@@ -62,3 +62,10 @@ export function weekKey({ to, schedule }: Week): string {
 export function dayLabel(moment: string, { zone }: Schedule): string {
   return DateTime.fromISO(moment, { zone, locale: "en-GB" }).toFormat("d LLL");
 }
+
+export function during<Item extends { openedAt: string }>(
+  items: readonly Item[],
+  { from, to }: Pick<Week, "from" | "to">,
+): Item[] {
+  return items.filter(({ openedAt }) => from <= openedAt && openedAt < to);
+}

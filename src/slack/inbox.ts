@@ -7,6 +7,7 @@ import type { Event } from "../ticket/events.ts";
 import type { Board } from "../ticket/facts/index.ts";
 import type { Attachment, SlackThread } from "../ticket/intake/index.ts";
 import type { Ticket } from "../ticket/state.ts";
+import type { RelatedTickets } from "../ticket/views/index.ts";
 
 export interface NewTicket {
   thread: SlackThread;
@@ -31,6 +32,11 @@ export interface Overview {
   pausedBy: Person | undefined;
 }
 
+/** Gives those of the channels whose tickets the reader may see. */
+export type ChannelFilter = (channels: readonly string[]) => Promise<Set<string>>;
+
+export type SearchResult = { found: { id: number; ticket: Ticket }[]; hasMore: boolean } | { fault: string };
+
 /** What Slack needs from the rest of Backline. Each change has been committed when its call resolves. */
 export interface Inbox {
   /** False when that thread is already a ticket. */
@@ -50,7 +56,9 @@ export interface Inbox {
   /** Oldest first. */
   openTickets(): Promise<{ id: number; ticket: Ticket }[]>;
   overview(): Promise<Overview>;
-  report(period: "this_week" | "last_week"): Promise<Digest>;
+  report(period: "this_week" | "last_week", visible: ChannelFilter): Promise<Digest>;
+  search(text: string, visible: ChannelFilter): Promise<SearchResult>;
+  related(ticketId: number, ticket: Ticket, visible: ChannelFilter): Promise<RelatedTickets>;
   /** After they were stopped because one was public. */
   resumeNotes(): Promise<void>;
   setPaused(paused: boolean, by: Person): Promise<void>;

@@ -13,6 +13,8 @@ export interface Members {
   standingOf(userId: string): Promise<Standing>;
   /** Those of these channels whose tickets that person may be shown away from them. A guest gets none. */
   visibleTo(userId: string, channels: readonly string[]): Promise<Set<string>>;
+  /** Those of these channels whose tickets may be mentioned in that one: itself, and any that Slack says is public. */
+  visibleIn(here: string, channels: readonly string[]): Promise<Set<string>>;
 }
 
 export function membersOf(client: WebClient, { teamId, enterpriseId }: Identity): Members {
@@ -53,6 +55,12 @@ export function membersOf(client: WebClient, { teamId, enterpriseId }: Identity)
 
   return {
     standingOf,
+    async visibleIn(here, channels) {
+      const visible = new Set<string>();
+      for (const channel of new Set(channels))
+        if (channel === here || !(await isPrivate(channel).catch(() => true))) visible.add(channel);
+      return visible;
+    },
     async visibleTo(userId, channels) {
       const visible = new Set<string>();
       for (const channel of (await standingOf(userId)) === "member" ? new Set(channels) : [])

@@ -8,7 +8,7 @@ import { statusOf, type Ticket } from "../ticket/state.ts";
 import { EVENT_VERSION } from "../ticket/upcast/index.ts";
 import type { Db } from "./database.ts";
 import { loadJournals } from "./journal.ts";
-import { accountTickets, checkpoints, erasures, events, learnedArticles, tickets } from "./schema.ts";
+import { accountTickets, checkpoints, erasures, events, learnedArticles, ticketSearch, tickets } from "./schema.ts";
 import { loadCalls } from "./spend.ts";
 
 /** Higher than any real attempt, so a worker that is still at a run can save no checkpoint. */
@@ -73,6 +73,7 @@ async function replaceJournal(tx: Db, id: number): Promise<Ticket> {
     .where(eq(tickets.id, id));
   // An approval keeps its account, for the audit and for approvers' limits.
   await tx.delete(accountTickets).where(and(eq(accountTickets.ticketId, id), isNull(accountTickets.askedAt)));
+  await tx.delete(ticketSearch).where(eq(ticketSearch.ticketId, id));
   await tx.insert(erasures).values({ ticketId: id });
   return ticket;
 }

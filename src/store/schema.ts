@@ -143,6 +143,24 @@ export const accountTickets = pgTable(
   ],
 );
 
+/** What a ticket is found by, without case or accents. It is made from the journal, and may be behind it. */
+export const ticketSearch = pgTable(
+  "ticket_search",
+  {
+    ticketId: ticketId().primaryKey(),
+    /** That of the last event that it was made from. */
+    position: integer().notNull(),
+    text: text().notNull(),
+    /** The account's id exactly as it is, and then one name on each line. */
+    customer: text().notNull(),
+    /** A person's id, or the helpdesk in which an agent replied. */
+    resolvedBy: text("resolved_by"),
+    /** The stems of what was asked, once a person has resolved it. */
+    terms: json().$type<string[]>().notNull(),
+  },
+  (table) => [index("ticket_search_resolved").on(table.ticketId).where(sql`${table.resolvedBy} is not null`)],
+);
+
 /** Posts that were deleted before Slack delivered them. Each is kept for as long as Slack could still deliver it. */
 export const deletedPosts = pgTable(
   "deleted_posts",

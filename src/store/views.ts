@@ -1,4 +1,4 @@
-import { and, desc, eq, isNull, lt, or } from "drizzle-orm";
+import { desc, eq, or } from "drizzle-orm";
 import type { Recorded } from "../ticket/events.ts";
 import { replay } from "../ticket/evolve.ts";
 import { refOf, type TicketView, viewOf } from "../ticket/views/index.ts";
@@ -6,6 +6,7 @@ import type { Db } from "./database.ts";
 import { loadJournals } from "./journal.ts";
 import { tickets } from "./schema.ts";
 import { loadCalls } from "./spend.ts";
+import { type TicketQuery, ticketsMatching } from "./ticket-search.ts";
 
 const PAGE = 200;
 
@@ -30,14 +31,12 @@ export interface TicketPage {
 }
 
 /** Newest first and without shadows, a page at a time so that a long history is never all in memory. */
-export async function listTickets(db: Db, olderThan: number | null): Promise<TicketPage> {
-  const page = await db
-    .select({ id: tickets.id })
-    .from(tickets)
-    .where(and(isNull(tickets.shadowOf), olderThan === null ? undefined : lt(tickets.id, olderThan)))
-    .orderBy(desc(tickets.id))
-    .limit(PAGE);
-  const ids = page.map(({ id }) => id);
+export async function listTickets(
+  db: Db,
+  olderThan: number | null,
+  query: TicketQuery = { terms: [] },
+): Promise<TicketPage> {
+  const ids = await ticketsMatching(db, query, { olderThan, most: PAGE });
   return { views: (await loadRecords(db, ids)).map(({ view }) => view), next: ids[PAGE - 1] ?? null };
 }
 

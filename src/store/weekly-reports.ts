@@ -1,7 +1,7 @@
-import { and, asc, desc, eq, gt, gte, isNotNull, isNull, lt, or, sql } from "drizzle-orm";
+import { and, asc, desc, eq, gt, gte, inArray, isNotNull, isNull, lt, or, sql } from "drizzle-orm";
 import { latestCredibleTime } from "../common/dates.ts";
 import type { Db } from "./database.ts";
-import { tickets, weeklyReports } from "./schema.ts";
+import { events, tickets, weeklyReports } from "./schema.ts";
 
 /** Longer than any post takes, so a claim this old was left by a worker that died. */
 const CLAIM_MS = 60_000;
@@ -70,7 +70,10 @@ export async function updateWeeklyReport(
   return (await db.update(weeklyReports).set(change).where(ours).returning()).length > 0;
 }
 
-/** Slack tickets opened in the week, and since `pairsFrom` each shadow with its live ticket. Those from `ask` are neither. */
+/**
+ * Slack tickets that are open, or that were opened before `to` and have changed since `from`. Also each shadow since
+ * `pairsFrom`, with its live ticket. Those from `ask` are neither.
+ */
 export async function weeklyReportTicketIds(
   db: Db,
   { from, to }: { from: string; to: string },
@@ -79,12 +82,16 @@ export async function weeklyReportTicketIds(
   const rows = await db
     .select({ id: tickets.id, shadowOf: tickets.shadowOf })
     .from(tickets)
+    .leftJoin(events, and(eq(events.ticketId, tickets.id), eq(events.position, tickets.position)))
     .where(
-      and(
-        lt(tickets.openedAt, new Date(to)),
-        or(
-          and(isNotNull(tickets.slackChannel), gte(tickets.openedAt, new Date(from))),
-          and(isNotNull(tickets.shadowOf), gte(tickets.openedAt, new Date(pairsFrom))),
+      or(
+        and(isNotNull(tickets.slackChannel), inArray(tickets.status, ["working", "escalated"])),
+        and(
+          lt(tickets.openedAt, new Date(to)),
+          or(
+            and(isNotNull(tickets.slackChannel), gte(events.at, new Date(from))),
+            and(isNotNull(tickets.shadowOf), gte(tickets.openedAt, new Date(pairsFrom))),
+          ),
         ),
       ),
     )

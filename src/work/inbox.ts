@@ -1,6 +1,6 @@
 import { rulesOfDesk } from "../agents/team.ts";
 import { isSameData } from "../common/same-data.ts";
-import { digestOf } from "../compare/digest.ts";
+import { digestFor } from "../compare/digest/digest.ts";
 import { type Schedule, weekFor } from "../compare/weeks.ts";
 import type { Helpdesk } from "../connectors/helpdesk/helpdesk.ts";
 import type { Inbox } from "../slack/inbox.ts";
@@ -17,6 +17,7 @@ import { accountOnOffer, readAccount } from "../tools/billing/account.ts";
 import { given } from "../tools/tool.ts";
 import { helpdeskLinkIn } from "./helpdesk/links.ts";
 import { intakeRate } from "./intake-rate.ts";
+import { searchTickets } from "./memory/search.ts";
 import { openTicketsReader } from "./open-tickets.ts";
 import type { Services } from "./services.ts";
 import { buildWeeklyReport } from "./weekly-report.ts";
@@ -28,7 +29,7 @@ interface InboxSettings {
 }
 
 export function slackInbox(
-  { db, lane, terms, tickets, blackboard, team, tellOperator }: Services,
+  { db, lane, terms, tickets, blackboard, team, memory, tellOperator }: Services,
   { schedule, escalationsChannel, helpdesk }: InboxSettings,
 ): Inbox {
   const admits = intakeRate(terms.limits.ticketsPerMinute);
@@ -102,7 +103,10 @@ export function slackInbox(
       const stamp = open.reduce((sum, { id, position }) => sum + id + position, 0);
       return { open: open.length, waiting, stamp, today: await usageToday(db), pausedBy: await pausedBy(db) };
     },
-    report: async (period) => digestOf(await buildWeeklyReport(db, weekFor(period, schedule, new Date()))),
+    report: async (period, visible) =>
+      digestFor(await buildWeeklyReport(db, weekFor(period, schedule, new Date()), await team()), visible),
+    search: async (text, visible) => searchTickets(db, text, visible, (await team()).timeZone),
+    related: memory.relatedTo,
     resumeNotes: () => changeHelpdeskState(db, { notesStopped: false }),
     setPaused: (paused, by) => setPaused(db, paused, by),
   };

@@ -23,6 +23,7 @@ import type { SlackThread } from "../ticket/intake/index.ts";
 import { refOf } from "../ticket/views/index.ts";
 import { type DiskWatch, watchDisk } from "./disk.ts";
 import { withLearnedArticles } from "./learning.ts";
+import { createMemory, type Memory } from "./memory/memory.ts";
 import { operatorLine } from "./operator.ts";
 import { redisPrefix } from "./prefix.ts";
 import { createTickets, type Terms, type Tickets } from "./tickets.ts";
@@ -41,6 +42,7 @@ export interface Services {
   blackboard: Blackboard;
   bus: Bus;
   pacing: Pacing;
+  memory: Memory;
   /** The desk's team, with the articles learned up to that state, or up to this moment. */
   team(desk?: DeskState): Promise<Team>;
   engines: RunContext["engines"];
@@ -104,6 +106,7 @@ export async function openServices(options: ServicesOptions): Promise<Services> 
     bus,
     pacing,
     blackboard,
+    memory: createMemory(db),
     engines,
     files: slack?.files,
     readThread: slack && ((thread) => readThread(slack, thread)),

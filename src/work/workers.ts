@@ -60,6 +60,7 @@ export async function startWorkers(
     const reschedule = (): Promise<void> => prepareReports().then(() => bus.repeat({ type: "weekly_report" }, weekly));
     periodic.push(every(RESCHEDULE_EVERY_MS, reschedule, log));
     periodic.push(every(sweepEveryMs, () => clearErasedBoards(services), log));
+    periodic.push(every(sweepEveryMs, services.memory.refresh, log));
     if (retentionDays) periodic.push(every(sweepEveryMs, retention(retentionDays, services), log));
   }
   periodic.push(every(sweepEveryMs, clockRepair(services), log));

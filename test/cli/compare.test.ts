@@ -35,7 +35,10 @@ test("report --post posts what it prints", async () => {
   const [report] = await jsonFrom(desk, ["report", "--post"], socketMode(slack));
 
   expect(report).toMatchObject({ tickets: 0, soFar: true, verdict: "too_few" });
-  expect(slack.messages("C0REPORTS").map(renderMessage)).toEqual([expect.stringContaining(report.summary)]);
+  expect(slack.messages("C0REPORTS").map(renderMessage)).toEqual([
+    expect.stringContaining(report.summary),
+    expect.stringContaining("in detail"),
+  ]);
 });
 
 test("with Claude, eval never spends past its cap, and compares only the rows that every mode finished", async () => {

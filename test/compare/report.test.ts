@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
+import { digestOf } from "../../src/compare/digest/digest.ts";
 import { shadowFor } from "../../src/compare/shadow.ts";
 import { Schedule, weekAt } from "../../src/compare/weeks.ts";
 import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 import { connectSlack } from "../../src/slack/app.ts";
 import { NO_APPROVERS } from "../../src/slack/approvers.ts";
+import { postReport } from "../../src/slack/post-report.ts";
 import { sampleLedger, tickets, weeklyReports } from "../../src/store/schema.ts";
 import { ask } from "../../src/work/ask.ts";
 import { weeklyReportJob } from "../../src/work/jobs/weekly-report.ts";
@@ -23,7 +25,12 @@ type Bot = Awaited<ReturnType<typeof startBot>>;
 const posted = ({ slack }: Bot, channel = "C0REPORTS") =>
   slack
     .messages(channel)
-    .filter(({ bot_id, thread_ts }) => bot_id && !thread_ts)
+    .filter(({ bot_id, thread_ts, ts }) => bot_id && (thread_ts ?? ts) === ts)
+    .map(renderMessage);
+const inThreads = ({ slack }: Bot) =>
+  slack
+    .messages("C0REPORTS")
+    .filter(({ thread_ts, ts }) => (thread_ts ?? ts) !== ts)
     .map(renderMessage);
 const thisWeek = () => buildWeeklyReport(db(), weekAt(Schedule.parse({}), new Date()));
 const allDone = () =>
@@ -71,19 +78,12 @@ test("shadows post nothing and act on nothing, and the report tells the week's s
     shadowSpend: { calls: 4 },
   });
   const shown = renderMessage(bot.slack.ephemerals.at(-1) ?? {});
-  for (const words of [
-    "Too few tickets to tell",
-    "1 helped",
-    "for an approval",
-    "marked helpful",
-    "An estimated",
-    DPA,
-    "by week",
-  ]) {
+  for (const words of ["Provisional", "1 helped", "for an approval", "$49.00 refunded", DPA])
     expect(shown).toContain(words);
-  }
+  await bot.slack.command({ command: "/backline", text: "report details", wait: true });
+  expect(renderMessage(bot.slack.ephemerals.at(-1) ?? {})).toMatch(/marked helpful.+An estimated.+by week/s);
   expect(await db().select().from(sampleLedger)).toHaveLength(2);
-  expect(bot.slack.calls.filter(({ method }) => method === "chat.postMessage")).toHaveLength(4);
+  expect(bot.slack.calls.filter(({ method }) => method === "chat.postMessage")).toHaveLength(5);
   expect(await bot.tickets()).toHaveLength(4);
   expect(bot.slack.pings.map(({ target }) => target)).not.toContain("channel");
 });
@@ -130,20 +130,29 @@ test("reports that fell due while the bot was down come late, in the busiest cha
 
   await reportsDone(3);
   expect(posted(bot, "C0SUPPORT")).toEqual([
-    expect.stringContaining("1 ticket, 1 answered"),
-    expect.stringContaining("None this week"),
+    expect.stringContaining("1 ticket (last week 0), 1 answered"),
+    expect.stringContaining("No tickets"),
   ]);
   expect(JSON.stringify(slack.messages("C0SUPPORT"))).toContain("data_visualization");
 });
 
-test("a Slack that refuses the chart gets the trend as text", async () => {
-  const slack = await downFor(1);
-  slack.failNext("chat.postMessage", { error: "invalid_blocks" });
+test("a report that is taken up again after a crash has one post and one reply, a chart as text and a working button", async () => {
+  const bot = await startBot(db(), { settings: `${APPROVERS}\n${EVERY_TICKET}` });
+  await bot.ticket(DPA);
+  await allDone();
+  const [slack, digest] = [await connectSlack(bot.slack, NO_APPROVERS, bot.services.log), digestOf(await thisWeek())];
+  const dispatch = { name: "week", channel: "C0REPORTS", since: new Date(), takeTurn: async () => {} };
+  let turns = 0;
+  const refusingTheChart = async () => {
+    if (++turns === 2) bot.slack.failNext("chat.postMessage", { error: "invalid_blocks" });
+  };
 
-  const bot = await startBot(db(), { settings: "slack: { reports: C0REPORTS }", slack });
+  await postReport(slack, digest, { ...dispatch, state: { ts: null, started: false }, takeTurn: refusingTheChart });
+  expect(inThreads(bot)).toEqual([expect.stringMatching(/• \d+ \w+: team [\d.]+, one agent [\d.]+/)]);
+  await postReport(slack, digest, { ...dispatch, state: { ts: null, started: true } });
 
-  await reportsDone(1);
-  expect(posted(bot)).toEqual([expect.stringMatching(/• \d+ \w+: team [\d.]+, one agent [\d.]+/)]);
+  expect([posted(bot).length, inThreads(bot).length]).toEqual([1, 1]);
+  expect((await bot.form("save_article", { channel: "C0REPORTS", user: "U0LEAD" })).text).toContain(DPA);
 });
 
 test("a worker that stalls past its claim does not post what another has posted since", async () => {
@@ -179,7 +188,7 @@ test("moving the report to another day leaves no ticket out", async () => {
   const bot = await startBot(db(), { slack, settings: "slack: { reports: C0REPORTS }\nreport: { day: friday }" });
 
   await reportsDone(1);
-  expect(posted(bot)).toEqual([expect.stringContaining("1 ticket, 1 answered")]);
+  expect(posted(bot)).toEqual([expect.stringContaining("1 ticket (last week 0), 1 answered")]);
 });
 
 test("on a desk that runs one agent, the team's shadows say what a second specialist adds", async () => {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { digestOf } from "../../src/compare/digest.ts";
+import { digestOf } from "../../src/compare/digest/digest.ts";
 import { pairedDifference, pairedRatio } from "../../src/compare/statistics.ts";
 import type { Summary } from "../../src/compare/summary.ts";
 import { weeklyReport } from "../../src/compare/weekly.ts";
@@ -31,12 +31,18 @@ function pairs(count: number, team: Side, single: Side, weeksAgo = 0): Summary[]
       ...pass,
     };
     const quiet = {
-      unaided: true,
+      outcome: "unaided" as const,
+      waitsFor: null,
+      waits: [],
+      wrongReasons: [],
+      drafts: [],
+      money: [],
+      hasArticle: false,
       causes: [],
       approvalWaitsMs: [],
       feedback: { helped: 0, wrong: 0 },
       actedAt: undefined,
-      gap: undefined,
+      gaps: [],
     };
     return {
       id,
@@ -46,7 +52,7 @@ function pairs(count: number, team: Side, single: Side, weeksAgo = 0): Summary[]
       openedAt,
       startedAt: openedAt,
       noRequest: false,
-      channel: "C1",
+      thread: null,
       firstPass,
       calls: [],
       ...quiet,
@@ -64,14 +70,18 @@ function reportOn(...summaries: Summary[][]) {
 test("an empty week says that there are too few tickets to tell, and nothing senseless", () => {
   const { digest, text } = reportOn();
 
-  expect(digest).toMatchObject({ verdict: expect.stringMatching(/^Too few tickets to tell/), chart: null });
+  expect(digest).toMatchObject({
+    verdict: expect.stringMatching(/^Too few tickets to tell/),
+    details: { chart: null },
+  });
   expect(text).not.toMatch(/NaN|undefined|Infinity/);
 });
 
-test("a tiny sample gives its figures with no interval and no verdict, however lopsided", () => {
-  const { verdict, text } = reportOn(pairs(2, { usd: 0.08 }, { usd: 0.01 }));
+test("a tiny sample gives its figures with no interval and only a provisional verdict, however lopsided", () => {
+  const { verdict, digest, text } = reportOn(pairs(2, { usd: 0.08 }, { usd: 0.01 }));
 
   expect(verdict).toBe("too_few");
+  expect(digest.verdict).toMatch(/^Provisional, with 2 compared so far.+costs [78]\.\d\d times/);
   expect(text).toMatch(/All \(2 tickets\): the team took [78]\.\d\d× the cost/);
 });
 

@@ -56,7 +56,7 @@ test("an erased ticket leaves no word anywhere, and the audit, the cost and the 
   expect(after.thread).toEqual(Array(3).fill("BL-1 was erased."));
   const { status, usage, usageByPurpose, actions, specialists } = before;
   expect(after).toMatchObject({ text: "[erased]", status, usage, usageByPurpose, actions, specialists });
-  expect(await buildWeeklyReport(db(), week)).toEqual(report);
+  expect(await buildWeeklyReport(db(), week)).toEqual({ ...report, wrongReasons: [] });
   expect((await auditPage(db(), 0)).rows).toEqual([...audit.rows, expect.objectContaining({ event: "erased" })]);
   expect(await positions()).toEqual(after.events.map((_, index) => last + 1 + index));
   expect((await stored(1)).position).toBe((await positions()).at(-1));

@@ -21,7 +21,8 @@ test("after a run with the clock ahead, missed posts are caught up and the next 
   const missed = await slack.post({ text: LIMIT });
   hoursPass(AHEAD_HOURS);
   const ahead = await startBot(db(), { settings, slack });
-  await expect.poll(() => slack.messages("C0REPORTS")).toHaveLength(1);
+  // A report is a post and a reply.
+  await expect.poll(() => slack.messages("C0REPORTS")).toHaveLength(2);
   await ahead.stop();
   vi.useRealTimers();
 
@@ -32,7 +33,7 @@ test("after a run with the clock ahead, missed posts are caught up and the next 
   await bot.stop();
   hoursPass(7 * 24);
   await startBot(db(), { settings, slack });
-  await expect.poll(() => slack.messages("C0REPORTS")).toHaveLength(2);
+  await expect.poll(() => slack.messages("C0REPORTS")).toHaveLength(4);
 });
 
 test("work that a sweeper with its clock ahead put off is done", async () => {

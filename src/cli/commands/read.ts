@@ -1,6 +1,8 @@
 import { SetupError } from "../../common/errors.ts";
+import type { TicketQuery } from "../../store/ticket-search.ts";
 import type { TicketPage } from "../../store/views.ts";
 import { publishedEvents } from "../../ticket/views/index.ts";
+import type { TypedSearch } from "../../work/memory/query.ts";
 import { type Environment, readEnvironment } from "../environment.ts";
 import type { Host } from "../host.ts";
 import { TICKETS_HEADING, ticketReport, ticketRow } from "../print/text.ts";
@@ -16,11 +18,25 @@ function placeOfTickets({ DATABASE_URL, dataDir }: Environment): string {
   return DATABASE_URL ? "the database at DATABASE_URL" : dataDir;
 }
 
-export async function ticketsCommand({ desk, json }: ReadOptions, host: Host): Promise<void> {
+/** Gives nothing when all tickets are wanted. Reading a search needs the settings and a calendar, which are slow to load. */
+async function queryOf(search: TypedSearch, { deskDir }: Environment): Promise<TicketQuery | undefined> {
+  const { words, customer, status, since, until } = search;
+  if (words.length === 0 && (customer ?? status ?? since ?? until) === undefined) return undefined;
+  const { loadSettings } = await import("../../desk/settings.ts");
+  const { queryFor } = await import("../../work/memory/query.ts");
+  return queryFor(search, (await loadSettings(deskDir)).timeZone);
+}
+
+export async function ticketsCommand({ desk, json, ...search }: ReadOptions & TypedSearch, host: Host): Promise<void> {
   const env = await readEnvironment(desk, host);
-  await withRecords(env, "tickets", async ({ list }) => {
+  const query = await queryOf(search, env);
+  await withRecords(env, "tickets", async (records) => {
+    const list = (olderThan: number | null): Promise<TicketPage> =>
+      query ? records.search({ query, olderThan }) : records.list(olderThan);
+    // A long history is indexed in parts, since a running bot must answer each request in good time.
+    for (let isBehind = query !== undefined; isBehind; ) isBehind = await records.indexTickets();
     let page: TicketPage = await list(null);
-    if (page.views.length === 0) return host.note(`No tickets yet in ${placeOfTickets(env)}.`);
+    if (page.views.length === 0) return host.note(`No tickets ${query ? "match" : "yet"} in ${placeOfTickets(env)}.`);
 
     if (!json) host.print(TICKETS_HEADING);
     for (;;) {

@@ -1,10 +1,9 @@
-import type { Digest } from "../../common/digest.ts";
 import { SetupError } from "../../common/errors.ts";
-import { digestOf } from "../../compare/digest.ts";
+import { digestFor, digestOf } from "../../compare/digest/digest.ts";
+import type { WeeklyReport } from "../../compare/weekly.ts";
 import { weekFor } from "../../compare/weeks.ts";
 import { loadSettings, reportsChannel } from "../../desk/settings.ts";
 import { NO_APPROVERS } from "../../slack/approvers.ts";
-import { weeklyReportMessage } from "../../slack/draw/weekly-report.ts";
 import { type Environment, logFor, readEnvironment, slackAccess } from "../environment.ts";
 import type { Host } from "../host.ts";
 import { digestText } from "../print/text.ts";
@@ -30,20 +29,21 @@ export async function reportCommand(
 
   if (options.json) host.printJson({ ...report, summary: digestOf(report).verdict });
   else host.print(digestText(digestOf(report)));
-  if (options.post) await post(digestOf(report), reportsChannel(settings) ?? busiest, env);
+  if (options.post) await post(report, reportsChannel(settings) ?? busiest, env);
 }
 
 /** An extra post, on request. The scheduled one still comes. */
-async function post(digest: Digest, channel: string | null, env: Environment): Promise<void> {
+async function post(report: WeeklyReport, channel: string | null, env: Environment): Promise<void> {
   if (!channel) throw new SetupError("There is no channel to post in. Set slack.reports in backline.yaml.");
 
   // Slack's libraries are slow to load, and only posting needs them.
   const { connectSlack } = await import("../../slack/app.ts");
-  const { deliver } = await import("../../slack/delivery.ts");
+  const { postReport } = await import("../../slack/post-report.ts");
   const slack = await connectSlack(slackAccess(env), NO_APPROVERS, logFor(env, "warn"));
-  const delivered = await deliver(slack, {
-    delivery: { channel },
-    message: weeklyReportMessage(digest, "on-request"),
+  const digest = await digestFor(report, (channels) => slack.members.visibleIn(channel, channels));
+  const delivered = await postReport(slack, digest, {
+    name: "on-request",
+    channel,
     state: { ts: null, started: false },
     since: new Date(),
     takeTurn: async () => {},

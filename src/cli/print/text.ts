@@ -1,4 +1,4 @@
-import { chartLines, type Digest } from "../../common/digest.ts";
+import { chartSection, type Digest, type Line, type Section } from "../../common/digest.ts";
 import { capitalised, clipped, oneLine } from "../../common/words.ts";
 import { describeUsage } from "../../ticket/budget/index.ts";
 import { NON_REQUEST_WORDS } from "../../ticket/intake/index.ts";
@@ -56,11 +56,14 @@ function articleLine({ id, title, url, internal }: TicketView["closestArticles"]
   return `- ${title} (${id}${internal ? ", internal" : ""}) ${url ?? ""}`.trimEnd();
 }
 
-export function digestText({ title, verdict, sections, chart, footnote }: Digest): string {
-  const parts = [...sections, ...(chart ? [{ title: chart.title, lines: chartLines(chart) }] : [])];
-  return [
-    `${title}\n${verdict}`,
-    ...parts.map((part) => `${part.title}\n${indented(part.lines.join("\n"), "  ")}`),
-    footnote,
-  ].join("\n\n");
+export function digestText({ title, sections, footnote, details }: Digest): string {
+  const text = (line: Line): string =>
+    typeof line === "string"
+      ? line
+      : line.parts.map((part) => (typeof part === "string" ? part : part.ticket)).join("");
+  const listing = (part: Section): string => `${part.title}\n${indented(part.lines.map(text).join("\n"), "  ")}`;
+  const breakdown = [...details.sections, ...(details.chart ? [chartSection(details.chart)] : [])];
+  return [title, ...sections.map(listing), footnote, "In detail", ...breakdown.map(listing), details.footnote]
+    .filter(Boolean)
+    .join("\n\n");
 }

@@ -76,7 +76,8 @@ export function wordsIn(text: string): string[] {
   return (isPlain ? words : words.replace(UNSPACED, inPairs)).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
 }
 
-function withoutAccents(text: string): string {
+/** In lower case too. */
+export function withoutAccents(text: string): string {
   return text
     .normalize("NFKD")
     .toLowerCase()

@@ -21,6 +21,7 @@ import { historyBlocks } from "./approval.ts";
 import { blockquote, button, buttonRow, context, inline, section, sections } from "./blocks.ts";
 import { ASKING, askBlocks, decisionButtons, outcomeOf } from "./escalation.ts";
 import { actionsBlocks, findingsBlocks } from "./findings.ts";
+import { relatedBlocks } from "./memory/related.ts";
 import { customerSuffix, type Drawing, type RenderContext, threadLink } from "./render-context.ts";
 
 export const CARD_BUTTONS = {
@@ -51,6 +52,7 @@ export function drawCard(rendering: RenderContext): Drawing {
     blocks: [
       ...originOf(rendering),
       ...body,
+      ...relatedBlocks(rendering),
       ...planOf(ticket),
       ...historyOf(rendering),
       context([ref, ...notesOn(rendering), ...shortened].join(" · ")),
@@ -209,7 +211,9 @@ function buttonsOf(rendering: RenderContext, isAnswer: boolean): KnownBlock[] {
   const value = String(ticketId);
   return buttonRow([
     ...(isAnswer ? [button(CARD_BUTTONS.helped, "Helped", value), button(CARD_BUTTONS.wrong, "Wrong…", value)] : []),
-    ...(boardOf(ticket).size > 0 ? [button(CARD_BUTTONS.evidence, "Evidence", value)] : []),
+    ...(boardOf(ticket).size > 0 || rendering.related?.similar.length
+      ? [button(CARD_BUTTONS.evidence, "Evidence", value)]
+      : []),
     ...(mayPropose(ticket) ? [button(CARD_BUTTONS.propose, "Propose…", value)] : []),
     ...(isWrong && ticket.savedArticles.length === 0
       ? [button(CARD_BUTTONS.saveArticle, "Correct and save…", value)]

@@ -14,7 +14,12 @@ const VALUE_LENGTH = 2_000;
 const TEXT_LENGTH = 3_000;
 
 /** The blackboard: each fact, where it came from, who found it and when. */
-export function evidenceView(ticketId: number, ticket: Ticket, board: Board): ModalView {
+export function evidenceView(
+  ticketId: number,
+  ticket: Ticket,
+  board: Board,
+  resolutions: KnownBlock[] = [],
+): ModalView {
   const entries = [...board.values()]
     .flatMap((sides) => sides.map((entry) => ({ entry, disputed: sides.length > 1 })))
     // A Redis hash keeps no order.
@@ -27,6 +32,7 @@ export function evidenceView(ticketId: number, ticket: Ticket, board: Board): Mo
     ),
     ...entries.slice(0, MAX_ENTRIES_SHOWN).flatMap(({ entry, disputed }) => entryBlocks(entry, disputed)),
     ...(hidden > 0 ? [context(`\`backline show ${refOf(ticketId)}\` has ${counted(hidden, "more fact")}.`)] : []),
+    ...resolutions,
   ]);
 }
 

@@ -5,6 +5,7 @@ import type { Usage } from "../../ticket/budget/index.ts";
 import { HELPDESK_NAMES } from "../../ticket/helpdesk/index.ts";
 import { GUESS_WORDS, type SlackThread } from "../../ticket/intake/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
+import type { RelatedTickets } from "../../ticket/views/index.ts";
 import type { Approvers } from "../approvers.ts";
 import type { Identity } from "../identity.ts";
 import { forwardedAuthor } from "../message-text.ts";
@@ -17,6 +18,7 @@ export interface RenderContext {
   usage: Usage;
   /** What has been decided for the account on its other tickets. */
   history: readonly PastAction[];
+  related?: RelatedTickets | undefined;
   paused?: boolean;
   slack: { identity: Identity; approvers: Approvers };
 }

@@ -12,6 +12,7 @@ import { evidenceView } from "../draw/evidence.ts";
 import { approvalAtStake } from "../draw/forms.ts";
 import { ASK_PERSON } from "../draw/response.ts";
 import type { Inbox } from "../inbox.ts";
+import { similarResolutions } from "./lookups.ts";
 import { OUTSIDER, personOf, type SlackUser, ticketFor, valuesOf } from "./people.ts";
 
 /** The buttons on a card or a response that decide no escalation, and their forms. */
@@ -30,9 +31,10 @@ export function listenToCards(app: App, slack: Slack, inbox: Inbox): void {
     });
   }
 
-  onPress(CARD_BUTTONS.evidence, async (ticketId, ticket) =>
-    evidenceView(ticketId, ticket, await inbox.board(ticketId, ticket)),
-  );
+  onPress(CARD_BUTTONS.evidence, async (ticketId, ticket, { id: userId }) => {
+    const resolutions = await similarResolutions({ ticketId, ticket, userId }, slack, inbox);
+    return evidenceView(ticketId, ticket, await inbox.board(ticketId, ticket), resolutions);
+  });
   onPress(CARD_BUTTONS.wrong, async (ticketId) => feedbackForm(ticketId));
   onPress(CARD_BUTTONS.helped, async (ticketId, _, user) => {
     await inbox.submit(ticketId, { type: "GiveFeedback", by: personOf(user), helped: true, reason: null });

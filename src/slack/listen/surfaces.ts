@@ -4,14 +4,15 @@ import type { Person } from "../../ticket/escalations/index.ts";
 import type { Slack } from "../delivery.ts";
 import { notice, section } from "../draw/blocks.ts";
 import { statusText } from "../draw/overview.ts";
-import { weeklyReportMessage } from "../draw/weekly-report.ts";
 import type { Inbox } from "../inbox.ts";
 import { messageFiles } from "../message-files.ts";
 import { messageLinks, messageText } from "../message-text.ts";
+import { lookUp } from "./lookups.ts";
 
 const HELP = `Post a ticket in a channel that Backline is in, and it replies in the thread. Reply there to ask a follow-up, correct a detail, say what should be done, or take it over.
 • \`/backline status\`: open tickets and today's spend
-• \`/backline report\`: this week so far, with the team against one agent. Add \`last\` for last week.
+• \`/backline report\`: this week so far. Add \`last\` for last week, or \`details\` for the breakdown.
+• \`/backline search\`: find tickets by customer, number, words, status or date
 • \`/backline pause\`: keep new tickets, but start no work and move no money
 • \`/backline resume\`: carry on, with everything that waited
 • \`/backline help\`: this`;
@@ -57,15 +58,13 @@ export function listenToSurfaces(app: App, slack: Slack, inbox: Inbox): void {
   }
 
   app.command("/backline", async ({ ack, command, respond }) => {
-    const [word = "", ...rest] = command.text.trim().toLowerCase().split(/\s+/);
+    const [word = ""] = command.text.trim().toLowerCase().split(/\s+/);
     const internal = await isInternal(command.channel_id);
-    if (word === "report" && internal) {
+    const isLookup = word === "report" || word === "search";
+    if (isLookup && internal) {
       // A busy week can take longer to add up than Slack waits for an acknowledgement.
       await ack();
-      const { full, plain } = weeklyReportMessage(
-        await inbox.report(rest.includes("last") ? "last_week" : "this_week"),
-        "on-request",
-      );
+      const { full, plain } = await lookUp(command, slack, inbox);
       await respond(full).catch(() => respond(plain));
       return;
     }
@@ -76,8 +75,7 @@ export function listenToSurfaces(app: App, slack: Slack, inbox: Inbox): void {
       await inbox.resumeNotes();
       return ack("Notes in the helpdesk are allowed again. Restart Backline's workers to have them written.");
     }
-    const text =
-      word === "report" ? "Ask for the report in an internal channel that Backline can see." : await run(word, by);
+    const text = isLookup ? "Ask for that in an internal channel that Backline can see." : await run(word, by);
     if (internal) return ack(text);
     await showNotice(command.trigger_id, text);
     return ack();

@@ -9,3 +9,4 @@ export { firstPassOf } from "./first-pass.ts";
 export { refOf, type TicketView, viewOf } from "./json.ts";
 export { isCoordinated, progressOf, type TaskProgress } from "./progress.ts";
 export { publishedEvents } from "./published-events.ts";
+export { personsResolution, questionsOf, type RelatedTicket, type RelatedTickets } from "./related.ts";

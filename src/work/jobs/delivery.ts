@@ -16,6 +16,7 @@ import {
 import { customerOf } from "../../ticket/intake/index.ts";
 import { statusOf, type Ticket } from "../../ticket/state.ts";
 import { refOf } from "../../ticket/views/index.ts";
+import { relatedFor } from "../memory/card.ts";
 import type { Services } from "../services.ts";
 
 export interface SlackRates {
@@ -90,10 +91,11 @@ async function send(
   const { db, tickets, timings, log } = services;
   const { key, edition, channel } = delivery;
   const state = deliveryProgress(ticket, key);
-  const [usage, { paused }, history] = await Promise.all([
+  const [usage, { paused }, history, related] = await Promise.all([
     loadUsage(db, ticketId),
     services.deskState(),
     accountHistory(db, customerOf(ticket)?.id, ticketId),
+    relatedFor(delivery, { ticketId, ticket }, services, slack),
   ]);
   const record = async (event: DeliveryEvent): Promise<boolean> =>
     Boolean((await tickets.submit(ticketId, { type: "RecordDelivery", event }))?.events.length);
@@ -101,7 +103,7 @@ async function send(
   let attempt = state.attempts;
   const delivered = await deliver(slack, {
     delivery,
-    message: messageFor(delivery, { ticketId, ticket, usage, history, paused, slack }),
+    message: messageFor(delivery, { ticketId, ticket, usage, history, related, paused, slack }),
     state,
     since: new Date("escalation" in delivery ? delivery.escalation.openedAt : ticket.openedAt),
     settleMs: timings.postSettlesMs,

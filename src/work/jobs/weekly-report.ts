@@ -1,9 +1,9 @@
 import { RetryLater } from "../../common/errors.ts";
-import { digestOf } from "../../compare/digest.ts";
+import { digestFor } from "../../compare/digest/digest.ts";
 import type { WeeklyReport } from "../../compare/weekly.ts";
 import { lastWeek, type Schedule, type Week, weekBefore, weekKey } from "../../compare/weeks.ts";
-import { deliver, type Slack } from "../../slack/delivery.ts";
-import { weeklyReportMessage } from "../../slack/draw/weekly-report.ts";
+import type { Slack } from "../../slack/delivery.ts";
+import { postReport } from "../../slack/post-report.ts";
 import {
   busiestChannel,
   claimWeeklyReport,
@@ -31,7 +31,11 @@ export async function weeklyReportJob(reporting: Reporting, services: Services, 
 
   for (const [index, week] of due.entries()) {
     // Built first, so that a busy week cannot outlast the claim.
-    const report = await buildWeeklyReport(db, index === 0 ? { ...week, from: reported.until.toISOString() } : week);
+    const report = await buildWeeklyReport(
+      db,
+      index === 0 ? { ...week, from: reported.until.toISOString() } : week,
+      await services.team(),
+    );
     const channel = reporting.channel ?? (await busiestChannel(db));
     const claim = await claimWeeklyReport(db, reportWeek(week));
     if (!claim) return;
@@ -54,9 +58,10 @@ async function post(
   { db, timings }: Services,
   slack: Slack,
 ): Promise<void> {
-  const delivered = await deliver(slack, {
-    delivery: { channel },
-    message: weeklyReportMessage(digestOf(report), claim.week),
+  const digest = await digestFor(report, (channels) => slack.members.visibleIn(channel, channels));
+  const delivered = await postReport(slack, digest, {
+    name: claim.week,
+    channel,
     state: { ts: null, started: claim.started },
     since: new Date(report.week.to),
     settleMs: timings.postSettlesMs,
