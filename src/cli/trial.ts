@@ -68,5 +68,6 @@ function inLocalSlack(desk: Desk): Desk {
   // A trial has few tickets, so all of them are compared, within the desk's own cap.
   const shadow = { ...desk.settings.shadow, percent: 100 };
   const people = { approvers: namesTheCast ? approvers : standIns, onCall: { users: [CAST.lead] } };
-  return { ...desk, settings: { ...desk.settings, slack, shadow, ...people } };
+  // It may be tried at any hour, so it has no working hours.
+  return { ...desk, settings: { ...desk.settings, slack, shadow, hours: undefined, ...people } };
 }

@@ -14,6 +14,7 @@ import { Deadlines } from "../ticket/escalations/index.ts";
 import { GENERALIST, MODES, Policy, REVIEWER, TRIAGE } from "../ticket/plans/index.ts";
 import { Company } from "./company.ts";
 import { ConnectorSettings, HelpdeskSetting } from "./connector-settings.ts";
+import { Hours } from "./hours.ts";
 
 export const SETTINGS_FILE = "backline.yaml";
 const DEFAULT_MODEL = "claude-sonnet-5-6";
@@ -108,6 +109,7 @@ const Settings = section(
     incidents: z.preprocess((value) => (value === false ? null : (value ?? {})), IncidentRule.nullable()),
     maxCredit: section(ByCurrency),
     timeZone: Schedule.shape.zone.unwrap().optional(),
+    hours: Hours.nullish(),
     deadlines: section(Deadlines),
     mode: z.enum(MODES).default("team"),
     skipTriage: z.boolean().default(false),

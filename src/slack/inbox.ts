@@ -9,6 +9,7 @@ import type { Event } from "../ticket/events.ts";
 import type { Board } from "../ticket/facts/index.ts";
 import type { Attachment, SlackThread } from "../ticket/intake/index.ts";
 import type { Ticket } from "../ticket/state.ts";
+import type { RelatedTickets } from "../ticket/views/index.ts";
 
 export interface NewTicket {
   thread: SlackThread;
@@ -33,6 +34,11 @@ export interface Overview {
   pausedBy: Person | undefined;
 }
 
+/** Gives those of the channels whose tickets the reader may see. */
+export type ChannelFilter = (channels: readonly string[]) => Promise<Set<string>>;
+
+export type SearchResult = { found: { id: number; ticket: Ticket }[]; hasMore: boolean } | { fault: string };
+
 /** What Slack needs from the rest of Backline. Each change has been committed when its call resolves. */
 export interface Inbox {
   /** False when that thread is already a ticket. */
@@ -52,7 +58,9 @@ export interface Inbox {
   /** Oldest first. */
   openTickets(): Promise<{ id: number; ticket: Ticket }[]>;
   overview(): Promise<Overview>;
-  report(period: "this_week" | "last_week"): Promise<Digest>;
+  report(period: "this_week" | "last_week", visible: ChannelFilter): Promise<Digest>;
+  search(text: string, visible: ChannelFilter): Promise<SearchResult>;
+  related(ticketId: number, ticket: Ticket, visible: ChannelFilter): Promise<RelatedTickets>;
   incidents: {
     load(id: number): Promise<Incident | undefined>;
     /** With no id, the first command opens a new one. */

@@ -10,7 +10,7 @@ import { closeCheckpoints } from "./checkpoints.ts";
 import type { Db } from "./database.ts";
 import { changingIncidents, forgetInIncidents } from "./incidents.ts";
 import { loadJournals } from "./journal.ts";
-import { accountTickets, erasures, events, learnedArticles, tickets } from "./schema.ts";
+import { accountTickets, erasures, events, learnedArticles, ticketSearch, tickets } from "./schema.ts";
 import { loadCalls } from "./spend.ts";
 
 const PAGE = 200;
@@ -72,6 +72,7 @@ async function replaceJournal(tx: Db, id: number): Promise<Ticket> {
   // An approval keeps its account, for the audit and for approvers' limits.
   await tx.delete(accountTickets).where(and(eq(accountTickets.ticketId, id), isNull(accountTickets.askedAt)));
   await forgetInIncidents(tx, id, before);
+  await tx.delete(ticketSearch).where(eq(ticketSearch.ticketId, id));
   await tx.insert(erasures).values({ ticketId: id });
   return ticket;
 }

@@ -1,6 +1,6 @@
 import { rulesOfDesk } from "../agents/team.ts";
 import { isSameData } from "../common/same-data.ts";
-import { digestOf } from "../compare/digest.ts";
+import { digestFor } from "../compare/digest/digest.ts";
 import { type Schedule, weekFor } from "../compare/weeks.ts";
 import type { Helpdesk } from "../connectors/helpdesk/helpdesk.ts";
 import type { Inbox } from "../slack/inbox.ts";
@@ -20,6 +20,7 @@ import { given } from "../tools/tool.ts";
 import { helpdeskLinkIn } from "./helpdesk/links.ts";
 import { submitIncident } from "./incidents.ts";
 import { intakeRate } from "./intake-rate.ts";
+import { searchTickets } from "./memory/search.ts";
 import { openTicketsReader } from "./open-tickets.ts";
 import type { Services } from "./services.ts";
 import { buildWeeklyReport } from "./weekly-report.ts";
@@ -31,7 +32,7 @@ interface InboxSettings {
 }
 
 export function slackInbox(services: Services, { schedule, escalationsChannel, helpdesk }: InboxSettings): Inbox {
-  const { db, lane, terms, tickets, blackboard, team, tellOperator } = services;
+  const { db, lane, terms, tickets, blackboard, team, memory, tellOperator } = services;
   const admits = intakeRate(terms.limits.ticketsPerMinute);
   function destinationsFor(thread: SlackThread, isShared: boolean | undefined): Destination[] {
     if (isShared) return escalationsChannel ? [{ kind: "channel", channel: escalationsChannel }] : [];
@@ -116,7 +117,10 @@ export function slackInbox(services: Services, { schedule, escalationsChannel, h
       const stamp = open.reduce((sum, { id, position }) => sum + id + position, 0);
       return { open: open.length, waiting, stamp, today: await usageToday(db), pausedBy: await pausedBy(db) };
     },
-    report: async (period) => digestOf(await buildWeeklyReport(db, weekFor(period, schedule, new Date()))),
+    report: async (period, visible) =>
+      digestFor(await buildWeeklyReport(db, weekFor(period, schedule, new Date()), await team()), visible),
+    search: async (text, visible) => searchTickets(db, text, visible, (await team()).timeZone),
+    related: memory.relatedTo,
     incidents: {
       load: (id) => loadIncident(db, id),
       submit: (id, ...commands) => submitIncident(services, id, ...commands),

@@ -26,6 +26,7 @@ import { refOf } from "../ticket/views/index.ts";
 import { type DiskWatch, watchDisk } from "./disk.ts";
 import type { IncidentSettings } from "./incidents.ts";
 import { withLearnedArticles } from "./learning.ts";
+import { createMemory, type Memory } from "./memory/memory.ts";
 import { operatorLine } from "./operator.ts";
 import { redisPrefix } from "./prefix.ts";
 import { createTickets, type Terms, type Tickets } from "./tickets.ts";
@@ -47,6 +48,7 @@ export interface Services {
   pacing: Pacing;
   lines: Lines;
   faults: Faults;
+  memory: Memory;
   /** The desk's team, with the articles learned up to that state, or up to this moment. */
   team(desk?: DeskState): Promise<Team>;
   engines: RunContext["engines"];
@@ -113,6 +115,7 @@ export async function openServices(options: ServicesOptions): Promise<Services> 
     lines: createLines(redis, prefix),
     faults: createFaults(redis, prefix),
     blackboard,
+    memory: createMemory(db),
     engines,
     files: slack?.files,
     readThread: slack && ((thread) => readThread(slack, thread)),

@@ -6,6 +6,7 @@ import { HELPDESK_NAMES } from "../../ticket/helpdesk/index.ts";
 import { incidentRef } from "../../ticket/incidents/index.ts";
 import { GUESS_WORDS, type SlackThread } from "../../ticket/intake/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
+import type { RelatedTickets } from "../../ticket/views/index.ts";
 import type { Approvers } from "../approvers.ts";
 import type { Identity } from "../identity.ts";
 import { forwardedAuthor } from "../message-text.ts";
@@ -18,6 +19,7 @@ export interface RenderContext {
   usage: Usage;
   /** What has been decided for the account on its other tickets. */
   history: readonly PastAction[];
+  related?: RelatedTickets | undefined;
   paused?: boolean;
   slack: { identity: Identity; approvers: Approvers };
 }

@@ -13,6 +13,7 @@ import {
 } from "../../ticket/delivery/index.ts";
 import { customerOf } from "../../ticket/intake/index.ts";
 import { refOf } from "../../ticket/views/index.ts";
+import { relatedFor } from "../memory/card.ts";
 import { clearFaults, faultsMet, noteFailure } from "../posting/faults.ts";
 import { type Posting, postingOf, type SlackRates } from "../posting/posting.ts";
 import { takeTurn, WaitsInLine, waitAfterFailure } from "../posting/turns.ts";
@@ -77,10 +78,11 @@ async function send(posting: Posting, services: Services, slack: Slack): Promise
   const { db, tickets, timings } = services;
   const { key, edition } = delivery;
   const state = deliveryProgress(ticket, key);
-  const [usage, { paused }, history] = await Promise.all([
+  const [usage, { paused }, history, related] = await Promise.all([
     loadUsage(db, ticketId),
     services.deskState(),
     accountHistory(db, customerOf(ticket)?.id, ticketId),
+    relatedFor(delivery, { ticketId, ticket }, services, slack),
   ]);
   const record = async (event: DeliveryEvent): Promise<boolean> =>
     Boolean((await tickets.submit(ticketId, { type: "RecordDelivery", event }))?.events.length);
@@ -88,7 +90,7 @@ async function send(posting: Posting, services: Services, slack: Slack): Promise
   let attempt = state.attempts;
   const delivered = await deliver(slack, {
     delivery,
-    message: messageFor(delivery, { ticketId, ticket, usage, history, paused, slack }),
+    message: messageFor(delivery, { ticketId, ticket, usage, history, related, paused, slack }),
     state,
     since: new Date("escalation" in delivery ? delivery.escalation.openedAt : ticket.openedAt),
     settleMs: timings.postSettlesMs,

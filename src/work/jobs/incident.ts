@@ -14,8 +14,8 @@ import { isActive } from "../../ticket/lookups.ts";
 import { GENERALIST } from "../../ticket/plans/index.ts";
 import { checkSystem, incidentEvidence } from "../../tools/systems.ts";
 import { group, openOnStatusPage } from "../incidents.ts";
+import type { SlackRates } from "../posting/posting.ts";
 import type { Services } from "../services.ts";
-import type { SlackRates } from "./delivery.ts";
 
 const LONGEST_HOLD_MS = 300_000;
 
