@@ -5,6 +5,7 @@ import { MessageList } from "./message-list.tsx";
 import { goTo, SUPPORT_CHANNEL } from "./route.ts";
 import { useSession } from "./session.ts";
 import { commandIn } from "./slash-command.ts";
+import { Stories } from "./stories.tsx";
 
 export type Channel = { id: string; name: string };
 
@@ -49,6 +50,7 @@ export function ChannelPane({ channel, openTs }: { channel: Channel; openTs: str
           {takesTickets && <p>Post a ticket as you would for a colleague. Backline answers in its thread.</p>}
         </div>
       </MessageList>
+      {takesTickets && <Stories />}
       <Composer
         label={`Message #${channel.name}`}
         place={{ channel: channel.id }}

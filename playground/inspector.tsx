@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { Inspection } from "../src/local/playground/inspection.ts";
 import type { Place } from "../src/local/playground/protocol.ts";
 import { useInspection } from "./api.ts";
+import { Helpdesk } from "./helpdesk.tsx";
 
 const NEARLY_SPENT = 0.8;
 
@@ -14,6 +15,7 @@ export function Inspector(place: Place): ReactNode {
         {inspection && <span className="status">{inspection.status}</span>}
       </header>
       {inspection === null && <p className="empty">This thread is not a ticket.</p>}
+      {inspection?.helpdesk && <Helpdesk ticket={inspection.helpdesk} />}
       {inspection && inspection.plan.length > 0 && <Plan tasks={inspection.plan} />}
       {inspection && <Blackboard facts={inspection.facts} />}
       {inspection && <Budget lines={inspection.budget} />}

@@ -1,3 +1,4 @@
+import type { HelpdeskPeople } from "../local/helpdesk/tickets.ts";
 import type { Inspection } from "../local/playground/inspection.ts";
 import { loadTicket } from "../store/journal.ts";
 import { loadUsage } from "../store/spend.ts";
@@ -6,11 +7,15 @@ import { delegationsThisRound, dollars, workingMs } from "../ticket/budget/index
 import { sourceLabel } from "../ticket/facts/index.ts";
 import type { SlackThread } from "../ticket/intake/index.ts";
 import { statusOf } from "../ticket/state.ts";
-import { progressOf, refOf } from "../ticket/views/index.ts";
+import { answerOf, progressOf, refOf } from "../ticket/views/index.ts";
 import type { Services } from "../work/services.ts";
 
-/** The blackboard and the budget, for the panel beside a thread in the playground. */
-export async function inspect({ db, blackboard }: Services, thread: SlackThread): Promise<Inspection | null> {
+/** The blackboard, the budget and any ticket in the local helpdesk, for the panel beside a thread in the playground. */
+export async function inspect(
+  { db, blackboard }: Services,
+  thread: SlackThread,
+  helpdesk?: HelpdeskPeople,
+): Promise<Inspection | null> {
   const id = await ticketInThread(db, thread);
   const ticket = id === undefined ? undefined : await loadTicket(db, id);
   if (id === undefined || !ticket) return null;
@@ -22,8 +27,12 @@ export async function inspect({ db, blackboard }: Services, thread: SlackThread)
     return { label, used, limit, text: `${used} of ${limit}` };
   };
   const board = [...(await blackboard.read(id, ticket))].toSorted(([a], [b]) => a.localeCompare(b));
+  // A link may name a ticket that the helpdesk does not have, which is then never read.
+  const linked = ticket.conversation ? ticket.helpdesk?.id : undefined;
 
   return {
+    helpdesk:
+      helpdesk && linked ? { ...helpdesk.ticket(linked), id: linked, draft: answerOf(ticket).draft } : undefined,
     ref: refOf(id),
     status: statusOf(ticket),
     plan: progressOf(ticket).map(({ id, status, dependsOn, reviewOf, parent }) => {

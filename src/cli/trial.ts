@@ -1,20 +1,24 @@
-import { join } from "node:path";
 import { PACKAGE_DIR } from "../common/package.ts";
 import type { Desk } from "../desk/desk.ts";
+import { type LocalZendesk, startLocalZendesk } from "../local/helpdesk/local-zendesk.ts";
 import { type LocalSlack, startLocalSlack } from "../local/slack/local-slack.ts";
 import type { EngineName } from "../ticket/facts/index.ts";
 import type { Services } from "../work/services.ts";
+import { TIMINGS } from "../work/timings.ts";
 import { openDesk } from "./assemble.ts";
 import { assembleBot } from "./assemble-bot.ts";
 import type { Defer } from "./cleanup.ts";
 import { chooseEngine, logFor, readDemoEnvironment, readingAccess } from "./environment.ts";
-import { readTicketFile } from "./files/ticket-file.ts";
 import type { Host } from "./host.ts";
 import { searchAccess } from "./search-access.ts";
 import { openThrowaway } from "./storage.ts";
 
 /** The people in the local Slack. */
 export const CAST = { agent: "U0AGENT", lead: "U0LEAD", finance: "U0FINANCE" } as const;
+export const CHANNELS = { support: "C0SUPPORT", escalations: "C0ESCALATE", reports: "C0REPORTS" } as const;
+
+/** The local helpdesk has no rate limit, and someone is watching for the card to change. */
+const LOCAL_HELPDESK_EVERY_MS = 500;
 
 export interface TrialOptions {
   /** Absent: the sample company. */
@@ -26,18 +30,20 @@ export interface TrialOptions {
 export interface Trial {
   slack: LocalSlack;
   services: Services;
-}
-
-export async function sampleTickets(): Promise<string[]> {
-  return (await readTicketFile(join(PACKAGE_DIR, "sample", "tickets.jsonl"))).map(({ text }) => text);
+  /** Only the sample company has one. */
+  zendesk: LocalZendesk | undefined;
 }
 
 /** The real bot, with a local Slack, a private Redis and a database in memory. */
 export async function startTrial(options: TrialOptions, host: Host, defer: Defer): Promise<Trial> {
   const env = await readDemoEnvironment(options.desk ?? ".", host);
   const engine = chooseEngine(env, options.engine ?? "rules");
+  const zendesk = options.desk ? undefined : await startLocalZendesk();
+  if (zendesk) defer(zendesk.close);
+  const access = { ...readingAccess(env), ...(zendesk && { helpdesk: zendesk.access }) };
+  const timings = { ...TIMINGS, ...(zendesk && { helpdeskEveryMs: LOCAL_HELPDESK_EVERY_MS }) };
   const desk = inLocalSlack(
-    await openDesk(options.desk ? env.deskDir : PACKAGE_DIR, engine, readingAccess(env), searchAccess(env, defer)),
+    await openDesk(options.desk ? env.deskDir : PACKAGE_DIR, engine, access, searchAccess(env, defer)),
   );
   for (const warning of desk.warnings) host.warn(warning);
   const log = logFor(env, "warn");
@@ -48,10 +54,10 @@ export async function startTrial(options: TrialOptions, host: Host, defer: Defer
   defer(slack.close);
   const { botToken, appToken, apiUrl } = slack;
   const { services } = await assembleBot(
-    { env, desk, engine, db, log, defer },
+    { env, desk, engine, db, log, defer, timings },
     { botToken, apiUrl, transport: { appToken } },
   );
-  return { slack, services };
+  return { slack, services, zendesk };
 }
 
 /** A desk's own channels and people do not exist in the local Slack, so its stand in for them. */
@@ -62,7 +68,7 @@ function inLocalSlack(desk: Desk): Desk {
     { users: [CAST.lead], upTo: approvers.find(({ upTo }) => upTo)?.upTo ?? { usd: 500 } },
     { users: [CAST.finance], upTo: null },
   ];
-  const channels = { channels: ["C0SUPPORT"], escalations: "C0ESCALATE", reports: "C0REPORTS" };
+  const channels = { channels: [CHANNELS.support], escalations: CHANNELS.escalations, reports: CHANNELS.reports };
   // The local Slack has no rate limits to keep within.
   const slack = { ...channels, postsPerSecond: 1_000, updatesPerMinute: 60_000 };
   // A trial has few tickets, so all of them are compared, within the desk's own cap.

@@ -29,6 +29,8 @@ export const Action = z.discriminatedUnion("type", [
   z.object({ type: z.literal("submit"), viewId: z.string(), values: z.record(z.string(), z.string()) }),
   z.object({ type: z.literal("dismiss"), viewId: z.string() }),
   z.object({ type: z.literal("openHome") }),
+  z.object({ type: z.literal("play"), label: z.string() }),
+  z.object({ type: z.literal("replyInHelpdesk"), id: z.string(), text: text.min(1) }),
 ]);
 export type Action = z.infer<typeof Action>;
 
@@ -39,8 +41,8 @@ export const UploadRequest = z.object({ name: z.string().min(1), type: z.string(
 export type UploadRequest = z.infer<typeof UploadRequest>;
 export type Attachment = { id: string; name: string; size: number };
 
-/** `ts` is a new post's. `errors` are a form's, by block_id. `problem` says why nothing happened. */
-export type Outcome = { ts?: string; errors?: Record<string, string>; problem?: string };
+/** `ts` is a new post's, and `channel` is where a story unfolds. `errors` are a form's, by block_id. `problem` says why nothing happened. */
+export type Outcome = { channel?: string; ts?: string; errors?: Record<string, string>; problem?: string };
 
 /** All that one person can see in one tab. */
 export type Snapshot = {
@@ -52,6 +54,8 @@ export type Snapshot = {
   commands: readonly string[];
   limits: typeof MESSAGE_LIMITS;
   samples: readonly string[];
+  /** Their labels. */
+  stories: readonly string[];
   messages: Message[];
   ephemerals: Ephemeral[];
   home?: HomeView;

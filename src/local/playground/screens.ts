@@ -1,3 +1,4 @@
+import type { HelpdeskPeople } from "../helpdesk/tickets.ts";
 import { BOT, PEOPLE, SLASH_COMMANDS, WORKSPACE_URL } from "../slack/ids.ts";
 import type { ClickResult, LocalSlack, Message, View } from "../slack/local-slack.ts";
 import { type Action, MESSAGE_LIMITS, type Outcome, type Place, type Snapshot, type Viewer } from "./protocol.ts";
@@ -6,17 +7,29 @@ import type { Uploads } from "./uploads.ts";
 
 const NO_ANSWER: Outcome = { problem: "Backline did not answer within 3 seconds." };
 
+/** Something that happens at the press of a button. It gives the place to watch it from. */
+export type Story = { label: string; play(): Promise<{ channel: string; ts?: string }> };
+
+/** What there is to try besides typing. */
+export type Examples = {
+  /** Example tickets, offered beside the composer. */
+  samples: readonly string[];
+  stories?: readonly Story[];
+  /** A local helpdesk, in which a person can answer the customer. */
+  helpdesk?: Pick<HelpdeskPeople, "agentReplies">;
+};
+
 /** What each person sees of the local Slack, and what they can do in it. */
 export class Screens {
   readonly #slack: LocalSlack;
-  readonly #samples: readonly string[];
+  readonly #examples: Examples;
   readonly #uploads: Uploads;
   // A modal is drawn only in the tab that asked for it: other tabs, or a script, may be acting as the same person.
   readonly #modalByTab = new Map<string, { user: string; viewId: string }>();
 
-  constructor(slack: LocalSlack, samples: readonly string[], uploads: Uploads) {
+  constructor(slack: LocalSlack, examples: Examples, uploads: Uploads) {
     this.#slack = slack;
-    this.#samples = samples;
+    this.#examples = examples;
     this.#uploads = uploads;
   }
 
@@ -35,7 +48,8 @@ export class Screens {
       channels,
       commands: SLASH_COMMANDS,
       limits: MESSAGE_LIMITS,
-      samples: this.#samples,
+      samples: this.#examples.samples,
+      stories: this.#examples.stories?.map(({ label }) => label) ?? [],
       messages: channels.flatMap(({ id }) => slack.messages(id)),
       ephemerals: slack.ephemerals.filter((ephemeral) => ephemeral.user === user),
       home: slack.home(user),
@@ -85,6 +99,15 @@ export class Screens {
         await slack.openHome(user).catch((cause: unknown) => {
           throw new Error("Backline did not publish its Home tab.", { cause });
         });
+        return {};
+      case "play": {
+        const story = this.#examples.stories?.find(({ label }) => label === action.label);
+        if (!story) throw new Error("This playground cannot play that.");
+        return story.play();
+      }
+      case "replyInHelpdesk":
+        if (!this.#examples.helpdesk) throw new Error("This playground has no helpdesk.");
+        this.#examples.helpdesk.agentReplies(action.id, action.text);
         return {};
     }
   }

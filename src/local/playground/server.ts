@@ -10,14 +10,12 @@ import { Feed } from "./feed.ts";
 import { assertOwnPage, fileBody, jsonBody, parseOrReject, Rejection, SECURITY_HEADERS } from "./guard.ts";
 import type { Inspect } from "./inspection.ts";
 import { ActionRequest, Place, UploadRequest, Viewer } from "./protocol.ts";
-import { Screens } from "./screens.ts";
+import { type Examples, Screens } from "./screens.ts";
 import { Uploads } from "./uploads.ts";
 
-export type PlaygroundOptions = {
+export type PlaygroundOptions = Examples & {
   slack: LocalSlack;
   inspect: Inspect;
-  /** Example tickets, offered beside the composer. */
-  samples: readonly string[];
   /** 0 for any free port. */
   port: number;
 };
@@ -26,9 +24,9 @@ export type Playground = { url: string; close(): Promise<void> };
 type Parts = { assets: Map<string, Asset>; screens: Screens; feed: Feed; uploads: Uploads; inspect: Inspect };
 
 /** A page on loopback for using the local Slack as a person would. */
-export async function startPlayground({ slack, inspect, samples, port }: PlaygroundOptions): Promise<Playground> {
+export async function startPlayground({ slack, inspect, port, ...examples }: PlaygroundOptions): Promise<Playground> {
   const uploads = new Uploads(slack);
-  const screens = new Screens(slack, samples, uploads);
+  const screens = new Screens(slack, examples, uploads);
   const feed = new Feed(screens);
   const parts = { assets: await loadAssets(), screens, feed, uploads, inspect };
 
