@@ -13,7 +13,7 @@ import { heldRun, type Run, type RunResult } from "../../ticket/runs/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import { refOf } from "../../ticket/views/index.ts";
 import { readConversation } from "../helpdesk/reading.ts";
-import { joinIncident } from "../incidents.ts";
+import { joinIncident, submitIncident } from "../incidents.ts";
 import type { Services } from "../services.ts";
 import { withAttachments } from "./attached-run.ts";
 import { roleFor } from "./roles.ts";
@@ -61,7 +61,10 @@ export async function runJob(
   try {
     const claim = { attempt: { ticketId, ...owner }, ticket: change.ticket, run, desk };
     const outcome = await investigate(claim, services, halt.signal).finally(stopWatching);
-    await tickets.submit(ticketId, { type: "FinishRun", ...owner, outcome });
+    const finished = await tickets.submit(ticketId, { type: "FinishRun", ...owner, outcome });
+    // A ticket joins before its account is known, and the incident's message lists accounts.
+    if (finished?.ticket.incident && finished.events.some(({ type }) => type === "CustomerIdentified"))
+      await submitIncident(services, finished.ticket.incident.id, { type: "NoteChange", ticketId });
   } catch (error) {
     await recover({ ticketId, ...owner }, halt.signal.reason ?? error, services);
   } finally {
