@@ -47,6 +47,7 @@ export const thread = (page: Page): Locator => page.getByRole("region", { name: 
 export const home = (page: Page): Locator => page.getByRole("region", { name: "Home" });
 export const blackboard = (page: Page): Locator => page.getByRole("region", { name: "Blackboard" });
 export const budget = (page: Page): Locator => page.getByRole("region", { name: "Budget" });
+export const zendesk = (page: Page): Locator => page.getByRole("region", { name: "Zendesk" });
 export const modal = (page: Page): Locator => page.getByRole("dialog");
 export const composer = (pane: Locator): Locator => pane.getByRole("textbox", { name: /^(Message #|Reply)/ });
 
