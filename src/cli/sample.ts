@@ -12,9 +12,9 @@ export async function sampleTickets(file: "tickets" | "outage" = "tickets"): Pro
 /** A customer writes to the helpdesk. `post` is what an agent then says in Slack: a link, and nothing of the problem. */
 export function openHelpdeskTicket(zendesk: LocalZendesk): { id: string; post: string } {
   const { id, url } = zendesk.createTicket({
-    subject: "Order times are wrong",
+    subject: "Time zone",
     requester: { name: "Maya Okafor", email: "maya@indigo.example" },
-    message: "Hello, the times on our orders are all five hours ahead. How do we change the time zone?",
+    message: "Hello, we have moved to Chicago. How do we change the time zone that our reports use?",
   });
   return { id, post: `Can you look at this one? ${url}` };
 }
