@@ -131,7 +131,7 @@ async function tellOutage(trial: Trial, host: Host): Promise<void> {
   show(host, "The first report had been answered on its own. Its card is corrected:", cardIn(trial, first.ts));
 
   await send("reply", { reply: "We are sorry: the Orders page is down. Your orders are safe, and we are fixing it." });
-  const twoPart = posted.find(({ ticket }) => ticket.incident && ticket.text.includes("Also,")) ?? first;
+  const twoPart = posted.find(({ ticket }) => ticket.incident && answerOf(ticket).findings.length > 0) ?? first;
   show(
     host,
     "The lead writes one reply. Each card offers it, and answers any other question:",
