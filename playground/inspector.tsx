@@ -52,7 +52,7 @@ function Blackboard({ facts }: { facts: Inspection["facts"] }): ReactNode {
         {numbered.map(({ place, value, source, foundBy, disputed }) => (
           <li key={place} className={disputed ? "disputed" : undefined}>
             {disputed && <strong>Disputed</strong>}
-            <p>{value}</p>
+            <p className="fact">{value}</p>
             <p className="quiet">
               {source}
               {foundBy.length > 0 && ` · found by ${foundBy.join(", ")}`}

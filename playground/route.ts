@@ -29,6 +29,8 @@ export function targetOf(url: string, workspaceUrl: string): { href: string; ext
     const ts = digits?.replace(/\d{6}$/, ".$&");
     return channel ? { href: hrefOf({ channel, ts }), external: false } : undefined;
   }
+  // The sample company's addresses, such as its helpdesk's, lead nowhere.
+  if (/^https?:\/\/[^/]+\.example(\/|$)/i.test(url)) return undefined;
   return /^(https?:\/\/|mailto:)/i.test(url) ? { href: url, external: true } : undefined;
 }
 
