@@ -1,15 +1,9 @@
 import { and, asc, gte, lt } from "drizzle-orm";
+import type { IncidentSummary } from "../compare/figures.ts";
 import { incidentRef } from "../ticket/incidents/index.ts";
 import type { Db } from "./database.ts";
 import { loadIncident } from "./incidents.ts";
 import { incidents } from "./schema.ts";
-
-export interface IncidentSummary {
-  id: string;
-  tickets: number;
-  /** How long it lasted. Null while it goes on. */
-  minutes: number | null;
-}
 
 /** Leaves out those that a person dismissed. */
 export async function incidentsOpenedIn(db: Db, week: { from: string; to: string }): Promise<IncidentSummary[]> {
