@@ -1,5 +1,12 @@
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
-  test: { include: ["test/chaos/*.chaos.ts"], testTimeout: 1_200_000, disableConsoleIntercept: true },
+  test: {
+    include: ["test/chaos/*.chaos.ts"],
+    testTimeout: 1_200_000,
+    expect: { poll: { timeout: 60_000, interval: 100 } },
+    disableConsoleIntercept: true,
+    // Each starts four processes, and times them.
+    fileParallelism: false,
+  },
 });

@@ -18,6 +18,7 @@ import { absorb } from "./raw-events.ts";
 import { listenOnLoopback, serveJson, stopListening } from "./server.ts";
 import { signedHttp } from "./signed-http.ts";
 import { SocketMode } from "./socket-mode.ts";
+import type { Transport } from "./transport.ts";
 import type * as Slack from "./types.ts";
 import { Workspace } from "./workspace.ts";
 
@@ -30,6 +31,8 @@ export type LocalSlackOptions = {
   retryDelaysMs?: readonly number[];
   /** Stands in front of the Web API and the file host, as a proxy would. */
   proxy?: (serve: RequestListener) => RequestListener;
+  /** Stands between Slack and the app's socket, where it can hold a delivery back or repeat it. */
+  relay?: (send: Transport) => Transport;
 };
 
 export type LocalSlack = {
@@ -96,7 +99,12 @@ const API_PATH = "/api/";
 
 /** A Slack on loopback that speaks the real protocol to an unmodified Bolt app, and refuses what Slack refuses. */
 export async function startLocalSlack(options: LocalSlackOptions = {}): Promise<LocalSlack> {
-  const { scopes = ALL_SCOPES, retryDelaysMs = [10, 100, 500], proxy = (serve) => serve } = options;
+  const {
+    scopes = ALL_SCOPES,
+    retryDelaysMs = [10, 100, 500],
+    proxy = (serve) => serve,
+    relay = (send) => send,
+  } = options;
   const tokens = { bot: newId("xoxb-local-"), app: newId("xapp-local-") };
   const signingSecret = newId();
   const lifetime = new AbortController();
@@ -108,7 +116,12 @@ export async function startLocalSlack(options: LocalSlackOptions = {}): Promise<
   const changes = new Changes(closed);
   const workspace = new Workspace(changes);
   const sockets = new SocketMode(host, changes);
-  const courier = new Courier({ workspace, transport: (delivery) => sockets.send(delivery), retryDelaysMs, closed });
+  const courier = new Courier({
+    workspace,
+    transport: relay((delivery) => sockets.send(delivery)),
+    retryDelaysMs,
+    closed,
+  });
   const responseUrls = new ResponseUrls(host, { workspace, courier });
   const modals = new Modals(changes);
   const homes = new Homes(changes);

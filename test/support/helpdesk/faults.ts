@@ -29,7 +29,11 @@ export function faultyProxy() {
   return {
     proxy,
     calls,
-    /** `route` is matched against a request's line, such as "PUT /api/v2/tickets/1001". */
-    fail: (route: RegExp, fault: Fault, times = 1) => void faults.push({ route, fault, times }),
+    /** `route` is matched against a request's line, such as "PUT /api/v2/tickets/1001". Set `times` to 0 to mend it. */
+    fail(route: RegExp, fault: Fault, times = 1): { times: number } {
+      const planned = { route, fault, times };
+      faults.push(planned);
+      return planned;
+    },
   };
 }
