@@ -1,15 +1,9 @@
+import type { IncidentSummary } from "../incident/summary.ts";
 import type { Money } from "../ticket/actions/index.ts";
 import { type Usage, usageOf } from "../ticket/budget/index.ts";
 import { median, sum, tally } from "./statistics.ts";
 import type { MoneyDecision, Summary } from "./summary.ts";
 import { during, type Week } from "./weeks.ts";
-
-export interface IncidentSummary {
-  id: string;
-  tickets: number;
-  /** Null while it goes on. */
-  minutes: number | null;
-}
 
 /** One amount for each currency. `notMade` was approved, and has failed, is pending or was left to be done by hand. */
 export type MoneyTotals = Record<MoneyDecision["outcome"], Money[]>;

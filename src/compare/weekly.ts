@@ -1,8 +1,9 @@
 import type { TicketLink } from "../common/digest.ts";
 import { wordsOf } from "../common/words.ts";
+import type { IncidentSummary } from "../incident/summary.ts";
 import { type Usage, usageByAgent } from "../ticket/budget/index.ts";
 import { refOf } from "../ticket/views/index.ts";
-import { type Figures, figuresFor, type IncidentSummary } from "./figures.ts";
+import { type Figures, figuresFor } from "./figures.ts";
 import { type QuestionReader, type Topic, topicsOf } from "./gaps.ts";
 import { type Comparison, compare, nearerDrafts, type Pair, pairUp, type Unit, unitOf } from "./pairs.ts";
 import { tally } from "./statistics.ts";

@@ -1,10 +1,11 @@
-import { and, asc, desc, eq, gt, inArray, isNull, lt } from "drizzle-orm";
+import { and, asc, desc, eq, gt, gte, inArray, isNull, lt } from "drizzle-orm";
 import { daysBefore } from "../common/dates.ts";
 import { SetupError } from "../common/errors.ts";
 import { decideIncident, type IncidentCommand } from "../incident/decide.ts";
 import { INCIDENT_EVENT_VERSION, IncidentEvent } from "../incident/events.ts";
 import type { FaultReport } from "../incident/grouping.ts";
 import { evolveIncident, type Incident, isIncidentOwed } from "../incident/incident.ts";
+import { type IncidentSummary, summaryOfIncident } from "../incident/summary.ts";
 import type { Ticket } from "../ticket/state.ts";
 import { type Db, only } from "./database.ts";
 import { erasures, faultReports, incidentEvents, incidents, installation } from "./schema.ts";
@@ -124,4 +125,20 @@ export async function forgetInIncidents(tx: Db, ticketId: number, { incident }: 
   const [report] = await tx.delete(faultReports).where(eq(faultReports.ticketId, ticketId)).returning();
   const id = incident?.id ?? report?.incidentId;
   if (id) await submitToIncident(tx, id, { type: "NoteChange", ticketId });
+}
+
+/** Leaves out those that a person dismissed. */
+export async function incidentsOpenedIn(db: Db, week: { from: string; to: string }): Promise<IncidentSummary[]> {
+  const opened = await db
+    .select()
+    .from(incidents)
+    .where(and(gte(incidents.openedAt, new Date(week.from)), lt(incidents.openedAt, new Date(week.to))))
+    .orderBy(asc(incidents.id));
+
+  const summaries = [];
+  for (const { id } of opened) {
+    const incident = await loadIncident(db, id);
+    if (incident && incident.status !== "dismissed") summaries.push(summaryOfIncident(id, incident));
+  }
+  return summaries;
 }

@@ -6,7 +6,7 @@ import { type WeeklyReport, weeklyReport, weeksBehind } from "../compare/weekly.
 import { type Week, weekBefore } from "../compare/weeks.ts";
 import { termsOf } from "../knowledge/search/terms.ts";
 import type { Db } from "../store/database.ts";
-import { incidentsOpenedIn } from "../store/incident-summaries.ts";
+import { incidentsOpenedIn } from "../store/incidents.ts";
 import { loadJournals } from "../store/journal.ts";
 import { loadCalls } from "../store/spend.ts";
 import { weeklyReportTicketIds } from "../store/weekly-reports.ts";

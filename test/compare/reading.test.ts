@@ -43,6 +43,7 @@ function solvedInZendesk() {
   const read = {
     number: "7",
     text: "Empty export",
+    latest: "Empty export",
     latestId: "m1",
     earlier: "",
     company: "",

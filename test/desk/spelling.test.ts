@@ -35,7 +35,10 @@ test.for([
   ["mode: hunter2", "mode: expected one of: team, single, fanout"],
   ["report: { day: firday }", 'report.day: unknown choice "firday". Did you mean "friday"?'],
   ["concurrency: { biling: 2 }", 'concurrency: unknown key "biling". Did you mean "billing"?'],
-  ["concurrency: { legal: 2 }", "Choose from: default, remedies, posts, shadows, billing, tech, triage"],
+  [
+    "concurrency: { legal: 2 }",
+    "Choose from: default, remedies, posts, shadows, helpdesk, incidents, billing, tech, triage",
+  ],
   ["slack: { workspace: acme }", 'unknown key "workspace". Choose from: channels'],
   ['limits: { calls: "20" }', "limits.calls: expected a number, with no quotes"],
   ["limits:\n  calls:", "limits.calls: it has no value"],

@@ -1,8 +1,9 @@
 import type { Digest, Line, TicketLink } from "../../common/digest.ts";
 import { counted, listed } from "../../common/words.ts";
+import type { IncidentSummary } from "../../incident/summary.ts";
 import { formatMoney, type Money } from "../../ticket/actions/index.ts";
 import { dollars, type Usage } from "../../ticket/budget/index.ts";
-import type { Figures, IncidentSummary, MoneyTotals } from "../figures.ts";
+import type { Figures, MoneyTotals } from "../figures.ts";
 import type { Topic } from "../gaps.ts";
 import { sum } from "../statistics.ts";
 import type { Summary } from "../summary.ts";

@@ -296,6 +296,6 @@ function notesOn({ ticket, usage }: RenderContext): string[] {
     currentRuns(ticket).some(({ fallback }) => fallback) && "Claude was unavailable, so the rules engine stood in",
     isByRules(ticket) && "No model wrote this: check that it fits",
     ticket.sampleRecords && "Sample records, not real accounts",
-    ticket.revision > 1 && "Looked at again after a reply or an edit",
+    ticket.revision > 1 && !ticket.incident && !ticket.leftIncident && "Looked at again after a reply or an edit",
   ].filter((note) => note !== false);
 }

@@ -1,5 +1,4 @@
 import type { KnownBlock, ModalView } from "@slack/types";
-import { withoutEmails } from "../../common/emails.ts";
 import { counted, oneLine } from "../../common/words.ts";
 import type { Incident } from "../../incident/incident.ts";
 import { cardThreadOf } from "../../ticket/delivery/index.ts";
@@ -88,9 +87,7 @@ function bodyOf(shown: Shown): KnownBlock[] {
     const isAtHome = ticket.destinations.some((one) => "channel" in one && one.channel === incident.channel);
     return isAtHome && !ticket.erased && ticket.cancellation === null;
   });
-  const excerpts = readable
-    .slice(0, EXCERPTS)
-    .map(({ ticket }) => blockquote(oneLine(withoutEmails(ticket.text), LENGTH.excerpt)));
+  const excerpts = readable.slice(0, EXCERPTS).map(({ ticket }) => blockquote(oneLine(ticket.text, LENGTH.excerpt)));
   const list = members.map((member) => {
     const name = readable.includes(member) && customerOf(member.ticket)?.name;
     return `${threadLink(cardThreadOf(member.ticket), slack.identity, refOf(member.id))}${name ? ` ${escaped(oneLine(name, 30))}` : ""}`;
@@ -100,8 +97,10 @@ function bodyOf(shown: Shown): KnownBlock[] {
     ? bullets(facts.map(({ value }) => value))
     : ["The status page shows no open incident, or is not connected."];
   return [
-    ...(excerpts.length > 0 ? [section(excerpts.join("\n"))] : []),
-    ...(facts ? [section(["*Open on the status page*", ...status].join("\n"), LENGTH.facts)] : []),
+    ...excerpts.map((excerpt) => section(excerpt)),
+    ...(facts
+      ? [section(["*Open on the status page*, which may be another matter", ...status].join("\n"), LENGTH.facts)]
+      : []),
     ...(report ? [section(`*Found:* ${inline(report.recommendation)}`, LENGTH.facts)] : []),
     ...(reply
       ? [

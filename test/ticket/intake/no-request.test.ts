@@ -46,7 +46,7 @@ test("a click sends it back to triage once, and it is then answered and timed as
   expect(view(told)).toMatchObject({ status: "answered", noRequest: null, revision: 1 });
   expect(summarise(1, told.journal, [])).toMatchObject({
     noRequest: false,
-    unaided: true,
+    outcome: "unaided",
     startedAt: "2026-06-01T10:00:00.000Z",
     firstPass: { answered: true, spoiled: null },
   });
