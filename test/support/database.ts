@@ -5,7 +5,7 @@ import { beforeEach, inject } from "vitest";
 import { createLog } from "../../src/common/log.ts";
 import { type Db, openPostgres } from "../../src/store/database.ts";
 import { openPglite } from "../../src/store/pglite.ts";
-import { installation, tickets } from "../../src/store/schema.ts";
+import { incidents, installation, tickets } from "../../src/store/schema.ts";
 import { onServer } from "./postgres.ts";
 
 const log = createLog("error");
@@ -16,7 +16,7 @@ const EMPTY_EVERY_TABLE = sql.raw(`do $$
   begin
     for name in
       select tablename from pg_tables where schemaname = 'public' and tablename <> '${getTableName(installation)}'
-      order by tablename = '${getTableName(tickets)}'
+      order by tablename in ('${getTableName(tickets)}', '${getTableName(incidents)}')
     loop execute format('delete from %I', name); end loop;
     perform setval(oid, 1, false) from pg_class where relkind = 'S' and relnamespace = 'public'::regnamespace;
   end $$`);

@@ -64,7 +64,7 @@ export function proposalForm(ticketId: number, ticket: Ticket, { records }: Acco
       ...(records.some(({ unused }) => unused)
         ? [
             checkboxInput(
-              { name: "prorate", label: "Or", optional: true },
+              { name: "prorate", label: "Proration", optional: true },
               ["Only the unused days, as shown in the list"],
               false,
             ),
