@@ -206,6 +206,5 @@ test("with Claude an outage is investigated once, sees no account, and costs und
     .update(incidentRows)
     .set({ changedAt: new Date(0) });
   const apart = await burst(`${SETTINGS}\nshadow: { percent: 0 }\nincidents: false`);
-  console.log(together.usd, apart.usd);
   expect(together.usd).toBeLessThan(apart.usd / 2);
 });

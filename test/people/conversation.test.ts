@@ -2,7 +2,9 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, inject, test } from "vitest";
 import { searcherFor } from "../../src/agents/retrieval.ts";
+import { classify, likeliest } from "../../src/agents/routing/classifier.ts";
 import { understandByCode } from "../../src/agents/routing/replies.ts";
+import { WISH } from "../../src/agents/routing/wishes.ts";
 import { PACKAGE_DIR } from "../../src/common/package.ts";
 import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 import { listArticles } from "../../src/store/articles.ts";
@@ -41,6 +43,20 @@ describe.skipIf(!inject("hasModel"))("with the embedding model", () => {
 
     expect(read.filter(isRight).length / read.length).toBeGreaterThanOrEqual(0.85);
     expect(read.filter(({ callsOff, got }) => callsOff && got.isHarmless)).toEqual([]);
+  });
+
+  test("of fresh clauses about money, 0.85 get the right wish", async () => {
+    const lines = (await readFile(join(PACKAGE_DIR, "training/wishes-check.tsv"), "utf8")).trim().split("\n");
+    const rows = lines.map((line) => line.split("\t"));
+    const searcher = await searcherFor(await (await startBot(db(), { meaning: true })).services.team());
+
+    const read = await classify(
+      WISH,
+      rows.map(([, text = ""]) => text),
+      searcher,
+    );
+    const right = read.filter((chances, index) => likeliest(chances)[0].replace("_part", "") === rows[index]?.[0]);
+    expect(right.length / rows.length).toBeGreaterThanOrEqual(0.85);
   });
 });
 

@@ -1,7 +1,17 @@
 import { expect, test } from "vitest";
 import { ACME, CHANNEL } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
-import { BILLING_TASK, findsFilter, held, inTurn, plans, reports, TECH_TASK, textOf } from "../support/model.ts";
+import {
+  BILLING_TASK,
+  findsFilter,
+  held,
+  inTurn,
+  plans,
+  readsAs,
+  reports,
+  TECH_TASK,
+  textOf,
+} from "../support/model.ts";
 import { billing, calls, everything, FILTER, findsCharge, startCrew, toolsOf } from "./crew.ts";
 
 const db = useDatabase();
@@ -75,21 +85,26 @@ test("closing a ticket aborts the calls in flight, a child's too, and they still
   const child = held(findsFilter);
   const crew = await startCrew(
     db(),
-    { triage: plans({ billing: BILLING_TASK }), billing: calls("delegate", toTech), tech: child.turn },
+    {
+      triage: plans({ billing: BILLING_TASK }),
+      billing: calls("delegate", toTech),
+      tech: child.turn,
+      reader: readsAs("take_over"),
+    },
     { files },
   );
   const closings = [
-    { status: "cancelled", close: (ts: string) => crew.slack.remove(CHANNEL, ts) },
-    { status: "resolved", close: (ts: string) => crew.slack.post({ threadTs: ts, text: "I'll take it" }) },
+    { status: "cancelled", calls: 3, close: (ts: string) => crew.slack.remove(CHANNEL, ts) },
+    { status: "resolved", calls: 4, close: (ts: string) => crew.slack.post({ threadTs: ts, text: "I'll take it" }) },
   ];
 
-  for (const [n, { status, close }] of closings.entries()) {
+  for (const [n, { status, calls, close }] of closings.entries()) {
     const { ts } = await crew.slack.post({ text: ACME });
     await expect.poll(() => crew.asked("tech")).toHaveLength(n + 1);
 
     await close(ts);
 
     await expect.poll(() => crew.api.abandoned).toHaveLength(n + 1);
-    expect(await crew.settled(ts)).toMatchObject({ status, facts: [], usage: { calls: 3 } });
+    expect(await crew.settled(ts)).toMatchObject({ status, facts: [], usage: { calls } });
   }
 });

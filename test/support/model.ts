@@ -11,9 +11,13 @@ export function agentOf(request: MessagesRequest) {
 /** A model that plays each agent with its own function. */
 export function cast(players: Record<string, Player>): Script {
   return (request) => {
-    const player = { reader: readsDetails, reviewer: accepts, checker: findsNoFault, composer: joinsParts, ...players }[
-      agentOf(request)
-    ];
+    const player = {
+      reader: readsAs("detail"),
+      reviewer: accepts,
+      checker: findsNoFault,
+      composer: joinsParts,
+      ...players,
+    }[agentOf(request)];
     if (!player) throw new Error(`Nobody plays ${agentOf(request)}.`);
     return player(request);
   };
@@ -62,10 +66,10 @@ export function reports(quotes: string[], fields: object = {}): Player {
 
 export const accepts: Player = () => toolCalls({ name: "submit_review", input: { verdict: "accept", feedback: [] } });
 
-const readsDetails: Player = ({ messages }) => {
-  const detail = { kind: "detail", bears_on_money: true, open_question: "", choice: "", queries: [], specialist: "" };
-  return json({ replies: Array.from(textOf(messages[0]).matchAll(/<new_reply>/g), () => detail) });
-};
+export function readsAs(kind: string): Player {
+  const meaning = { kind, bears_on_money: true, open_question: "", choice: "", queries: [], specialist: "" };
+  return ({ messages }) => json({ replies: Array.from(textOf(messages[0]).matchAll(/<new_reply>/g), () => meaning) });
+}
 
 export const findsNoFault: Player = () => json({ unsupported: [], translation: "" });
 

@@ -10,7 +10,7 @@ import { usageOf } from "../../src/ticket/budget/index.ts";
 import { deliveriesOwed } from "../../src/ticket/delivery/index.ts";
 import type { story } from "./story.ts";
 
-const IDENTITY = {
+export const IDENTITY = {
   teamId: "T0DESK",
   enterpriseId: undefined,
   botId: "B0BOT",

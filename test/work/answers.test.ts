@@ -85,7 +85,8 @@ testWithModel("an edit and a reply rerun only whom they concern when searching b
     .slice(before.events.length)
     .flatMap((event) => (event.type === "RunQueued" ? [event.task.agent] : []));
   expect(queued).toEqual(["triage", "tech", "triage", "tech"]);
-  expect(after.articles).toEqual(["kb-201", "kb-102", "kb-104"]);
+  expect(after.articles).toEqual(["kb-201", "kb-102"]);
+  expect(after.thread.at(-1)).toContain("kb-104");
 });
 
 test("a threat goes to a person with the facts, and with no draft", async () => {
