@@ -9,7 +9,7 @@ export const IncidentRule = z.strictObject({
 });
 export type IncidentRule = z.infer<typeof IncidentRule>;
 
-/** What a text is about. The vector has unit length, and leaves out what all reports of faults share. */
+/** What a text is about. The vector has unit length, and leaves out most of what all reports of faults share. */
 export interface Topic {
   vector: number[] | null;
   terms: string[];
@@ -23,17 +23,33 @@ export interface FaultReport extends Topic {
   chance: number;
 }
 
-export const CHANCE = { possible: 0.15, likely: 0.6 };
-const NEARNESS = {
+/** A possible report may join an incident, a plausible one may match the status page, and only likely ones open one alone. */
+export const CHANCE = { possible: 0.05, plausible: 0.15, likely: 0.5 };
+
+interface Scale {
   /** Of each report to the others that open an incident with it, or to the status page's incident. */
-  toOpen: 0.18,
-  /** Of a later report to an incident's, by whether it is likely or only possible. */
-  toJoin: { likely: 0.03, possible: 0.12 },
+  toOpen: number;
+  /** Of a later report to an incident's, when it surely reports a fault. */
+  toJoin: number;
+  /** What is added to that in proportion to the doubt. */
+  forDoubt: number;
   /** An incident whose reports are very alike asks more of a later one: this share of their own nearness. */
-  shareToJoin: 0.3,
-  /** Two pairs about two things are not four of a kind. The least alike two must be this share of the most alike. */
-  shareToOpen: 0.25,
-};
+  shareToJoin: number;
+}
+
+/** How near topics must be. Vectors and terms measure it on different scales. */
+const SCALES = {
+  meaning: { toOpen: 0.3, toJoin: 0.12, forDoubt: 0.06, shareToJoin: 0.6 },
+  words: { toOpen: 0.18, toJoin: 0.05, forDoubt: 0.12, shareToJoin: 0.3 },
+} satisfies Record<string, Scale>;
+/** Two pairs about two things are not four of a kind. The least alike two must be this share of the most alike. */
+const SHARE_TO_OPEN = 0.25;
+/** Two groups are about one thing when they are this share as near to each other as each is within itself. */
+const SHARE_TO_BE_ONE = 0.6;
+
+function scaleFor({ vector }: Topic): Scale {
+  return vector ? SCALES.meaning : SCALES.words;
+}
 
 function nearness(a: Topic, b: Topic): number {
   const [own, other] = [a.vector, b.vector];
@@ -66,10 +82,21 @@ export function incidentFor<Known extends { topics: readonly Topic[] }>(
   if (!best) return undefined;
 
   const { topics } = best.incident;
+  const { toOpen, toJoin, forDoubt, shareToJoin } = scaleFor(report);
   // One title or ticket says little of how far an outage reaches, so only what is plainly like it joins.
-  const least =
-    topics.length === 1 ? NEARNESS.toOpen : NEARNESS.toJoin[report.chance >= CHANCE.likely ? "likely" : "possible"];
-  return best.near >= Math.max(least, NEARNESS.shareToJoin * mean(pairsIn(topics))) ? best.incident : undefined;
+  const least = topics.length === 1 ? toOpen : toJoin + (1 - report.chance) * forDoubt;
+  return best.near >= Math.max(least, shareToJoin * mean(pairsIn(topics))) ? best.incident : undefined;
+}
+
+/** The incident that a new group is another symptom of, if any. A group shows a likeness that no one report of it does. */
+export function incidentLike<Known extends { topics: readonly Topic[] }>(
+  group: readonly Topic[],
+  known: readonly Known[],
+): Known | undefined {
+  return known.find(({ topics }) => {
+    const within = Math.sqrt(mean(pairsIn(group)) * mean(pairsIn(topics)));
+    return within > 0 && mean(group.map((topic) => nearnessTo(topics, topic))) >= SHARE_TO_BE_ONE * within;
+  });
 }
 
 /** The reports that open an incident now that `latest` has come, or none. `announced` are the status page's open incidents. */
@@ -80,8 +107,11 @@ export function reportsThatOpen(
   size: number,
 ): FaultReport[] {
   const byWriter = [...new Map([...others, latest].map((report) => [report.writer, report])).values()];
+  const { toOpen } = scaleFor(latest);
   for (const topic of announced) {
-    const matching = byWriter.filter((report) => nearness(report, topic) >= NEARNESS.toOpen);
+    const matching = byWriter.filter(
+      (report) => report.chance >= CHANCE.plausible && nearness(report, topic) >= toOpen,
+    );
     if (matching.includes(latest) && matching.length >= size) return matching;
   }
   if (latest.chance < CHANCE.likely) return [];
@@ -96,7 +126,7 @@ export function reportsThatOpen(
   }
   const pairs = pairsIn(group);
   const isOneThing =
-    group.every((report) => nearnessTo(group, report) >= NEARNESS.toOpen) &&
-    Math.min(...pairs) >= NEARNESS.shareToOpen * Math.max(...pairs);
+    group.every((report) => nearnessTo(group, report) >= toOpen) &&
+    Math.min(...pairs) >= SHARE_TO_OPEN * Math.max(...pairs);
   return group.length === size && isOneThing ? group : [];
 }

@@ -11,10 +11,12 @@ import {
   type FaultReport,
   type IncidentRule,
   incidentFor,
+  incidentLike,
   reportsThatOpen,
   type Topic,
 } from "../incident/grouping.ts";
 import { commandFor } from "../incident/incident.ts";
+import type { Db } from "../store/database.ts";
 import {
   assignReports,
   changingIncidents,
@@ -30,7 +32,7 @@ import type { Ticket } from "../ticket/state.ts";
 import type { Services } from "./services.ts";
 
 /** An open incident takes reports for this long after its latest. A dismissed one keeps the like from opening another. */
-const REMEMBERED_HOURS = { open: 4, dismissed: 1, over: 0 };
+const REMEMBERED_HOURS = { open: 4, dismissed: 1 };
 
 export interface IncidentSettings {
   /** Null: only people open incidents. */
@@ -80,7 +82,6 @@ export async function group(
   { db, incidents: { rule } }: Services,
 ): Promise<IncidentChange[]> {
   const searcher = await searcherFor(team);
-  const hoursAgo = (hours: number): Date => new Date(Date.now() - hours * 3_600_000);
   const since = hoursAgo((rule?.minutes ?? 15) / 60);
   // Whatever needs the model or the status page is read first, so that the lock is held only for sums.
   const titles = new Map<number, Topic>();
@@ -95,50 +96,62 @@ export async function group(
     if (latest) await saveReport(tx, latest.report);
     const changes = new Map<number, IncidentChange>();
 
-    async function joinKnown(): Promise<FaultReport[]> {
-      const known = [];
-      for (const { id, incident } of await incidentsChangedSince(tx, hoursAgo(REMEMBERED_HOURS.open))) {
-        if (new Date(incident.changedAt) < hoursAgo(REMEMBERED_HOURS[incident.status]) || incident.status === "over")
-          continue;
-        known.push({ id, topics: [...(await reportsOfIncident(tx, incident)), titles.get(id) ?? []].flat() });
-      }
-      const left = [];
-      for (const report of await freeReports(tx, since)) {
-        const { id } = incidentFor(report, known) ?? {};
-        if (id === undefined) left.push(report);
-        else changes.set(id, await submitToIncident(tx, id, { type: "Join", ticketId: report.ticketId }));
-        // A dismissed incident refuses the ticket, whose report must still not count towards another.
-        if (id !== undefined) await assignReports(tx, [report.ticketId], id);
-      }
-      return left;
+    async function join(id: number, reports: readonly FaultReport[]): Promise<void> {
+      changes.set(id, await submitToIncident(tx, id, ...joinsFor(reports)));
+      // A dismissed incident refuses the ticket, whose report must still not count towards another.
+      await assignReports(
+        tx,
+        reports.map(({ ticketId }) => ticketId),
+        id,
+      );
     }
 
-    const free = await joinKnown();
+    async function joinKnown(): Promise<{ known: KnownIncident[]; free: FaultReport[] }> {
+      const [known, free] = [await knownIncidents(tx, titles), [] as FaultReport[]];
+      for (const report of await freeReports(tx, since)) {
+        const incident = incidentFor(report, known);
+        if (incident) await join(incident.id, [report]);
+        else free.push(report);
+      }
+      return { known, free };
+    }
+
+    const { known, free } = await joinKnown();
     const own = free.find(({ ticketId }) => ticketId === latest?.report.ticketId);
-    const opening =
-      own && rule
-        ? reportsThatOpen(
-            own,
-            free.filter((one) => one !== own),
-            announced,
-            rule.tickets,
-          )
-        : [];
+    const others = free.filter((report) => report !== own);
+    const opening = own && rule ? reportsThatOpen(own, others, announced, rule.tickets) : [];
     if (latest && opening.length > 0) {
-      const joins = opening
-        .map(({ ticketId }) => ({ type: "Join", ticketId }) as const)
-        .sort((a, b) => a.ticketId - b.ticketId);
-      const opened = await submitToIncident(
-        tx,
-        undefined,
-        { type: "Open", channel: latest.channel, declared: null },
-        ...joins,
-      );
-      changes.set(opened.id, opened);
+      const open = { type: "Open", channel: latest.channel, declared: null } as const;
+      const { id } = incidentLike(opening, known) ?? (await submitToIncident(tx, undefined, open));
+      await join(id, opening);
       await joinKnown();
     }
     return [...changes.values()];
   });
+}
+
+interface KnownIncident {
+  id: number;
+  topics: Topic[];
+}
+
+/** Those that a report may still belong to. `titles` are the topics of those that people declared. */
+async function knownIncidents(tx: Db, titles: ReadonlyMap<number, Topic>): Promise<KnownIncident[]> {
+  const known = [];
+  for (const { id, incident } of await incidentsChangedSince(tx, hoursAgo(REMEMBERED_HOURS.open))) {
+    if (incident.status === "over" || new Date(incident.changedAt) < hoursAgo(REMEMBERED_HOURS[incident.status]))
+      continue;
+    known.push({ id, topics: [...(await reportsOfIncident(tx, incident)), titles.get(id) ?? []].flat() });
+  }
+  return known;
+}
+
+function joinsFor(reports: readonly FaultReport[]): IncidentCommand[] {
+  return reports.map(({ ticketId }) => ({ type: "Join", ticketId }) as const).sort((a, b) => a.ticketId - b.ticketId);
+}
+
+function hoursAgo(hours: number): Date {
+  return new Date(Date.now() - hours * 3_600_000);
 }
 
 /** A status page that cannot be read announces nothing. */

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { decideIncident, type IncidentCommand } from "../../src/incident/decide.ts";
-import { type FaultReport, incidentFor, reportsThatOpen } from "../../src/incident/grouping.ts";
+import { type FaultReport, incidentFor, incidentLike, reportsThatOpen } from "../../src/incident/grouping.ts";
 import { commandFor, evolveIncident, type Incident, isIncidentOwed } from "../../src/incident/incident.ts";
 import { findsFilter, triaged } from "../ticket/cases.ts";
 
@@ -98,4 +98,14 @@ test("a later report joins the incident that it is most like, or none", () => {
   );
 
   expect(joined).toEqual(["export", "login", undefined]);
+});
+
+test("a new group is another symptom of an incident that it is like, and otherwise an incident of its own", () => {
+  const known = [{ topics: LOGIN.map((words) => report(words)) }];
+  const group = (subject: string) => ["slow", "stuck", "hangs", "refused"].map((word) => report(`${subject} ${word}`));
+
+  expect([incidentLike(group("login app"), known), incidentLike(group("export"), known)]).toEqual([
+    known[0],
+    undefined,
+  ]);
 });

@@ -4,7 +4,7 @@ import { describe, expect, inject, test } from "vitest";
 import { searcherFor } from "../../src/agents/retrieval.ts";
 import { classify, likeliest } from "../../src/agents/routing/classifier.ts";
 import { understandByCode } from "../../src/agents/routing/replies.ts";
-import { WISH } from "../../src/agents/routing/wishes.ts";
+import { WISH, withRefundsAsOne } from "../../src/agents/routing/wishes.ts";
 import { PACKAGE_DIR } from "../../src/common/package.ts";
 import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 import { listArticles } from "../../src/store/articles.ts";
@@ -55,7 +55,7 @@ describe.skipIf(!inject("hasModel"))("with the embedding model", () => {
       rows.map(([, text = ""]) => text),
       searcher,
     );
-    const right = read.filter((chances, index) => likeliest(chances)[0].replace("_part", "") === rows[index]?.[0]);
+    const right = read.filter((chances, index) => likeliest(withRefundsAsOne(chances))[0] === rows[index]?.[0]);
     expect(right.length / rows.length).toBeGreaterThanOrEqual(0.85);
   });
 });

@@ -16,13 +16,16 @@ export const FAULT: Classifier<"outage" | "own" | "ask"> = {
 /** A part of a ticket that is less likely than this to report a fault is about something else. */
 const OTHER_MATTER = 0.15;
 
+/** How much of the average fault report is taken from a topic. With all of it gone, "everything is down" would be about nothing. */
+const SHARED_PART = 0.8;
+
 export async function chanceOfOutage(text: string, searcher: Pick<Searcher, "embed">): Promise<number> {
   return (await classify(FAULT, [text], searcher))[0]?.outage ?? 0;
 }
 
 export async function topicOf(text: string, { embed }: Pick<Searcher, "embed">): Promise<Topic> {
   const [whole] = (await embed?.([shortened(text)])) ?? [];
-  const own = whole && Array.from(whole, (value, index) => value - (weights.centre[index] ?? 0));
+  const own = whole && Array.from(whole, (value, index) => value - SHARED_PART * (weights.centre[index] ?? 0));
   const length = Math.hypot(...(own ?? []));
   return {
     vector: own?.map((value) => Number((value / length).toFixed(4))) ?? null,

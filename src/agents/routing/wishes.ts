@@ -52,7 +52,7 @@ export async function wishesIn(words: string, searcher: Pick<Searcher, "embed">)
   return { asked: asked.map((type) => ({ type, words, ...(isPartial && { isPartial }) })), declined };
 }
 
-function withRefundsAsOne(chances: Record<Label, number>): Record<Label, number> {
+export function withRefundsAsOne(chances: Record<Label, number>): Record<Label, number> {
   return { ...chances, refund: chances.refund + chances.refund_part, refund_part: 0 };
 }
 
