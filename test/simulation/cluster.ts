@@ -1,7 +1,7 @@
 import type { Desk } from "../../src/desk/desk.ts";
 import { TIMINGS } from "../../src/work/timings.ts";
 import { type Backline, type Surroundings, startBackline } from "./backline.ts";
-import { SECOND } from "./clock.ts";
+import { DAY, HOUR, SECOND } from "./clock.ts";
 import type { Faults } from "./faults.ts";
 import { createNetwork, type Mortal } from "./network.ts";
 import type { SpendLimits } from "./settings.ts";
@@ -14,6 +14,8 @@ import { createStore } from "./stand-ins/store.ts";
 import type { World } from "./world.ts";
 
 const PROCESSES = 3;
+/** Every approval has expired by then. All that is left is a daily look at each refund, for a month. */
+const LASTS_MS = 3 * DAY;
 
 export type Cluster = ReturnType<typeof startCluster>;
 
@@ -27,6 +29,7 @@ export function startCluster(world: World, faults: Faults, desk: Desk, limits: S
   const [billing, model] = [createBilling(world), createModel(world)];
   const around: Surroundings = { desk, limits, workspace, redis, bus, store, billing, model };
   const processes = Array.from({ length: PROCESSES }, (_, slot) => start(slot, 0));
+  const endsAt = Date.now() + LASTS_MS;
   const sweeps = new Set<number>();
 
   function start(slot: number, startingMs: number): Mortal & Backline {
@@ -49,11 +52,11 @@ export function startCluster(world: World, faults: Faults, desk: Desk, limits: S
     return random.pick(awake.length > 0 ? awake : processes);
   }
 
-  /** The real sweeper looks every second. Leaving out the looks that would find nothing lets a month pass quickly. */
+  /** The real sweeper looks every second. Leaving out the looks that would find nothing lets days pass quickly. */
   function sweepAt(due: number) {
     const { sweepEveryMs } = TIMINGS;
     const at = (Math.floor(Math.max(due, Date.now()) / sweepEveryMs) + 1) * sweepEveryMs;
-    if (sweeps.has(at)) return;
+    if (sweeps.has(at) || at > Math.max(endsAt, Date.now() + HOUR)) return;
     sweeps.add(at);
     clock.after(at - Date.now(), () => {
       sweeps.delete(at);

@@ -12,7 +12,7 @@ const SERVICES = {
   // Backline gives a post three seconds to land. Slack has no idempotency key, so a later one would be doubled.
   slack: { tripMs: 120, landsWithinMs: 2_500 },
   billing: { tripMs: 200, landsWithinMs: 20 * SECOND },
-  model: { tripMs: 2_000, landsWithinMs: 0 },
+  model: { tripMs: 200, landsWithinMs: 0 },
 };
 const SERVICE_AT = { journal: "database", remedy: "database", post: "slack", payment: "billing" } as const;
 

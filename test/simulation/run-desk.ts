@@ -23,7 +23,7 @@ export interface DeskRun {
   faults: number;
 }
 
-/** One desk from its first ticket until nothing more is due, which is a month later, and then the checks. */
+/** One desk from its first ticket until nothing more is due, and then the checks. */
 export async function runDesk({ seed, tickets, faults: ofEachKind }: DeskRun, desk: Desk, print?: (line: string) => void) {
   const world = createWorld(seed, print);
   const { random, clock, violated } = world;

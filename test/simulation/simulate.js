@@ -55,7 +55,7 @@ async function runAll(desks, threads) {
     const program = await bundle(folder, SAFEGUARDS[options.without]);
     const [waiting, results] = [[...desks.entries()], []];
     async function work() {
-      const thread = new Worker(program, { workerData: { traceFile: trace?.fd } });
+      const thread = new Worker(program, { workerData: { traceFile: trace?.fd }, resourceLimits: { maxYoungGenerationSizeMb: 192 } });
       for (let next = waiting.shift(); next; next = waiting.shift()) {
         const [index, desk] = next;
         thread.postMessage(desk);

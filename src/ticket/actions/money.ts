@@ -13,14 +13,21 @@ function decimalsOf(currency: string): number {
   return NO_DECIMALS.has(code) ? 0 : THREE_DECIMALS.has(code) ? 3 : 2;
 }
 
+const formats = new Map<string, Intl.NumberFormat>();
+
+/** Making a format costs far more than using it, and every card with money on it uses several. */
 function formatOf(currency: string): Intl.NumberFormat {
   const digits = decimalsOf(currency);
-  return new Intl.NumberFormat("en-US", {
-    style: "currency",
-    currency,
-    minimumFractionDigits: digits,
-    maximumFractionDigits: digits,
-  });
+  const format =
+    formats.get(currency) ??
+    new Intl.NumberFormat("en-US", {
+      style: "currency",
+      currency,
+      minimumFractionDigits: digits,
+      maximumFractionDigits: digits,
+    });
+  formats.set(currency, format);
+  return format;
 }
 
 function minorPerUnit(currency: string): number {
