@@ -13,7 +13,8 @@ export function createPeople({ random, clock, count }: World, app: SlackApp, ope
   const seenButtons = new Set<string>();
   let [lastCustomer, replies] = ["", 0];
   const pause = (mostMs: number) => clock.sleep(random.between(0, mostMs));
-  const fillIn = (name: string, initial?: string) => initial ?? (/specialist|title/.test(name) ? undefined : "See above.");
+  const fillIn = (name: string, initial?: string) =>
+    initial ?? (/specialist|title/.test(name) ? undefined : "See above.");
 
   function reply(threadTs: string, name: ReplyName, lateMs?: number) {
     count(`replies: ${name}`);

@@ -24,7 +24,11 @@ export interface DeskRun {
 }
 
 /** One desk from its first ticket until nothing more is due, and then the checks. */
-export async function runDesk({ seed, tickets, faults: ofEachKind }: DeskRun, desk: Desk, print?: (line: string) => void) {
+export async function runDesk(
+  { seed, tickets, faults: ofEachKind }: DeskRun,
+  desk: Desk,
+  print?: (line: string) => void,
+) {
   const world = createWorld(seed, print);
   const { random, clock, violated } = world;
   const busyMs = tickets * TICKET_EVERY_MS;

@@ -33,7 +33,9 @@ function refuse(problem) {
 
 function wholeNumber(name, least) {
   const value = Number(options[name]);
-  return Number.isSafeInteger(value) && value >= least ? value : refuse(`--${name} takes a whole number from ${least}.`);
+  return Number.isSafeInteger(value) && value >= least
+    ? value
+    : refuse(`--${name} takes a whole number from ${least}.`);
 }
 
 function planDesks() {
@@ -55,7 +57,10 @@ async function runAll(desks, threads) {
     const program = await bundle(folder, SAFEGUARDS[options.without]);
     const [waiting, results] = [[...desks.entries()], []];
     async function work() {
-      const thread = new Worker(program, { workerData: { traceFile: trace?.fd }, resourceLimits: { maxYoungGenerationSizeMb: 192 } });
+      const thread = new Worker(program, {
+        workerData: { traceFile: trace?.fd },
+        resourceLimits: { maxYoungGenerationSizeMb: 192 },
+      });
       for (let next = waiting.shift(); next; next = waiting.shift()) {
         const [index, desk] = next;
         thread.postMessage(desk);

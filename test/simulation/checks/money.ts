@@ -42,7 +42,8 @@ export function checkMoney(seen: Seen) {
 
   for (const [address, sent] of forms) {
     const accepted = sent.filter(({ answer }) => answer === "accepted");
-    if (accepted.length > 1 && address.includes(":")) violated("doubled", `${messageKeyOf(address)} was decided twice.`);
+    if (accepted.length > 1 && address.includes(":"))
+      violated("doubled", `${messageKeyOf(address)} was decided twice.`);
     if (accepted[0]?.button === "approve" || payments.has(address)) checkOutcome(address, payments.get(address), seen);
   }
 }

@@ -1,7 +1,13 @@
 import type { Order } from "../../../src/connectors/handlers.ts";
 import type { BillingConnector } from "../../../src/connectors/records.ts";
 import { withLedger } from "../../../src/connectors/sample-ledger.ts";
-import { type Action, describeAction, type Invoice, money, type Subscription } from "../../../src/ticket/actions/index.ts";
+import {
+  type Action,
+  describeAction,
+  type Invoice,
+  money,
+  type Subscription,
+} from "../../../src/ticket/actions/index.ts";
 import { DAY } from "../clock.ts";
 import type { Send } from "../network.ts";
 import type { World } from "../world.ts";

@@ -40,7 +40,9 @@ export function incidentTables({ trace, count }: World, onDue: (at: number) => v
         reports.set(report.ticketId, { at: Date.now(), ...reports.get(report.ticketId), report });
       },
       freeReports: (since: Date) =>
-        [...reports.values()].filter(({ at, incidentId }) => at > Number(since) && !incidentId).map(({ report }) => report),
+        [...reports.values()]
+          .filter(({ at, incidentId }) => at > Number(since) && !incidentId)
+          .map(({ report }) => report),
       reportsOfIncident: ({ tickets }: Incident) => tickets.flatMap((id) => reports.get(id)?.report ?? []),
       forgetInIncidents(ticketId: number, { incident }: Ticket) {
         const id = incident?.id ?? reports.get(ticketId)?.incidentId;

@@ -10,7 +10,8 @@ export function createRedis() {
   const leftMs = (key: string) => Math.max(0, (values.get(key)?.until ?? 0) - Date.now());
   const commands = {
     get: async (key: string) => (leftMs(key) > 0 ? values.get(key)?.value : null),
-    set: async (key: string, value: string, _px: "PX", ms: number) => values.set(key, { value, until: Date.now() + ms }),
+    set: async (key: string, value: string, _px: "PX", ms: number) =>
+      values.set(key, { value, until: Date.now() + ms }),
     del: async (key: string) => values.delete(key),
   };
 

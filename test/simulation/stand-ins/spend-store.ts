@@ -29,7 +29,8 @@ export function spendTables(rows: ReadonlyMap<number, Row>) {
       if (!row.hasWork || (call.document && !save(call))) return undefined;
       const before = { calls: row.calls, micro_usd: row.microUsd };
       const { microUsd, ticketCap, dayCap, day } = call;
-      const fits = microUsd === 0 || (row.microUsd + microUsd <= ticketCap && (days.get(day) ?? 0) + microUsd <= dayCap);
+      const fits =
+        microUsd === 0 || (row.microUsd + microUsd <= ticketCap && (days.get(day) ?? 0) + microUsd <= dayCap);
       if (row.calls >= call.maxCalls || !fits) return { ...before, call_id: null };
       row.calls++;
       book(call, microUsd);

@@ -105,7 +105,9 @@ export function createStore(world: World, onDue: (at: number) => void) {
 
   function siteOf(name: string, input: unknown) {
     if (name !== "append_events" && name !== "insert_ticket") return "database";
-    return /^\{"type":"(RemedyClaimed|ActionStarted|ActionEnded)/.test((input as Entry).events[0]) ? "remedy" : "journal";
+    return /^\{"type":"(RemedyClaimed|ActionStarted|ActionEnded)/.test((input as Entry).events[0])
+      ? "remedy"
+      : "journal";
   }
 
   return {
