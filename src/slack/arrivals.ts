@@ -1,7 +1,9 @@
 import { LRUCache } from "lru-cache";
+import type { SlackThread } from "../ticket/intake/index.ts";
 import type { Slack } from "./delivery.ts";
-import type { Inbox } from "./inbox.ts";
-import type { Arrival } from "./intake.ts";
+import { isFaultOf, retryLater } from "./errors.ts";
+import type { Inbox, NewTicket } from "./inbox.ts";
+import { type Arrival, ticketOf } from "./intake.ts";
 import { messageText } from "./message-text.ts";
 
 const HOW_TO_ASK =
@@ -24,7 +26,7 @@ export async function take(arrival: Arrival, slack: Slack, inbox: Inbox): Promis
 }
 
 async function update(
-  { thread, command, overtaken, otherwise }: Arrival & { kind: "update" },
+  { thread, command, overtaken, mayBeEarly, otherwise }: Arrival & { kind: "update" },
   slack: Slack,
   inbox: Inbox,
 ): Promise<void> {
@@ -33,12 +35,26 @@ async function update(
     const isUnread = ticket.erased || ticket.cancellation || ticket.threadLimit;
     if (otherwise && isUnread && command.type === "AddFollowUp" && command.user)
       await tellPrivately(slack, { thread, ts: command.ts, user: command.user }, NOT_READ);
-  } else if (overtaken) {
-    await inbox.open(overtaken);
-    // The post may have arrived meanwhile, and either way the edit's time must be recorded.
-    await inbox.update(thread, command);
-  } else if (otherwise) {
-    await take(otherwise, slack, inbox);
+    return;
+  }
+
+  const post = mayBeEarly ? await readPost(slack, thread) : overtaken;
+  if (post) {
+    await inbox.open(post);
+    // The post may have arrived meanwhile, and either way the reply or the edit's time must be recorded.
+    if (await inbox.update(thread, command)) return;
+  }
+  if (otherwise) await take(otherwise, slack, inbox);
+}
+
+/** Trouble that may pass is thrown, so that the event is not acknowledged and Slack sends it again. */
+async function readPost({ client, identity }: Slack, { channel, ts }: SlackThread): Promise<NewTicket | undefined> {
+  try {
+    const [post] = (await client.conversations.replies({ channel, ts, limit: 1 })).messages ?? [];
+    return post && ticketOf(channel, post, identity);
+  } catch (error) {
+    if (isFaultOf("destination", error) || isFaultOf("app", error)) return undefined;
+    throw retryLater(error);
   }
 }
 

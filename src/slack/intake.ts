@@ -43,6 +43,8 @@ export type Arrival =
       command: Command;
       /** For an edit that may have overtaken its post: the ticket to open if there is none yet. */
       overtaken?: NewTicket;
+      /** For a reply that may have overtaken its post, which must then be read from Slack. */
+      mayBeEarly?: boolean;
       /** For a reply that mentions Backline: what to do if its thread is no ticket. */
       otherwise?: Arrival;
     }
@@ -115,8 +117,17 @@ export function arrivalOf(body: unknown, { identity, channels }: IntakeRules): A
     caller && text === ""
       ? { kind: "call", thread, ts, user: caller }
       : { kind: "ticket", ...post, ...(isReply && { thread, replyTs: ts, repliesFrom: Number(ts) }) };
-  if (isReply) return { ...update(parent, { type: "AddFollowUp", ...reply }), ...(caller && { otherwise: asked }) };
-  return caller || (isListened && text !== "") ? asked : undefined;
+  if (!isReply) return caller || (isListened && text !== "") ? asked : undefined;
+
+  const mayBeEarly = isListened && Number(ts) - Number(parent) < RETRIED_FOR_SECONDS;
+  return { ...update(parent, { type: "AddFollowUp", ...reply }), mayBeEarly, ...(caller && { otherwise: asked }) };
+}
+
+/** The ticket that a post from the Web API makes, if it makes one. */
+export function ticketOf(channel: string, post: object, identity: Identity): NewTicket | undefined {
+  const envelope = { is_ext_shared_channel: false, event: { ...post, type: "message", channel } };
+  const arrival = arrivalOf(envelope, { identity, channels: undefined });
+  return arrival?.kind === "ticket" ? arrival : undefined;
 }
 
 /** A message that the Web API gave, if it is one that Backline reads. */

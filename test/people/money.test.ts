@@ -65,7 +65,8 @@ test("a pending refund is followed until it settles, and a person is told when i
 test("the thread is read before paying, so a reply that Slack never delivered stops the refund", async () => {
   const { stripe, bot, approve } = await onStripe();
   const { ts } = await bot.ticket(ACME);
-  vi.spyOn(bot.services.tickets, "submit").mockResolvedValueOnce(undefined);
+  const before = (await bot.services.tickets.load(1)) ?? expect.unreachable();
+  vi.spyOn(bot.services.tickets, "submit").mockResolvedValueOnce({ id: 1, before, ticket: before, events: [] });
   await bot.slack.post({ threadTs: ts, text: "Do NOT refund, they filed a chargeback" });
 
   const ticket = await approve(ts);
@@ -82,6 +83,20 @@ test("a deletion that overtakes its post keeps it from becoming a ticket", async
   await bot.slack.deliver({ ...post, user: "U0AGENT", text: ACME });
 
   expect(await bot.tickets()).toEqual([]);
+});
+
+test("a reply that overtakes its post is heard", async () => {
+  const bot = await startBot(db());
+  vi.spyOn(bot.services.tickets, "open").mockResolvedValueOnce(undefined);
+  const { ts } = await bot.slack.post({ text: ACME });
+
+  await bot.slack.post({ threadTs: ts, text: "Do NOT refund, they filed a chargeback" });
+  await bot.slack.deliver({ type: "message", channel: CHANNEL, ts, user: "U0AGENT", text: ACME });
+
+  expect(await bot.tickets()).toHaveLength(1);
+  expect((await bot.services.tickets.load(1))?.followUps).toMatchObject([
+    { text: expect.stringContaining("chargeback") },
+  ]);
 });
 
 test("a lead's instruction leaves only the refund, and afterwards the card shows the account as it is", async () => {

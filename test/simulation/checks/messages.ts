@@ -23,7 +23,7 @@ export function checkMessages(seen: Seen) {
   }
 }
 
-function checkThread(post: Message, { workspace, store, acknowledgedAt, violated }: Seen) {
+function checkThread(post: Message, { workspace, store, violated }: Seen) {
   const [, ...thread] = workspace.thread(post.ts);
   const row = store.rowIn(post.ts);
   if (!row) return violated("lost", `The post ${post.ts} never became a ticket.`);
@@ -45,9 +45,7 @@ function checkThread(post: Message, { workspace, store, acknowledgedAt, violated
 
   for (const { ts } of thread.filter(({ bot_id }) => !bot_id)) {
     const times = ticket.followUps.filter((reply) => reply.ts === ts).length;
-    // Slack gives a reply that overtook its post no second time, and Backline has no ticket to keep it in.
-    const overtook = (acknowledgedAt.get(ts) ?? 0) < (acknowledgedAt.get(post.ts) ?? 0);
     if (times > 1) violated("doubled", `BL-${id} took the reply ${ts} twice.`);
-    if (times === 0) violated("lost", `BL-${id} never heard the reply ${ts}. ${overtook}`);
+    if (times === 0) violated("lost", `BL-${id} never heard the reply ${ts}.`);
   }
 }
