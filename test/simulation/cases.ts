@@ -16,6 +16,11 @@ export const STORIES = {
 };
 export type Story = keyof typeof STORIES;
 
+export const isAboutMoney = (story: string) => /refund|credit|cancel/.test(story);
+export const MONEY_STORIES = Object.fromEntries(
+  Object.entries(STORIES).map(([story, share]) => [story, isAboutMoney(story) ? share : 0]),
+) as typeof STORIES;
+
 export interface Case {
   number: number;
   story: Story;

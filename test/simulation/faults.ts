@@ -16,20 +16,30 @@ const FAULTS = {
 } as const;
 export type Fault = keyof typeof FAULTS;
 
+const WHILE_PAYING: readonly Site[] = ["remedy", "remedy job", "payment"];
+
+interface Plan {
+  ofEachKind: number;
+  withinMs: number;
+  onlyMoney: boolean;
+}
+
 export type Faults = ReturnType<typeof planFaults>;
 
 /**
  * Each fault is set at a random moment and strikes the next thing to pass its site. Payments are rare beside other
  * requests, so a fault that struck at a random moment would almost never meet one.
  */
-export function planFaults({ random, clock, count, trace }: World, ofEachKind: number, withinMs: number) {
+export function planFaults({ random, clock, count, trace }: World, { ofEachKind, withinMs, onlyMoney }: Plan) {
   const waiting = new Map<Site, Fault[]>();
-  for (const [fault, { share, sites }] of Object.entries(FAULTS))
-    for (let made = 0; made < ofEachKind * share; made++) {
-      const site = random.pick<Site>(sites);
+  for (const [fault, { share, sites }] of Object.entries(FAULTS)) {
+    const targets = sites.filter((site) => !onlyMoney || WHILE_PAYING.includes(site));
+    for (let made = 0; targets.length > 0 && made < ofEachKind * share; made++) {
+      const site = random.pick<Site>(targets);
       const set = () => waiting.set(site, [...(waiting.get(site) ?? []), fault as Fault]);
       clock.after(random.between(0, withinMs), set);
     }
+  }
 
   return {
     at(site: Site) {

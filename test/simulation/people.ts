@@ -1,4 +1,4 @@
-import { BEARS_ON_MONEY, postFor, REPLIES, type ReplyName, STORIES } from "./cases.ts";
+import { BEARS_ON_MONEY, isAboutMoney, postFor, REPLIES, type ReplyName, type Story } from "./cases.ts";
 import { HOUR, MINUTE, SECOND } from "./clock.ts";
 import { AGENT, FINANCE, LEAD } from "./settings.ts";
 import type { SlackApp } from "./slack-app.ts";
@@ -21,12 +21,11 @@ export function createPeople({ random, clock, count }: World, app: SlackApp, ope
     app.write(AGENT, `${REPLIES[name]} (reply ${++replies})`, threadTs, lateMs);
   }
 
-  async function postTicket(number: number) {
-    const story = random.weighted(STORIES);
-    const isAboutMoney = /refund|credit|cancel/.test(story);
+  async function postTicket(story: Story) {
+    const number = posts.length;
     // Two tickets about one account race for its invoice, and for the lead's limit.
-    const customerId = isAboutMoney && lastCustomer && random.chance(0.25) ? lastCustomer : openAccount();
-    if (isAboutMoney) lastCustomer = customerId;
+    const customerId = isAboutMoney(story) && lastCustomer && random.chance(0.25) ? lastCustomer : openAccount();
+    if (isAboutMoney(story)) lastCustomer = customerId;
     const post = app.write(random.chance(0.1) ? LEAD : AGENT, postFor({ number, story, customerId }));
     posts.push(post);
     count("tickets");

@@ -1,4 +1,5 @@
 import type { Desk } from "../../src/desk/desk.ts";
+import { MONEY_STORIES, STORIES } from "./cases.ts";
 import { checkMessages } from "./checks/messages.ts";
 import { checkMoney } from "./checks/money.ts";
 import { groupBy } from "./checks/seen.ts";
@@ -21,11 +22,13 @@ export interface DeskRun {
   tickets: number;
   /** Of each kind. */
   faults: number;
+  /** Every ticket asks for a refund, a credit or a cancellation, and every fault strikes while one is carried out. */
+  onlyMoney: boolean;
 }
 
 /** One desk from its first ticket until nothing more is due, and then the checks. */
 export async function runDesk(
-  { seed, tickets, faults: ofEachKind }: DeskRun,
+  { seed, tickets, faults: ofEachKind, onlyMoney }: DeskRun,
   desk: Desk,
   print?: (line: string) => void,
 ) {
@@ -33,14 +36,16 @@ export async function runDesk(
   const { random, clock, violated } = world;
   const busyMs = tickets * TICKET_EVERY_MS;
   // The last faults need traffic after them to strike.
-  const faults = planFaults(world, ofEachKind, busyMs * 0.8);
+  const faults = planFaults(world, { ofEachKind, withinMs: busyMs * 0.8, onlyMoney });
   const workspace = createWorkspace(world, (message) => people.notice(message));
   const cluster = startCluster(world, faults, desk, limitsFor(seed, tickets), workspace);
   const app = slackApp(world, faults, cluster);
   const people = createPeople(world, app, cluster.billing.openAccount);
 
   for (let made = 0; made < tickets; made++)
-    clock.after(random.between(0, busyMs), () => people.postTicket(people.posts.length));
+    clock.after(random.between(0, busyMs), () =>
+      people.postTicket(random.weighted(onlyMoney ? MONEY_STORIES : STORIES)),
+    );
   if (!(await clock.runOut(tickets * MAX_STEPS_PER_TICKET))) violated("broken", "The desk never came to rest.");
 
   const own = [...workspace.messages.values()].filter(({ bot_id }) => bot_id);

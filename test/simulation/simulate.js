@@ -19,6 +19,7 @@ const { values: options } = parseArgs({
     seed: { type: "string", default: "1" },
     tickets: { type: "string", default: "100000" },
     faults: { type: "string" },
+    "only-money": { type: "boolean" },
     threads: { type: "string", default: String(availableParallelism()) },
     without: { type: "string" },
     trace: { type: "string" },
@@ -47,6 +48,7 @@ function planDesks() {
     seed: seed + index,
     tickets: shareOf(tickets, index),
     faults: shareOf(faults, index),
+    onlyMoney: options["only-money"] ?? false,
   }));
 }
 
@@ -76,13 +78,18 @@ async function runAll(desks, threads) {
   }
 }
 
+function replayOf({ seed, tickets, faults, onlyMoney }) {
+  const flags = [`--seed ${seed} --tickets ${tickets} --faults ${faults}`];
+  if (onlyMoney) flags.push("--only-money");
+  if (options.without) flags.push(`--without ${options.without}`);
+  return flags.join(" ");
+}
+
 function summaryOf(results) {
   const counts = {};
   for (const [what, count] of results.flatMap((result) => Object.entries(result.counts)).sort())
     counts[what] = (counts[what] ?? 0) + count;
-  const violations = results.flatMap(({ seed, tickets, faults, violations }) =>
-    violations.map((one) => ({ ...one, replay: `--seed ${seed} --tickets ${tickets} --faults ${faults}` })),
-  );
+  const violations = results.flatMap((desk) => desk.violations.map((one) => ({ ...one, replay: replayOf(desk) })));
   const hash = createHash("sha256")
     .update(results.map((result) => result.hash).join())
     .digest("hex")
