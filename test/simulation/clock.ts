@@ -17,8 +17,6 @@ interface Timer {
   run: (() => unknown) | undefined;
 }
 
-export type Clock = ReturnType<typeof virtualClock>;
-
 /** Takes over this thread's time, timers and `Math.random` for good, so it needs a thread of its own. */
 export function virtualClock(random: Random) {
   const heap: Timer[] = [];
