@@ -39,7 +39,11 @@ export const runFolds: Folds<RunEvent> = {
     change(ticket, runId, ({ refusals }) => ({ refusals: [...refusals, { callId, reason }] })),
   RunClaimed: (ticket, { runId, attempt, at }) =>
     change(ticket, runId, ({ claims }) => ({ status: "running", attempt, claims: claims + 1, claimedAt: at })),
-  RunReleased: (ticket, event) => stop(ticket, event, () => ({ status: "queued", setback: event.reason })),
+  RunReleased: (ticket, event) =>
+    stop(ticket, event, () => ({
+      status: "queued",
+      setback: { reason: event.reason, isOutage: event.isOutage ?? false },
+    })),
   RunRestarted: (ticket, event) =>
     stop(ticket, event, () => ({ status: "queued", claims: 0, setback: null, fallback: event.reason })),
   RunParked: (ticket, event) =>

@@ -20,19 +20,22 @@ import type { RunOutcome } from "./events.ts";
 import { park } from "./parking.ts";
 import { heldRun, type Run, type RunResult, runnable } from "./run.ts";
 
-/** A run that keeps crashing or cannot reach its model goes to a person after this many tries. */
+/** After this many tries, a run that cannot reach its model goes to the rules engine, and any other to a person. */
 const MAX_CLAIMS = 6;
 
 export function claimRun(changes: Changes, runId: string): void {
   const run = runnable(changes.ticket).find(({ id }) => id === runId);
   if (!run) return;
-  if (run.claims < MAX_CLAIMS) {
-    changes.add({ type: "RunClaimed", runId, attempt: run.attempt + 1 });
-    return;
+  if (run.claims >= MAX_CLAIMS) {
+    if (!run.setback?.isOutage) {
+      const reason = `${run.setback?.reason ?? "its worker stopped"} (tried ${MAX_CLAIMS} times).`;
+      finish(changes, run, { kind: "failed", reason, outside: true });
+      return;
+    }
+    // The worker died during the last try, before it could give up on the model.
+    restart(changes, run, run.setback.reason);
   }
-
-  const reason = `${run.setback ?? "its worker stopped"} (tried ${MAX_CLAIMS} times).`;
-  finish(changes, run, { kind: "failed", reason, outside: true });
+  changes.add({ type: "RunClaimed", runId, attempt: run.attempt + 1 });
 }
 
 /** What a run asks for as it works. Only its latest attempt may write. */
@@ -64,9 +67,13 @@ export function applyRunCommand(changes: Changes, command: RunCommand): void {
 }
 
 function release(changes: Changes, run: Run, { reason, outage }: RunCommand & { type: "ReleaseRun" }): void {
-  const givesUp = outage === "lasting" || (outage === "passing" && run.claims >= MAX_CLAIMS);
-  changes.add({ type: givesUp ? "RunRestarted" : "RunReleased", runId: run.id, reason });
-  if (givesUp) stopChildren(changes, run);
+  if (outage === "lasting" || (outage === "passing" && run.claims >= MAX_CLAIMS)) restart(changes, run, reason);
+  else changes.add({ type: "RunReleased", runId: run.id, reason, ...(outage && { isOutage: true }) });
+}
+
+function restart(changes: Changes, run: Run, reason: string): void {
+  changes.add({ type: "RunRestarted", runId: run.id, reason });
+  stopChildren(changes, run);
 }
 
 function finish(changes: Changes, run: Run, result: RunResult): void {

@@ -16,8 +16,8 @@ export interface Run extends Assignment {
   /** Claims since it was queued, resumed or restarted. */
   claims: number;
   claimedAt: string | null;
-  /** Why the last attempt went back to the queue. */
-  setback: string | null;
+  /** Why the last attempt went back to the queue, and whether that was an outage of its model. */
+  setback: { reason: string; isOutage: boolean } | null;
   /** Why it runs on the rules engine, when its ticket is Claude's. */
   fallback: string | null;
   /** The questions and approvals that it has asked people for. */

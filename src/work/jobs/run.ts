@@ -50,7 +50,7 @@ export async function runJob(
   const change = await tickets.submit(ticketId, { type: "ClaimRun", runId });
   const run = change?.ticket.runs.find(({ id }) => id === runId);
   // Jobs arrive at least once. No claim means that this work was finished or withdrawn meanwhile.
-  if (!run || change?.events[0]?.type !== "RunClaimed") return;
+  if (!run || !change?.events.some(({ type }) => type === "RunClaimed")) return;
 
   const owner = { runId, attempt: run.attempt };
   const halt = new AbortController();

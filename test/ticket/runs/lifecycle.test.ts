@@ -34,3 +34,15 @@ test("a job that keeps crashing ends in an escalation", () => {
 
   expect(ticket().escalations[0]?.reason).toBe("Triage could not finish: its worker stopped (tried 6 times).");
 });
+
+test("a run whose model is down goes to the rules engine even when its last try ends in a crash", () => {
+  const { claim, when, ticket } = story();
+  for (let tries = 0; tries < 5; tries++)
+    when({ type: "ReleaseRun", ...claim("triage"), reason: "Claude was unavailable", outage: "passing" });
+  claim("triage");
+
+  claim("triage");
+
+  expect(ticket().escalations).toEqual([]);
+  expect(ticket().runs).toMatchObject([{ status: "running", fallback: "Claude was unavailable" }]);
+});
