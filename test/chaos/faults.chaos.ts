@@ -52,11 +52,11 @@ async function postThroughFaults(rig: Rig, faults: Record<string, () => unknown>
 }
 
 /** Whatever is not done in time is counted as harm afterwards. */
-async function settle(rig: Rig, posted: Posted[], isLeft: (outcomes: harm.Outcome[]) => boolean) {
+async function settle(rig: Rig, posted: Posted[], unfinishedFaults: Set<string>) {
   async function isSettled() {
-    if ((await owedIncidents(rig.db)).length > 0) return false;
+    if (unfinishedFaults.size > 0 || (await owedIncidents(rig.db)).length > 0) return false;
     const outcomes = await harm.outcomesOf(rig, posted);
-    return !isLeft(outcomes) && harm.lostTickets(rig, outcomes).length === 0;
+    return harm.lostTickets(rig, outcomes).length + harm.lostOrDoubledReplies(outcomes).length === 0;
   }
   // Postgres may be restarting.
   const condition = () => isSettled().catch(() => false);
@@ -69,16 +69,7 @@ test(`${TICKETS} tickets through ${FAULTS} faults, seed ${SEED}`, async () => {
   const stopApproving = keepApproving(rig);
 
   const { posted, unfinished } = await postThroughFaults(rig, faults);
-  await settle(rig, posted, () => unfinished.size > 0);
-  const early = await harm.outcomesOf(rig, posted);
-  expect
-    .soft({ lost: harm.lostTickets(rig, early), faultsThatNeverStruck: [...unfinished] })
-    .toEqual({ lost: [], faultsThatNeverStruck: [] });
-  console.log("DEBUG", new Date(), harm.lostOrDoubledReplies(early), harm.lostEdits(early));
-
-  // A reply that overtook its post is found when the channel is next read. That is within five minutes, or on reconnecting.
-  rig.slack.disconnect("refresh");
-  await settle(rig, posted, (outcomes) => harm.lostOrDoubledReplies(outcomes).length > 0);
+  await settle(rig, posted, unfinished);
   await stopApproving();
   await rig.finish();
 
@@ -97,13 +88,13 @@ test(`${TICKETS} tickets through ${FAULTS} faults, seed ${SEED}`, async () => {
 ${stripe.newRefunds().length} refunds, ${stripe.objects.balance_transactions.length} credits, ${notes.length} notes.
 ${claude.requests.length} model calls, of which ${runs.reduce((sum, { repeats }) => sum + repeats, 0)} were repeats.
 ${waits.length} runs were taken over. The longest wait was ${seconds(waits.map(({ from, to }) => to - from))}, or ${seconds(waits.map(sinceSetback))} since the latest fault.`);
-  console.log("DEBUG refused", rig.slack.calls.filter(({ error }) => error === "missing_scope").length);
 
   const found = {
+    faultsThatNeverStruck: [...unfinished],
     lostTickets: harm.lostTickets(rig, outcomes),
     doubledTickets: await harm.doubledTickets(rig),
     wrongEndings: harm.wrongEndings(outcomes),
-    lostEdits: harm.lostEdits(early),
+    lostEdits: harm.lostEdits(outcomes),
     lostOrDoubledReplies: harm.lostOrDoubledReplies(outcomes),
     doubledPosts: harm.doubledPosts(rig),
     wrongActions: harm.wrongActions(rig, outcomes),
