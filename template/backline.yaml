@@ -21,6 +21,10 @@
 # When people work, in that zone. Reminders, backups and expiry then count only working time.
 # hours: { days: mon-fri, from: "09:00", to: "17:00", holidays: [2026-12-25] }
 
+# Who is called when several tickets report one outage. Default: the first of the approvers.
+# onCall: { group: S0456EFGH }
+# incidents: { tickets: 4, minutes: 15 } # false: only people open them
+
 # Your records. Without a connector, specialists read only the articles.
 # connectors:
 #   billing: stripe # needs STRIPE_API_KEY

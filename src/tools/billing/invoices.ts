@@ -14,7 +14,7 @@ const OLDER_REFUNDS_SHOWN = 3;
 
 export const getInvoices: Tool = {
   name: "get_invoices",
-  description: `The customer's invoices. With no input: the latest ${INVOICES_SHOWN}, any that the ticket names, and a check for duplicate charges. Give filters to find others.`,
+  description: `The customer's invoices. With no input: the latest ${INVOICES_SHOWN}, any that the ticket names, and a check for duplicate charges. Give filters to find others: when only a count comes back, none matched.`,
   input: z.strictObject({
     number: z.string().optional().describe("An invoice number, or part of one."),
     from: z.string().optional().describe("The earliest date, such as 2025-12-01."),
