@@ -81,7 +81,11 @@ export function wrongActions({ stripe }: Rig, outcomes: Outcome[]) {
   ];
   return [...new Set(outcomes.filter(({ n }) => isMoney(n)).map(({ n }) => accountOf(n)))].flatMap((account) => {
     const got = done.filter(([, target]) => String(target).includes(`acme${account}x`)).map(([kind]) => kind);
-    return got.join() === (getsCredit(account) ? "credit,end later" : "refund,end now") ? [] : [`#${account}: ${got}`];
+    // When the model is down, the rules engine proposes in its place, and it always refunds a duplicate.
+    const runs = outcomes.find(({ n }) => n === account)?.ticket?.runs ?? [];
+    const isByRules = runs.some(({ task, fallback }) => task.agent === "billing" && fallback);
+    const approved = getsCredit(account) && !isByRules ? "credit,end later" : "refund,end now";
+    return got.join() === approved ? [] : [`#${account}: ${got}`];
   });
 }
 
