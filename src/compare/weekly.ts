@@ -27,6 +27,7 @@ export interface WeeklyReport extends Figures {
   verdict: Verdict;
   /** What is open as the report is made, whenever it was opened. */
   open: {
+    incidents: IncidentSummary[];
     tickets: number;
     waitingFor: Record<string, number>;
     oldest: (TicketLink & { seconds: number; waitsFor: NonNullable<Summary["waitsFor"]> })[];
@@ -70,6 +71,7 @@ function withoutNonRequests(summaries: readonly Summary[]): Summary[] {
 interface Extras {
   incidents?: IncidentSummary[];
   incidentsBefore?: IncidentSummary[];
+  incidentsOpen?: IncidentSummary[];
   read?: QuestionReader;
 }
 
@@ -77,7 +79,7 @@ const byWords: QuestionReader = (question) => ({ terms: new Set(wordsOf(question
 
 /** `all` holds the tickets that are open or have changed since last week began, and before that those run both ways. */
 export function weeklyReport(week: Week, all: readonly Summary[], now: Date, extras: Extras = {}): WeeklyReport {
-  const { incidents = [], incidentsBefore = [], read = byWords } = extras;
+  const { incidents = [], incidentsBefore = [], incidentsOpen = [], read = byWords } = extras;
   const summaries = withoutNonRequests(all);
   const everyLive = summaries.filter(({ shadowOf }) => shadowOf === null);
   const [opened, live] = [during(summaries, week), during(everyLive, week)];
@@ -92,7 +94,7 @@ export function weeklyReport(week: Week, all: readonly Summary[], now: Date, ext
     soFar: now.toISOString() < week.to,
     verdict: live.length > 0 ? verdictOn(comparison.all) : "too_few",
     ...figuresFor(week, summaries, incidents),
-    open: stillOpen(everyLive, now),
+    open: { incidents: incidentsOpen, ...stillOpen(everyLive, now) },
     lastWeek: {
       ...figuresFor(before, summaries, incidentsBefore),
       open: everyLive.filter(({ waits }) => waits.some(wasWaiting)).length,
@@ -109,7 +111,7 @@ export function weeklyReport(week: Week, all: readonly Summary[], now: Date, ext
   };
 }
 
-function stillOpen(live: readonly Summary[], now: Date): WeeklyReport["open"] {
+function stillOpen(live: readonly Summary[], now: Date): Omit<WeeklyReport["open"], "incidents"> {
   const open = live
     .toSorted((a, b) => a.openedAt.localeCompare(b.openedAt))
     .flatMap((one) => {

@@ -12,6 +12,7 @@ const DAY_SETS = new Map([
 ]);
 const KEYS = ["days", "from", "to", "holidays"];
 const EXAMPLE = '{ days: mon-fri, from: "09:00", to: "17:00" }';
+const BARE_HOUR = /^[1-9](:\d\d)?$/;
 const RANGE_MARK = /\s*(?:[-–—]|\.\.|\b(?:to|through|until)\b)\s*/g;
 
 /** What is wrong with the setting, in words for whoever wrote it. */
@@ -37,7 +38,12 @@ function hoursFrom(written: unknown): Omit<WorkingHours, "zone"> {
   const { holidays, ...rest } = isMap(written) ? lowerKeys(written) : { holidays: undefined };
   const rules = isMap(written) ? rulesInMap(rest) : [written].flat().flatMap(rulesInText);
   // The later rule wins, so that "mon-fri" can be followed by a shorter Friday.
-  const week = DAYS.map((_, day) => rules.findLast(({ days }) => days.includes(day))?.shifts ?? []);
+  const week = DAYS.map((_, day) => {
+    const latest = rules.findLast(({ days }) => days.includes(day));
+    // Rules for the very same days are that day's several shifts.
+    const same = rules.filter(({ days }) => days.join() === latest?.days.join());
+    return same.flatMap(({ shifts }) => shifts).sort((a, b) => a.from - b.from);
+  });
   if (week.flat().length === 0) throw new Unreadable(`it has no working time. Write it as ${EXAMPLE}`);
   return { week, holidays: itemsOf(holidays).map(holidayFrom) };
 }
@@ -105,7 +111,7 @@ function dayFrom(name: string): number {
 }
 
 function shiftsFrom(written: unknown): Shift[] {
-  const shifts = [written].flat().flatMap((one) => {
+  return [written].flat().flatMap((one) => {
     if (isMap(one)) return shiftFrom(one.from, one.to);
     return itemsOf(one).flatMap((span) => {
       if (["closed", "off", "none", "false"].includes(span)) return [];
@@ -114,16 +120,17 @@ function shiftsFrom(written: unknown): Shift[] {
       return shiftFrom(from, to);
     });
   });
-  return shifts.toSorted((a, b) => a.from - b.from);
 }
 
 function shiftFrom(start: unknown, end: unknown): Shift {
   if (start == null || end == null) throw new Unreadable(`it needs both a start and an end, as in ${EXAMPLE}`);
   const [from, to] = [minutesFrom(start), minutesFrom(end)];
   if (from === to) throw new Unreadable('it starts when it ends. For a whole day, write "00:00-24:00"');
-  // Read as written, "9-5" would be a shift of twenty hours.
-  if (to < from && from < DAY_MINUTES / 2 && /^[1-9](:\d\d)?$/.test(String(end)))
+  // Read as written, "9-5" and "2-10pm" would be shifts of twenty hours.
+  if (to < from && from < to + DAY_MINUTES / 2 && BARE_HOUR.test(String(end)))
     throw new Unreadable(`${start} to ${end} could end in the afternoon or the next morning. Write "17:00" or "05:00"`);
+  if (from + DAY_MINUTES / 2 < to && BARE_HOUR.test(String(start)) && /pm$/i.test(String(end)))
+    throw new Unreadable(`${start} to ${end} could start in the morning or the afternoon. Add am or pm`);
   return { from, to: to < from ? to + DAY_MINUTES : to };
 }
 

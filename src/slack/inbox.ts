@@ -62,6 +62,7 @@ export interface Inbox {
   search(text: string, visible: ChannelFilter): Promise<SearchResult>;
   related(ticketId: number, ticket: Ticket, visible: ChannelFilter): Promise<RelatedTickets>;
   incidents: {
+    open(): Promise<{ id: number; incident: Incident }[]>;
     load(id: number): Promise<Incident | undefined>;
     /** With no id, the first command opens a new one. */
     submit(id: number | undefined, ...commands: IncidentCommand[]): Promise<{ id: number; isChanged: boolean }>;

@@ -12,6 +12,7 @@ import { erasures, faultReports, incidentEvents, incidents, installation } from 
 
 /** However long an outage is, only this many reports are compared with a new one. */
 const REPORTS_COMPARED = { ofAnIncident: 40, free: 200 };
+const FORGOTTEN_DAYS = 90;
 
 /** Runs one change to incidents at a time, across all workers. They are rare, so one lock does. */
 export function changingIncidents<Result>(db: Db, change: (tx: Db) => Promise<Result>): Promise<Result> {
@@ -84,6 +85,12 @@ export async function incidentsChangedSince(db: Db, since: Date): Promise<{ id: 
     if (incident) found.push({ id, incident });
   }
   return found;
+}
+
+/** One that has had no ticket for longer than `FORGOTTEN_DAYS` is left out. */
+export async function openIncidents(db: Db): Promise<{ id: number; incident: Incident }[]> {
+  const recent = await incidentsChangedSince(db, daysBefore(new Date(), FORGOTTEN_DAYS));
+  return recent.filter(({ incident }) => incident.status === "open");
 }
 
 /** Does nothing for a ticket that has been erased meanwhile. */

@@ -14,7 +14,7 @@ import {
 import type { Decided, Event } from "./events.ts";
 import { evolve } from "./evolve.ts";
 import { missConversation, planNotes, recordConversation, repeatCard } from "./helpdesk/index.ts";
-import { followIncident, investigateIncident, leaveIncident } from "./incidents/index.ts";
+import { followIncident, investigateIncident, leaveEndedIncident, leaveIncident } from "./incidents/index.ts";
 import {
   addFollowUp,
   cancelTicket,
@@ -59,6 +59,7 @@ export function decide(ticket: Ticket | undefined, command: Command, now: Date):
 
   const changes = new Changes(ticket, now);
   apply(changes, command);
+  leaveEndedIncident(changes);
   respondToRewrites(changes);
   respondToInstructions(changes);
   announceOutcomes(changes);

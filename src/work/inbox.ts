@@ -6,7 +6,7 @@ import type { Helpdesk } from "../connectors/helpdesk/helpdesk.ts";
 import type { Inbox } from "../slack/inbox.ts";
 import { accountHistory } from "../store/accounts.ts";
 import { changeHelpdeskState, ticketsFollowing } from "../store/helpdesk.ts";
-import { changingIncidents, forgetInIncidents, loadIncident } from "../store/incidents.ts";
+import { changingIncidents, forgetInIncidents, loadIncident, openIncidents } from "../store/incidents.ts";
 import { loadTicket, loadTickets } from "../store/journal.ts";
 import { pausedBy, setPaused } from "../store/pauses.ts";
 import { loadUsage, usageToday } from "../store/spend.ts";
@@ -122,6 +122,7 @@ export function slackInbox(services: Services, { schedule, escalationsChannel, h
     search: async (text, visible) => searchTickets(db, text, visible, (await team()).timeZone),
     related: memory.relatedTo,
     incidents: {
+      open: () => openIncidents(db),
       load: (id) => loadIncident(db, id),
       submit: (id, ...commands) => submitIncident(services, id, ...commands),
       channel: services.incidents.channel,

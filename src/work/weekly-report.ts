@@ -4,9 +4,10 @@ import { type QuestionReader, ticketsWithGaps } from "../compare/gaps.ts";
 import { type Summary, summarise } from "../compare/summary.ts";
 import { type WeeklyReport, weeklyReport, weeksBehind } from "../compare/weekly.ts";
 import { type Week, weekBefore } from "../compare/weeks.ts";
+import { summaryOfIncident } from "../incident/summary.ts";
 import { termsOf } from "../knowledge/search/terms.ts";
 import type { Db } from "../store/database.ts";
-import { incidentsOpenedIn } from "../store/incidents.ts";
+import { incidentsOpenedIn, openIncidents } from "../store/incidents.ts";
 import { loadJournals } from "../store/journal.ts";
 import { loadCalls } from "../store/spend.ts";
 import { weeklyReportTicketIds } from "../store/weekly-reports.ts";
@@ -40,6 +41,7 @@ export async function buildWeeklyReport(db: Db, week: Week, team?: Searching): P
   return weeklyReport(week, summaries, new Date(), {
     incidents: await incidentsOpenedIn(db, week),
     incidentsBefore: await incidentsOpenedIn(db, { ...before, to: week.from }),
+    incidentsOpen: (await openIncidents(db)).map(({ id, incident }) => summaryOfIncident(id, incident)),
     read: await questionReader([...new Set(questions)], team),
   });
 }

@@ -9,6 +9,7 @@ test.for([
   "{ days: [Monday, TUE, Weds, thurs, Fri], from: 9:00, to: 17 }",
   "{ Days: Monday to Friday, From: 9am, To: 5 PM }",
   "09:00-17:00",
+  "9-5pm",
   "Mon–Fri 9 – 17",
   "Mon, Tue, Wed-Fri 09:00-17:00",
   "[mon-wed 9-17, thu-fri 9-17]",
@@ -33,6 +34,7 @@ test("a week can wrap, and have a lunch break, a night shift and holidays", () =
     [{ from: 1_320, to: 1_800 }],
     split,
   ]);
+  expect(Hours.parse("Mon-Fri 13-17, Mon-Fri 9-12").week[0]).toEqual(split);
   expect(Hours.parse(parse("{ from: 9, to: 17, holidays: [2026-12-25, 2027-1-1] }")).holidays).toEqual([
     "2026-12-25",
     "2027-01-01",
@@ -46,6 +48,8 @@ test.for([
   ["{ from: 9.30, to: 17 }", "is not a time"],
   ["9-25", "is not a time"],
   ["9-5", "afternoon or the next morning"],
+  ["12-8", "afternoon or the next morning"],
+  ["2-10pm", "morning or the afternoon"],
   ["{ from: 9, to: 17, holidays: [25/12/2026] }", "is not a date"],
   ["{ days: [], from: 9, to: 17 }", "no working time"],
   ["true", "expected days and times"],

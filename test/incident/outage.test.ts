@@ -1,12 +1,17 @@
 import { expect, test, vi } from "vitest";
+import { DAY_MS } from "../../src/common/dates.ts";
+import { digestOf } from "../../src/compare/digest/digest.ts";
+import { Schedule, weekAt } from "../../src/compare/weeks.ts";
 import { isIncidentOwed } from "../../src/incident/incident.ts";
 import { renderMessage } from "../../src/local/slack/block-kit/render.ts";
 import { eraseTicket } from "../../src/store/erasure.ts";
 import { incidentsChangedSince } from "../../src/store/incidents.ts";
 import { incidents as incidentRows } from "../../src/store/schema.ts";
 import { group } from "../../src/work/incidents.ts";
+import { buildWeeklyReport } from "../../src/work/weekly-report.ts";
 import { type BotOptions, startBot } from "../support/bot.ts";
 import { useDatabase } from "../support/database.ts";
+import { testWithModel } from "../support/meaning.ts";
 import { agentOf, cast, plans, reports, textOf } from "../support/model.ts";
 import { emptyRedis } from "../support/redis.ts";
 import { tracesOf } from "../support/traces.ts";
@@ -87,6 +92,43 @@ test("an outage calls on-call once, corrects the earlier cards, and gives each t
   const ended = await bot.fill("incident_end", { reply: "It is fixed." });
   expect(ended.map(({ draft }) => draft)).toEqual(Array(5).fill("It is fixed."));
   expect(bot.messages()).toEqual([expect.stringContaining("INC-1 is over")]);
+  for (const { thread } of ended)
+    expect(thread.slice(1)).toEqual([
+      expect.stringMatching(/U0AGENT.*reply for INC-1 is ready/),
+      expect.stringMatching(/U0AGENT.*INC-1 is over/),
+    ]);
+});
+
+test("a ticket that needs a person for something else still offers the incident's reply", async () => {
+  const bot = await desk();
+  await bot.post(
+    ...DOWN.slice(0, 3),
+    `${DOWN[3]}. If this goes on I will file a chargeback and call my lawyer.`,
+    `${DOWN[4]}. Separately, do you integrate with Xero?`,
+    `ann@fir.example: the dashboard is down with a 503 error. When will it be fixed?`,
+  );
+
+  const tickets = (await bot.fill("incident_reply", { reply: "We are on it." })).slice(3);
+
+  expect(tickets).toMatchObject([
+    { escalation: { cause: "threat" }, partialDraft: "We are on it." },
+    { status: "escalated", partialDraft: "We are on it." },
+    { status: "answered", draft: "We are on it." },
+  ]);
+});
+
+test("a customer who still has the fault after the end leaves the incident, and others can be put in a new one", async () => {
+  const bot = await desk();
+  const [first, second] = await bot.post(...DOWN.slice(0, 4));
+  await bot.fill("incident_end", { reply: "It is fixed." });
+
+  await bot.reply(first?.ts ?? "", "Customer wrote back: it is still down for them, still 503 on every page");
+  await bot.reply(second?.ts ?? "", "Thanks, I've let them know");
+  await bot.slack.command({ command: "/backline", text: "incident Logins fail again BL-3", user: "U0LEAD" });
+
+  const tickets = await bot.calm();
+  expect(tickets.map(({ incident }) => incident)).toEqual([null, "INC-1", "INC-2", "INC-1"]);
+  expect(tickets.map(({ draft }) => draft === "It is fixed.")).toEqual([false, true, false, true]);
 });
 
 test("a second question in a ticket is still answered, and a popular question is no incident", async () => {
@@ -125,10 +167,15 @@ test("a person declares an incident, which takes the tickets like it and those t
   expect(await declare("The dashboard is down")).toContain("INC-1 is declared");
   expect((await bot.calm()).map(({ incident }) => incident)).toEqual([...Array(4).fill("INC-1"), null]);
 
-  expect([await declare("INC-1 BL-9"), await declare("inc-1 bl-5")]).toEqual([
-    "There is no BL-9 that you can see.",
-    "Added to INC-1.",
-  ]);
+  for (const [words, response] of [
+    ["list", "Say what is broken"],
+    ["the dashboard is down", "INC-1 is already open"],
+    ["INC-1 BL-9", "There is no BL-9 that you can see."],
+    ["INC-99 BL-5", "There is no INC-99."],
+    ["inc1 bl-5", "Added to INC-1."],
+  ])
+    expect(await declare(words ?? "")).toContain(response);
+  expect(await bot.incidents()).toHaveLength(1);
   expect((await bot.calm()).at(-1)?.incident).toBe("INC-1");
 });
 
@@ -207,4 +254,33 @@ test("with Claude an outage is investigated once, sees no account, and costs und
     .set({ changedAt: new Date(0) });
   const apart = await burst(`${SETTINGS}\nshadow: { percent: 0 }\nincidents: false`);
   expect(together.usd).toBeLessThan(apart.usd / 2);
+});
+
+test("an incident that is still open needs doing in every weekly report", async () => {
+  const bot = await desk();
+  await bot.post(...DOWN.slice(0, 4));
+  const nextWeek = weekAt(Schedule.parse({}), new Date(Date.now() + 7 * DAY_MS));
+
+  const [needsDoing] = digestOf(await buildWeeklyReport(db(), nextWeek)).sections;
+
+  expect(needsDoing?.lines).toContain("Still going on: INC-1 (4 tickets).");
+});
+
+testWithModel("greetings and customers' own troubles open no incident", async () => {
+  const bot = await desk({ meaning: true });
+
+  await bot.post(
+    "Thanks all, have a great weekend!",
+    "Alles klar, vielen Dank und schönes Wochenende!",
+    "Happy new year to the whole team, you are great",
+    "All good now, thanks everyone",
+    "Happy holidays everyone!",
+    "Good morning everyone!",
+    "We're in Sydney and Monday morning's sales keep getting counted as Sunday",
+    "customer says ever since the clocks went forward every order is stamped an hour out",
+    "Got an email that the payment didn't go through. We're short until Friday, are you going to cut us off?",
+    "An order placed at 9am here in Chicago is showing as 2pm, and all the others are out by the same amount.",
+  );
+
+  expect(await bot.incidents()).toEqual([]);
 });

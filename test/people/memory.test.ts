@@ -77,6 +77,8 @@ test("search finds tickets by customer, number, words, status and date, within w
     ["r_i", "BL-2"],
     ["c_arged", undefined],
     ['"charged twice" status:open since:today', "BL-1"],
+    ["acme, twice? today", "BL-1"],
+    ["INV-10426", "BL-1"],
     ["until:2020-01-01", undefined],
     ["addendum", "BL-3"],
   ])

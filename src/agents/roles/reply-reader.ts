@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { counted } from "../../common/words.ts";
+import { CHANCE } from "../../incident/grouping.ts";
 import { shortened } from "../../knowledge/search/sentences.ts";
 import type { EscalationOf } from "../../ticket/escalations/index.ts";
 import type { EngineName } from "../../ticket/facts/index.ts";
@@ -13,6 +14,7 @@ import { readMessage } from "../../tools/reading/message.ts";
 import { append, refuseCalls, startConversation } from "../conversation.ts";
 import type { Role } from "../loop.ts";
 import { find, searcherFor } from "../retrieval.ts";
+import { chanceOfOutage } from "../routing/faults.ts";
 import { ownerOf } from "../routing/owner.ts";
 import { type Understood, understandByCode } from "../routing/replies.ts";
 import { wordsToSearch } from "../routing/request.ts";
@@ -71,7 +73,13 @@ export async function replyReaderRole(ticket: Ticket, team: Team, engine: Engine
   const unread = ticket.followUps.filter(({ kind }) => kind === null);
   const questions = escalationsOfKind(ticket, "question").filter(({ status }) => status === "open");
   const searcher = await searcherFor(team);
-  const understood = await Promise.all(unread.map((reply) => understandByCode(reply, questions, searcher)));
+  const understood = await Promise.all(unread.map(understand));
+
+  async function understand(reply: ThreadReply): Promise<Understood> {
+    // Anywhere else, "it is still down" would only repeat the ticket.
+    const isStillBroken = ticket.incident?.isOver && (await chanceOfOutage(reply.text, searcher)) >= CHANCE.likely;
+    return isStillBroken ? { kind: "detail", isHarmless: false } : understandByCode(reply, questions, searcher);
+  }
 
   async function meaningOf(reply: ThreadReply, meaning: Understood, written?: Written): Promise<ReplyMeaning> {
     if (meaning.kind !== "question") return { ts: reply.ts, ...meaning };

@@ -15,7 +15,7 @@ const OUTCOMES: Record<Outcome | "incident", string> = {
   by_person: "taken over or solved by a person",
   working: "still being looked into",
   cancelled: "cancelled",
-  incident: "waited on an incident",
+  incident: "waited on an incident before anything else",
   approval: "needed approval",
   question: "needed an answer",
   confirm_account: "needed the account confirmed",
@@ -24,7 +24,7 @@ const OUTCOMES: Record<Outcome | "incident", string> = {
   nobody: "had no matching article or specialist",
   unclear: "did not say enough",
   no_progress: "got nowhere",
-  unowned: "had a part for nobody",
+  unowned: "had a question that nothing covers",
   threat: "had a threat of a chargeback or legal action",
   needs_person: "needed judgement",
   low_confidence: "had weak evidence",
@@ -122,6 +122,7 @@ function spendLines(report: WeeklyReport): string[] {
 
 function multiple({ contrast }: Measure): string {
   if (!contrast) return "not measurable";
+  if (contrast.value < 0.005) return "under 0.01×";
   return `${contrast.value.toFixed(2)}×${contrast.interval ? ` [${contrast.interval.map((end) => end.toFixed(2)).join(" to ")}]` : ""}`;
 }
 
@@ -142,7 +143,7 @@ function comparisonLines({ comparison, secondSpecialist, nearerDraft }: WeeklyRe
     ...(all.n > 0
       ? [`${estimated ? "An estimated " : ""}${costs}${weeks > 1 ? `, pooled over ${weeks} weeks` : ""}.`]
       : []),
-    ...comparisonLine("All", all),
+    ...comparisonLine(all.n > oneDomain.n + twoDomain.n ? "All, with those that no specialist took" : "All", all),
     ...comparisonLine("Needing one specialist", oneDomain),
     ...comparisonLine("Needing two", twoDomain),
     ...(sum(Object.values(nearerDraft)) > 0

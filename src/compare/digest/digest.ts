@@ -51,13 +51,13 @@ export function digestOf(report: WeeklyReport, mayQuote: MayQuote = () => true):
     title: soFar ? `Backline: the week so far, from ${from}` : `Backline: ${from} to ${to}`,
     verdict,
     sections: [
-      { title: "What needs doing", lines: openLines(report) },
+      { title: "What needs doing", lines: [...ongoingLines(report), ...openLines(report)] },
       { title: "What Backline did for the team", lines: [...workLines(report), ...reasonLines(report, mayQuote)] },
       { title: "Money and incidents", lines: [...moneyLines(report), ...incidentLines(report)] },
       { title: "What the help centre lacks", lines: topicLines(report, mayQuote) },
       { title: "Cost", lines: [costLine(report), verdict] },
     ],
-    footnote: soFar ? "Last week's figures are for the whole of it." : "",
+    footnote: soFar ? "This week is not over, and is compared with all of last week." : "",
     details: detailsOf(report),
   };
 }
@@ -71,8 +71,14 @@ function links(tickets: readonly TicketLink[]): (string | TicketLink)[] {
   return [...shown.slice(1), ...(tickets.length > SHOWN.links ? [` and ${tickets.length - SHOWN.links} more`] : [])];
 }
 
+function ongoingLines({ open: { incidents } }: WeeklyReport): Line[] {
+  const named = incidents.map(({ id, tickets }) => `${id} (${counted(tickets, "ticket")})`);
+  const more = named.length > SHOWN.incidents ? [`${named.length - SHOWN.incidents} more`] : [];
+  return named.length > 0 ? [`Still going on: ${listed([...named.slice(-SHOWN.incidents), ...more])}.`] : [];
+}
+
 function openLines({ open, lastWeek }: WeeklyReport): Line[] {
-  if (open.tickets === 0) return [`${beside("Nothing is open", lastWeek.open)}.`];
+  if (open.tickets === 0) return [`${beside("No ticket is open", lastWeek.open)}.`];
   const waits = Object.entries(open.waitingFor).map(([kind, count]) => `${count} ${WAITS[kind as keyof typeof WAITS]}`);
   return [
     `${beside(`${counted(open.tickets, "ticket")} still open`, lastWeek.open)}: ${listed(waits)}.`,
@@ -157,7 +163,7 @@ function moneyLines({ money, lastWeek }: WeeklyReport): string[] {
 }
 
 function incidentLines({ incidents, lastWeek }: WeeklyReport): string[] {
-  if (incidents.length === 0) return [`${beside("No incidents", lastWeek.incidents.length)}.`];
+  if (incidents.length === 0) return [`${beside("No new incidents", lastWeek.incidents.length)}.`];
   const describe = ({ id, tickets, minutes }: IncidentSummary): string =>
     `${id} (${counted(tickets, "ticket")}, ${minutes === null ? "still going on" : duration(minutes * 60)})`;
   const largest = incidents.toSorted((a, b) => b.tickets - a.tickets).slice(0, SHOWN.incidents);

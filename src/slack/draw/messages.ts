@@ -9,7 +9,15 @@ import { repliesBlocks } from "./approval.ts";
 import { blockquote, context, section } from "./blocks.ts";
 import { drawCard } from "./card.ts";
 import { ASKING, askBlocks, decisionButtons, evidenceBlocks, outcomeOf } from "./escalation.ts";
-import { addressees, drawAlert, drawNudge, drawOffer, drawOutcome, drawPointer } from "./notices.ts";
+import {
+  addressees,
+  drawAlert,
+  drawIncidentNotice,
+  drawNudge,
+  drawOffer,
+  drawOutcome,
+  drawPointer,
+} from "./notices.ts";
 import { customerSuffix, type Drawing, type RenderContext, threadLink } from "./render-context.ts";
 import { drawResponse } from "./response.ts";
 
@@ -70,6 +78,8 @@ function draw(delivery: Delivery, rendering: RenderContext): Drawing {
       return drawNudge(rendering, delivery.escalation, delivery.shows);
     case "pointer":
       return drawPointer(rendering);
+    case "incident":
+      return drawIncidentNotice(rendering, delivery.incident);
     case "offer":
       return drawOffer(rendering);
   }

@@ -1,6 +1,7 @@
 import { actionsUnder, authorityGap } from "../../ticket/actions/index.ts";
 import { cardThreadOf } from "../../ticket/delivery/index.ts";
 import type { Escalation } from "../../ticket/escalations/index.ts";
+import { incidentRef, type Membership } from "../../ticket/incidents/index.ts";
 import { escalationsOfKind } from "../../ticket/lookups.ts";
 import { refOf } from "../../ticket/views/index.ts";
 import { escaped } from "../mrkdwn.ts";
@@ -57,6 +58,13 @@ export function drawOutcome(rendering: RenderContext, escalation: Escalation): D
     heading: `:bell: ${people} ${outcomeOf(rendering, escalation)}`,
     blocks: isApproved ? actionsBlocks(actionsUnder(ticket, escalation)) : [],
   };
+}
+
+export function drawIncidentNotice({ ticket }: RenderContext, { id, isOver }: Membership): Drawing {
+  const ref = incidentRef(id);
+  const words = isOver ? `${ref} is over, and the card has a new draft.` : `The reply for ${ref} is ready on the card.`;
+  const line = `<@${ticket.author}> ${words}`;
+  return { text: line, heading: `:bell: ${line}`, blocks: [] };
 }
 
 export function drawPointer({ ticketId, ticket, slack }: RenderContext): Drawing {

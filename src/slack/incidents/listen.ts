@@ -1,18 +1,13 @@
 import type { App, BlockButtonAction } from "@slack/bolt";
 import type { Incident } from "../../incident/incident.ts";
-import { cardThreadOf } from "../../ticket/delivery/index.ts";
-import { incidentRef } from "../../ticket/incidents/index.ts";
-import { refOf } from "../../ticket/views/index.ts";
 import type { Slack } from "../delivery.ts";
 import { notice, section } from "../draw/blocks.ts";
 import { CARD_BUTTONS } from "../draw/card.ts";
 import type { Inbox } from "../inbox.ts";
 import { mayWorkIn, OUTSIDER, type SlackUser, ticketFor, valuesOf } from "../listen/people.ts";
-import { INCIDENT_BUTTONS, INCIDENT_FORM, type IncidentButton, incidentForm } from "./message.ts";
+import { INCIDENT_BUTTONS, INCIDENT_FORM, type IncidentButton, incidentForm, NOT_OPEN } from "./message.ts";
 
-const NOT_OPEN = "That incident is no longer open.";
 const BUTTONS = Object.keys(INCIDENT_BUTTONS) as IncidentButton[];
-const MAX_TICKETS_NAMED = 20;
 
 /** The buttons on an incident's message, and the one on a card that takes its ticket out. */
 export function listenForIncidents(app: App, slack: Slack, inbox: Inbox): void {
@@ -59,40 +54,4 @@ export function listenForIncidents(app: App, slack: Slack, inbox: Inbox): void {
     if (incident) await inbox.incidents.submit(incident.id, { type: "TakeOut", ticketId });
     await ack();
   });
-}
-
-/** `/backline incident`: words declare an incident, and tickets' numbers put them in it or in one that is named. */
-export async function declareIncident(
-  words: string,
-  { by, channel }: { by: string; channel: string },
-  slack: Slack,
-  inbox: Inbox,
-): Promise<string> {
-  const [, named] = /\bINC-(\d{1,9})\b/i.exec(words) ?? [];
-  const ids = Array.from(words.matchAll(/\bBL-(\d{1,9})\b/gi), ([, number]) => Number(number)).slice(
-    0,
-    MAX_TICKETS_NAMED,
-  );
-  const title = words.replace(/\b(?:BL|INC)-\d+\b,?/gi, "").trim();
-  if (named ? ids.length === 0 : title === "")
-    return "Say what is broken, as in `/backline incident Checkout is down BL-12`. To add a ticket: `/backline incident INC-3 BL-14`.";
-  if ((await slack.members.standingOf(by)) === "guest") return "Only a full member of the workspace can do this.";
-
-  for (const id of ids) {
-    const ticket = await inbox.load(id);
-    const home = ticket && cardThreadOf(ticket)?.channel;
-    const isVisible = home && (home === channel || (await slack.members.visibleTo(by, [home])).has(home));
-    if (!isVisible || ticket.erased) return `There is no ${refOf(id)} that you can see.`;
-    if (ticket.incident) return `${refOf(id)} is already in ${incidentRef(ticket.incident.id)}.`;
-  }
-
-  const joins = ids.map((ticketId) => ({ type: "Join", ticketId }) as const);
-  const opening = { type: "Open", channel: inbox.incidents.channel ?? channel, declared: { by, title } } as const;
-  const { id, isChanged } = await (named
-    ? inbox.incidents.submit(Number(named), ...joins)
-    : inbox.incidents.submit(undefined, opening, ...joins));
-  if (!isChanged) return NOT_OPEN;
-  return named
-    ? `Added to ${incidentRef(id)}.`
-    : `${incidentRef(id)} is declared. Tickets that report the same will join it.`;
 }

@@ -1,4 +1,5 @@
 import type { KnownBlock, ModalView } from "@slack/types";
+import { emailsIn } from "../../common/emails.ts";
 import { counted, oneLine } from "../../common/words.ts";
 import type { Incident } from "../../incident/incident.ts";
 import { cardThreadOf } from "../../ticket/delivery/index.ts";
@@ -16,6 +17,7 @@ import { escaped } from "../mrkdwn.ts";
 export const INCIDENT_BUTTONS = { reply: "incident_reply", end: "incident_end", dismiss: "incident_dismiss" } as const;
 export type IncidentButton = keyof typeof INCIDENT_BUTTONS;
 export const INCIDENT_FORM = "incident";
+export const NOT_OPEN = "That incident is no longer open.";
 
 /** As many as fit a message. The rest are counted. */
 export const TICKETS_LISTED = 45;
@@ -88,19 +90,19 @@ function bodyOf(shown: Shown): KnownBlock[] {
     return isAtHome && !ticket.erased && ticket.cancellation === null;
   });
   const excerpts = readable.slice(0, EXCERPTS).map(({ ticket }) => blockquote(oneLine(ticket.text, LENGTH.excerpt)));
-  const list = members.map((member) => {
-    const name = readable.includes(member) && customerOf(member.ticket)?.name;
-    return `${threadLink(cardThreadOf(member.ticket), slack.identity, refOf(member.id))}${name ? ` ${escaped(oneLine(name, 30))}` : ""}`;
-  });
+  const list = members
+    .toSorted((a, b) => a.id - b.id)
+    .map((member) => {
+      const name = readable.includes(member) && (customerOf(member.ticket)?.name ?? emailsIn(member.ticket.text)[0]);
+      return `${threadLink(cardThreadOf(member.ticket), slack.identity, refOf(member.id))}${name ? ` ${escaped(oneLine(name, 30))}` : ""}`;
+    });
   const report = reportOn(shown);
   const status = facts?.length
     ? bullets(facts.map(({ value }) => value))
     : ["The status page shows no open incident, or is not connected."];
   return [
     ...excerpts.map((excerpt) => section(excerpt)),
-    ...(facts
-      ? [section(["*Open on the status page*, which may be another matter", ...status].join("\n"), LENGTH.facts)]
-      : []),
+    ...(facts ? [section(["*Open on the status page*", ...status].join("\n"), LENGTH.facts)] : []),
     ...(report ? [section(`*Found:* ${inline(report.recommendation)}`, LENGTH.facts)] : []),
     ...(reply
       ? [

@@ -5,7 +5,7 @@ import type { Slack } from "../delivery.ts";
 import { notice, section } from "../draw/blocks.ts";
 import { statusText } from "../draw/overview.ts";
 import type { Inbox } from "../inbox.ts";
-import { declareIncident } from "../incidents/listen.ts";
+import { declareIncident } from "../incidents/declare.ts";
 import { messageFiles } from "../message-files.ts";
 import { messageLinks, messageText } from "../message-text.ts";
 import { decode } from "../mrkdwn.ts";

@@ -1,5 +1,6 @@
 import type { Changes } from "../changes.ts";
 import { type Escalation, rulesOf } from "../escalations/index.ts";
+import type { Membership } from "../incidents/index.ts";
 import { isRevivable, type SlackThread } from "../intake/index.ts";
 import type { BotResponse } from "../replies/index.ts";
 import { isClosed, statusOf, type Ticket } from "../state.ts";
@@ -14,6 +15,7 @@ export type Delivery = { key: string; edition: number; channel: string; threadTs
   | { shows: "response"; response: BotResponse }
   // In the thread of a later card for the same helpdesk ticket, and below a reply that could be an article.
   | { shows: "pointer" | "offer" }
+  | { shows: "incident"; incident: Membership }
 );
 
 /** The messages that are behind the ticket, in the order to send them. */
@@ -80,7 +82,17 @@ function belowTheCard(ticket: Ticket, { channel, ts: threadTs }: SlackThread): D
   const pointers = ticket.laterCards.map(
     ({ channel, ts }): Delivery => ({ key: `pointer-${ts}`, shows: "pointer", edition: 1, channel, threadTs: ts }),
   );
-  return [...ofEscalations, ...responses, ...offers, ...pointers];
+  return [...ofEscalations, ...responses, ...offers, ...pointers, ...incidentNotices(ticket, place)];
+}
+
+/** An edit to a card tells nobody, so whoever posted the ticket hears of a reply that they waited for, and of the end. */
+function incidentNotices(ticket: Ticket, place: { channel: string; threadTs: string }): Delivery[] {
+  const { incident, author, escalations } = ticket;
+  if (!incident?.reply || !author || isClosed(ticket)) return [];
+  if (!incident.isOver && !escalations.some(({ cause }) => cause === "incident")) return [];
+
+  const key = `incident-${incident.id}-${incident.isOver ? "over" : "reply"}`;
+  return [{ key, shows: "incident", incident, edition: 1, ...place }];
 }
 
 /** The thread that holds the ticket's messages. Nothing until a card that heads its own thread has been posted. */

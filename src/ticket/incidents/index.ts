@@ -6,4 +6,10 @@ export {
   membershipFolds,
   NO_INCIDENT,
 } from "./events.ts";
-export { followIncident, investigateIncident, investigationOn, leaveIncident } from "./membership.ts";
+export {
+  followIncident,
+  investigateIncident,
+  investigationOn,
+  leaveEndedIncident,
+  leaveIncident,
+} from "./membership.ts";

@@ -16,7 +16,8 @@ function isLate({ incident, leftIncident }: Ticket, { id, position }: Pick<Membe
 export function followIncident(changes: Changes, { id, position, reply, isOver, thread }: Membership): void {
   const { incident: was } = changes.ticket;
   const told = { id, position, reply, isOver, thread };
-  if (isLate(changes.ticket, told) || (was && (was.id !== id || isSameData({ ...was, position }, told)))) return;
+  const isBoundElsewhere = was && was.id !== id && !(was.isOver && was.id < id);
+  if (isLate(changes.ticket, told) || isBoundElsewhere || (was && isSameData({ ...was, position }, told))) return;
 
   changes.add({ type: "IncidentFollowed", ...told });
   if (was) advance(changes);
@@ -29,6 +30,16 @@ export function leaveIncident(changes: Changes, { id, position }: Pick<Membershi
 
   changes.add({ type: "IncidentLeft", id, position });
   startAfresh(changes, "It was taken out of the incident.");
+}
+
+/** "It is fixed" is no answer to news that came after the end. */
+export function leaveEndedIncident(changes: Changes): void {
+  const { incident } = changes.ticket;
+  const types = changes.events.map(({ type }) => type);
+  if (!incident?.isOver || !types.includes("RevisionRaised") || types.includes("IncidentFollowed")) return;
+
+  changes.add({ type: "IncidentLeft", id: incident.id, position: incident.position });
+  startAfresh(changes, "There was news after the incident ended.");
 }
 
 /** What was found so far may blame something else. */

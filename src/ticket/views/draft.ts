@@ -40,7 +40,11 @@ export function draftOf(ticket: Ticket): Draft | undefined {
   const correction = correctionOf(ticket)?.correction;
   if (correction) return { text: correction };
 
-  const [shared, own] = [ticket.incident?.reply, ownDraft(ticket)];
+  return afterIncidentReply(ticket, ownDraft(ticket));
+}
+
+function afterIncidentReply({ incident }: Ticket, own: Draft | undefined): Draft | undefined {
+  const shared = incident?.reply;
   return shared ? { ...own, text: [shared, own?.text ?? []].flat().join("\n\n") } : own;
 }
 
@@ -67,7 +71,7 @@ export function partialDraftOf(ticket: Ticket): Draft | undefined {
     const isWhole = engine === "claude" || (verdict === "answered" && open.every(({ cause }) => cause === "incident"));
     return isWhole && confidence !== "low" && actions.length === 0 && !rejectionUnder(ticket, run);
   });
-  return joinParts(ticket, usable, []);
+  return afterIncidentReply(ticket, joinParts(ticket, usable, []));
 }
 
 function joinParts(

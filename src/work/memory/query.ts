@@ -28,7 +28,7 @@ export function searchIn(text: string): TypedSearch {
   const parts = /(?:\b(customer|status|since|until):\s*)?(?:["“]([^"“”]*)["”]|(\S+))/gi;
   for (const [, key, phrase, word = ""] of text.matchAll(parts)) {
     if (key) Object.assign(search, { [key.toLowerCase()]: phrase ?? word });
-    else search.words.push(phrase ?? word);
+    else search.words.push(phrase ?? word.replace(/(?<=[\p{L}\p{N}])[,;.?!]$/u, ""));
   }
   return search;
 }
@@ -51,7 +51,7 @@ function termFor(word: string, zone: TimeZone): SearchTerm {
   const otherNumber = word.replace(/\p{Cc}/gu, "");
   // One or two digits are in nearly every ticket's text.
   if (digits) return { ticketId, otherNumber, text: digits.length > 2 ? text : undefined };
-  return { text, otherNumber, statuses: STATUSES.get(text), opened: /^\d/.test(text) ? dayOf(text, zone) : undefined };
+  return { text, otherNumber, statuses: STATUSES.get(text), opened: dayOf(text, zone) };
 }
 
 function statusesFor(name: string): Status[] {

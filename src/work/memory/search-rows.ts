@@ -4,6 +4,8 @@ import { termsOf, withoutAccents } from "../../knowledge/search/terms.ts";
 import type { Db } from "../../store/database.ts";
 import { loadTickets } from "../../store/journal.ts";
 import { type SearchRow, saveSearchRows, ticketsToIndex } from "../../store/ticket-search.ts";
+import { isProposal } from "../../ticket/actions/index.ts";
+import { incidentRef } from "../../ticket/incidents/index.ts";
 import { customerOf, wholeText } from "../../ticket/intake/index.ts";
 import type { Ticket } from "../../ticket/state.ts";
 import { personsResolution, questionsOf } from "../../ticket/views/index.ts";
@@ -35,11 +37,13 @@ export function searchRowOf(ticketId: number, ticket: Ticket): SearchRow {
       ? []
       : [wholeText(ticket), ...ticket.followUps.flatMap(({ text, substantive }) => (substantive ? [] : text))];
   const names = [account?.id, account?.name, ticket.conversation?.company, ...emailsIn(said.join("\n"))];
+  const targets = ticket.escalations.filter(isProposal).flatMap(({ actions }) => actions.map(({ target }) => target));
+  const references = [...targets, ...(ticket.incident ? [incidentRef(ticket.incident.id)] : [])];
   const lines = (texts: readonly (string | undefined)[]): string => texts.map((text) => folded(text ?? "")).join("\n");
   return {
     ticketId,
     position: ticket.position,
-    text: lines([...names, ...said, resolution?.text]),
+    text: lines([...names, ...said, ...references, resolution?.text]),
     customer: `${account?.id ?? ""}\n${lines(names)}`,
     resolvedBy: resolution?.by ?? null,
     terms: resolution ? subjectTerms(ticket) : [],
