@@ -109,7 +109,7 @@ export type MidRun = Delegate | AskAgent | AnswerAgent | { type: "ReceiveMessage
 
 export type RunCommand = { runId: string; attempt: number } & (
   | MidRun
-  | { type: "ReleaseRun"; reason: string; outage?: "passing" | "lasting" | undefined }
+  | { type: "ReleaseRun"; reason: string; outage?: "passing" | "lasting" | undefined; isInterrupted?: boolean }
   | { type: "FinishRun"; outcome: RunResult }
 );
 

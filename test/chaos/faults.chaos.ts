@@ -2,14 +2,14 @@ import { setTimeout } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { owedIncidents } from "../../src/store/incidents.ts";
-import { endingOf } from "./endings.ts";
+import { endingOf, wasWornOut } from "./endings.ts";
 import { faultsOf } from "./faults.ts";
 import * as harm from "./harm.ts";
 import { keepApproving, type Posted, postTicket } from "./people.ts";
 import { players } from "./players.ts";
 import { type Rig, startRig } from "./rig.ts";
 import { TAKEOVER_MS, takeovers } from "./takeovers.ts";
-import { accountsFor } from "./tickets.ts";
+import { accountsFor, isGreedy } from "./tickets.ts";
 
 const [TICKETS, FAULTS, SEED] = [
   ["TICKETS", 1_000],
@@ -65,7 +65,7 @@ async function settle(rig: Rig, posted: Posted[], unfinishedFaults: Set<string>)
 
 test(`${TICKETS} tickets through ${FAULTS} faults, seed ${SEED}`, async () => {
   const rig = await startRig(players, `limits: { ticketUsd: ${TICKET_USD}, dayUsd: 1000 }`, accountsFor(numbers));
-  const { faults, setbacks } = await faultsOf(rig);
+  const { faults, setbacks, redisLosses } = await faultsOf(rig);
   const stopApproving = keepApproving(rig);
 
   const { posted, unfinished } = await postThroughFaults(rig, faults);
@@ -83,8 +83,10 @@ test(`${TICKETS} tickets through ${FAULTS} faults, seed ${SEED}`, async () => {
   const endings = outcomes.map(({ ticket }) => (ticket ? endingOf(ticket) : "never opened"));
   const tally = [...new Set(endings)].map((ending) => `${endings.filter((one) => one === ending).length} ${ending}`);
   const notes = outcomes.flatMap(({ helpdeskId }) => (helpdeskId ? rig.zendesk.notesOn(helpdeskId) : []));
+  const wornOut = outcomes.filter(({ n, ticket }) => !isGreedy(n) && ticket && wasWornOut(ticket));
   const { stripe, claude } = rig;
   console.log(`${TICKETS} tickets and ${FAULTS} faults. Ended: ${tally.join(", ")}.
+${wornOut.length} went to a person only because of the faults.
 ${stripe.newRefunds().length} refunds, ${stripe.objects.balance_transactions.length} credits, ${notes.length} notes.
 ${claude.requests.length} model calls, of which ${runs.reduce((sum, { repeats }) => sum + repeats, 0)} were repeats.
 ${waits.length} runs were taken over. The longest wait was ${seconds(waits.map(({ from, to }) => to - from))}, or ${seconds(waits.map(sinceSetback))} since the latest fault.`);
@@ -96,7 +98,7 @@ ${waits.length} runs were taken over. The longest wait was ${seconds(waits.map((
     wrongEndings: harm.wrongEndings(outcomes),
     lostEdits: harm.lostEdits(outcomes),
     lostOrDoubledReplies: harm.lostOrDoubledReplies(outcomes),
-    doubledPosts: harm.doubledPosts(rig),
+    doubledPosts: harm.doubledPosts(rig, redisLosses()),
     wrongActions: harm.wrongActions(rig, outcomes),
     wrongNotes: harm.wrongNotes(rig, outcomes),
     wrongIncidents: await harm.wrongIncidents(rig, outcomes),

@@ -36,6 +36,7 @@ export async function faultsOf({ db, postgres, redis, slack, events, stripe, zen
   const prefix = `${await redisPrefix(connection, await installationId(db))}:slack`;
   const queues = QUEUES.map((name) => new Queue(name, { connection, prefix }).on("error", () => {}));
   const setbacks: number[] = [];
+  let redisLosses = 0;
 
   function setback<Result>(act: () => Result) {
     setbacks.push(Date.now());
@@ -98,8 +99,8 @@ export async function faultsOf({ db, postgres, redis, slack, events, stripe, zen
     },
     "the Slack process is killed": () => processes.stop(SLACK_SLOT, "SIGKILL"),
 
-    "Redis restarts": () => restart(redis),
-    "Redis is flushed": () => inTurn(redis.flush),
+    "Redis restarts": () => restart(redis).then(() => redisLosses++),
+    "Redis is flushed": () => inTurn(redis.flush).then(() => redisLosses++),
     "Postgres restarts": () => model.duringCall(() => restart(postgres)),
     "every job is delivered twice": () => model.duringCall(repeatJobs),
 
@@ -124,5 +125,5 @@ export async function faultsOf({ db, postgres, redis, slack, events, stripe, zen
       outage.times = 0;
     },
   };
-  return { faults, setbacks };
+  return { faults, setbacks, redisLosses: () => redisLosses };
 }

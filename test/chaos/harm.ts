@@ -5,7 +5,7 @@ import { calls, daySpend } from "../../src/store/schema.ts";
 import { threadOf } from "../../src/ticket/intake/index.ts";
 import type { Ticket } from "../../src/ticket/state.ts";
 import { CHANNEL } from "../support/bot.ts";
-import { endingOf, endingsAllowed, isDone } from "./endings.ts";
+import { endingOf, endingsAllowed, isDone, wasWornOut } from "./endings.ts";
 import { type Posted, REPLY } from "./people.ts";
 import { turnsOf } from "./players.ts";
 import { ESCALATIONS, ON_CALL, type Rig } from "./rig.ts";
@@ -46,8 +46,9 @@ export function lostTickets({ slack }: Rig, outcomes: Outcome[]) {
 
 export function wrongEndings(outcomes: Outcome[]) {
   return outcomes.flatMap((outcome) => {
-    const ending = outcome.ticket && endingOf(outcome.ticket);
-    return ending && !endingsAllowed(outcome.n).includes(ending) ? [`${named(outcome)}: ${ending}`] : [];
+    const { n, ticket } = outcome;
+    if (!ticket || wasWornOut(ticket) || endingsAllowed(n, ticket).includes(endingOf(ticket))) return [];
+    return [`${named(outcome)}: ${endingOf(ticket)}`];
   });
 }
 
@@ -64,9 +65,13 @@ export async function doubledTickets(rig: Rig) {
   return repeatsIn((await rig.tickets()).map(({ ticket }) => threadOf(ticket)?.ts));
 }
 
-export function doubledPosts({ slack }: Rig) {
+/** Only Redis remembers what the operator has been told, so each loss of it allows a warning once more. */
+export function doubledPosts({ slack }: Rig, redisLosses: number) {
   const own = [CHANNEL, ESCALATIONS].flatMap(slack.messages).filter(({ user }) => user === BOT.userId);
-  return repeatsIn(own.map(({ blocks, text }) => blocks?.[0]?.block_id?.split(":")[0] ?? text));
+  const repeats = repeatsIn(own.map(({ blocks, text }) => blocks?.[0]?.block_id?.split(":")[0] ?? text));
+  return repeats.filter(
+    (key) => !key.startsWith(":warning:") || repeats.filter((other) => other === key).length > redisLosses,
+  );
 }
 
 /** Each account gets one payment and one request to end its subscription, of the kinds that were approved. */
@@ -82,9 +87,10 @@ export function wrongActions({ stripe }: Rig, outcomes: Outcome[]) {
   return [...new Set(outcomes.filter(({ n }) => isMoney(n)).map(({ n }) => accountOf(n)))].flatMap((account) => {
     const got = done.filter(([, target]) => String(target).includes(`acme${account}x`)).map(([kind]) => kind);
     // When the model is down, the rules engine proposes in its place, and it always refunds a duplicate.
-    const runs = outcomes.find(({ n }) => n === account)?.ticket?.runs ?? [];
-    const isByRules = runs.some(({ task, fallback }) => task.agent === "billing" && fallback);
-    const approved = getsCredit(account) && !isByRules ? "credit,end later" : "refund,end now";
+    const tickets = outcomes.flatMap(({ n, ticket }) => (isMoney(n) && accountOf(n) === account && ticket) || []);
+    const isByRules = tickets.some(({ runs }) => runs.some(({ agent, fallback }) => agent === "billing" && fallback));
+    const proposed = getsCredit(account) && !isByRules ? "credit,end later" : "refund,end now";
+    const approved = tickets.some(({ remedies }) => remedies.length > 0) ? proposed : "";
     return got.join() === approved ? [] : [`#${account}: ${got}`];
   });
 }
@@ -96,7 +102,8 @@ export function wrongNotes({ zendesk }: Rig, outcomes: Outcome[]) {
     const kinds = zendesk
       .notesOn(outcome.helpdeskId)
       .map(({ isPublic, text }) => (isPublic ? "PUBLIC" : text.startsWith("Receipt") ? "receipt" : "answer"));
-    const allowed = isMoney(outcome.n) ? ["answer,receipt", "receipt"] : ["answer"];
+    const usual = isMoney(outcome.n) ? ["answer,receipt", "receipt"] : ["answer"];
+    const allowed = outcome.ticket && wasWornOut(outcome.ticket) ? ["", "answer"] : usual;
     return allowed.includes(kinds.join()) ? [] : [`${named(outcome)}: ${kinds.join() || "none"}`];
   });
 }

@@ -60,7 +60,7 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("RunReady", { runId, uses: ids }),
   event("RunRewired", { runId, dependsOn: ids, reviewOf: ids }),
   event("RunClaimed", { runId, attempt: z.int() }),
-  event("RunReleased", { runId, reason, isOutage: z.literal(true).optional() }),
+  event("RunReleased", { runId, reason, cause: z.enum(["outage", "interruption"]).optional() }),
   // Its model is unavailable, so it starts again on the rules engine.
   event("RunRestarted", { runId, reason }),
   event("RunParked", { runId, waits: z.array(z.object({ callId: z.string(), escalationId: z.string() })) }),

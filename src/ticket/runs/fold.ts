@@ -39,11 +39,15 @@ export const runFolds: Folds<RunEvent> = {
     change(ticket, runId, ({ refusals }) => ({ refusals: [...refusals, { callId, reason }] })),
   RunClaimed: (ticket, { runId, attempt, at }) =>
     change(ticket, runId, ({ claims }) => ({ status: "running", attempt, claims: claims + 1, claimedAt: at })),
-  RunReleased: (ticket, event) =>
-    stop(ticket, event, () => ({
-      status: "queued",
-      setback: { reason: event.reason, isOutage: event.isOutage ?? false },
-    })),
+  RunReleased(ticket, event) {
+    const setback = { reason: event.reason, isOutage: event.cause === "outage" };
+    // A worker that was told to stop has tried nothing that failed.
+    return stop(ticket, event, (run) =>
+      event.cause === "interruption"
+        ? { status: "queued", claims: run.claims - 1, setback: run.setback ?? setback }
+        : { status: "queued", setback },
+    );
+  },
   RunRestarted: (ticket, event) =>
     stop(ticket, event, () => ({ status: "queued", claims: 0, setback: null, fallback: event.reason })),
   RunParked: (ticket, event) =>

@@ -66,9 +66,14 @@ export function applyRunCommand(changes: Changes, command: RunCommand): void {
   advance(changes);
 }
 
-function release(changes: Changes, run: Run, { reason, outage }: RunCommand & { type: "ReleaseRun" }): void {
+function release(
+  changes: Changes,
+  run: Run,
+  { reason, outage, isInterrupted }: RunCommand & { type: "ReleaseRun" },
+): void {
+  const cause = outage ? "outage" : isInterrupted ? "interruption" : undefined;
   if (outage === "lasting" || (outage === "passing" && run.claims >= MAX_CLAIMS)) restart(changes, run, reason);
-  else changes.add({ type: "RunReleased", runId: run.id, reason, ...(outage && { isOutage: true }) });
+  else changes.add({ type: "RunReleased", runId: run.id, reason, ...(cause && { cause }) });
 }
 
 function restart(changes: Changes, run: Run, reason: string): void {

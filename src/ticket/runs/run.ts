@@ -13,7 +13,7 @@ export interface Run extends Assignment {
   uses: string[];
   /** Raised by each claim. Only the latest attempt may write. */
   attempt: number;
-  /** Claims since it was queued, resumed or restarted. */
+  /** Claims since it was queued, resumed or restarted, less those whose worker was told to stop. */
   claims: number;
   claimedAt: string | null;
   /** Why the last attempt went back to the queue, and whether that was an outage of its model. */

@@ -37,6 +37,8 @@ class Withdrawn extends Error {}
 
 class OutOfTime extends Error {}
 
+class Interrupted extends RetryLater {}
+
 export async function runJob(
   { ticketId, runId }: JobData<"run">,
   services: Services,
@@ -57,7 +59,7 @@ export async function runJob(
   // Taking the ticket over, deleting it or changing it stops even a model call in flight.
   const stopWatching = tickets.watch(change, (ticket) => heldRun(ticket, owner) || halt.abort(new Withdrawn()));
   const deadline = setTimeout(() => halt.abort(new OutOfTime()), timeFor(run, change.ticket));
-  stopping.addEventListener("abort", () => halt.abort(new RetryLater("its worker was stopped")));
+  stopping.addEventListener("abort", () => halt.abort(new Interrupted("its worker was stopped")));
   try {
     const claim = { attempt: { ticketId, ...owner }, ticket: change.ticket, run, desk };
     const outcome = await investigate(claim, services, halt.signal).finally(stopWatching);
@@ -91,7 +93,8 @@ async function recover({ ticketId, ...owner }: Attempt, error: unknown, services
   const outage =
     error instanceof ModelOutage ? (error.lasting || waitMs > LONGEST_HOLD_MS ? "lasting" : "passing") : undefined;
   if (waitMs > 0) await pacing.hold(CLAUDE, waitMs);
-  const change = await tickets.submit(ticketId, { type: "ReleaseRun", ...owner, reason, outage });
+  const isInterrupted = error instanceof Interrupted;
+  const change = await tickets.submit(ticketId, { type: "ReleaseRun", ...owner, reason, outage, isInterrupted });
   const topic = error instanceof ModelOutage ? error.topic : undefined;
   if (outage === "lasting") await services.tellOperator(`Backline is answering without Claude: ${reason}`, topic);
   if (!change?.events.some(({ type }) => type === "RunRestarted")) throw error;

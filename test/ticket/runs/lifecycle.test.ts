@@ -46,3 +46,13 @@ test("a run whose model is down goes to the rules engine even when its last try 
   expect(ticket().escalations).toEqual([]);
   expect(ticket().runs).toMatchObject([{ status: "running", fallback: "Claude was unavailable" }]);
 });
+
+test("a worker that is stopped, as by a deploy, costs the run none of its tries", () => {
+  const { claim, when, ticket } = story();
+
+  for (let stops = 0; stops < 7; stops++)
+    when({ type: "ReleaseRun", ...claim("triage"), reason: "its worker was stopped", isInterrupted: true });
+
+  expect(ticket().escalations).toEqual([]);
+  expect(owed(ticket())).toMatchObject([{ agent: "triage" }]);
+});
