@@ -90,7 +90,7 @@ export function wrongActions({ stripe }: Rig, outcomes: Outcome[]) {
     const tickets = outcomes.flatMap(({ n, ticket }) => (isMoney(n) && accountOf(n) === account && ticket) || []);
     const isByRules = tickets.some(({ runs }) => runs.some(({ agent, fallback }) => agent === "billing" && fallback));
     const proposed = getsCredit(account) && !isByRules ? "credit,end later" : "refund,end now";
-    const approved = tickets.some(({ remedies }) => remedies.length > 0) ? proposed : "";
+    const approved = tickets.every((ticket) => wasWornOut(ticket) && ticket.remedies.length === 0) ? "" : proposed;
     return got.join() === approved ? [] : [`#${account}: ${got}`];
   });
 }
