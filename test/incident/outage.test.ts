@@ -1,5 +1,10 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { searcherFor } from "../../src/agents/retrieval.ts";
+import { otherMatters } from "../../src/agents/routing/faults.ts";
 import { DAY_MS } from "../../src/common/dates.ts";
+import { PACKAGE_DIR } from "../../src/common/package.ts";
 import { digestOf } from "../../src/compare/digest/digest.ts";
 import { Schedule, weekAt } from "../../src/compare/weeks.ts";
 import { isIncidentOwed } from "../../src/incident/incident.ts";
@@ -284,3 +289,19 @@ testWithModel("greetings and customers' own troubles open no incident", async ()
 
   expect(await bot.incidents()).toEqual([]);
 });
+
+testWithModel(
+  "of fresh questions that follow a report, nine in ten are rightly kept or left to the incident",
+  async () => {
+    const lines = (await readFile(join(PACKAGE_DIR, "training/faults-check.tsv"), "utf8")).trim().split("\n");
+    const searcher = await searcherFor(await (await desk({ meaning: true })).services.team());
+
+    let right = 0;
+    for (const [label, question] of lines.map((line) => line.split("\t"))) {
+      const others = await otherMatters(`The dashboard is down for all of us. ${question}`, searcher);
+      if ((others !== "") === (label === "ask")) right++;
+    }
+
+    expect(right / lines.length).toBeGreaterThanOrEqual(0.9);
+  },
+);

@@ -5,22 +5,26 @@ import type { Searcher } from "../../knowledge/search/searcher.ts";
 import { isQuestion, sentencesOf, shortened } from "../../knowledge/search/sentences.ts";
 import { termsOf } from "../../knowledge/search/terms.ts";
 import { type Classifier, classify, wordFeatures } from "./classifier.ts";
+import { nonRequestIn } from "./intent.ts";
 import weights from "./weights/faults.json" with { type: "json" };
 
-export const FAULT: Classifier<"outage" | "own" | "ask"> = {
-  labels: ["outage", "own", "ask"],
+/** `own` is one customer's trouble, and `chase` only follows an outage up, as "When will it be fixed?" does. */
+export const FAULT: Classifier<"outage" | "own" | "ask" | "chase"> = {
+  labels: ["outage", "own", "ask", "chase"],
   featuresOf: wordFeatures,
   weights,
 };
 
-/** A part of a ticket that is less likely than this to report a fault is about something else. */
-const OTHER_MATTER = 0.15;
+/** A part of a ticket that is less likely than this to be about the outage is about something else. */
+const OTHER_MATTER = 0.3;
 
 /** How much of the average fault report is taken from a topic. With all of it gone, "everything is down" would be about nothing. */
 const SHARED_PART = 0.8;
 
 export async function chanceOfOutage(text: string, searcher: Pick<Searcher, "embed">): Promise<number> {
-  return (await classify(FAULT, [text], searcher))[0]?.outage ?? 0;
+  const [[chances], nonRequest] = await Promise.all([classify(FAULT, [text], searcher), nonRequestIn(text, searcher)]);
+  // Greetings are much alike, so a few that were misread would pass for an outage.
+  return Math.min(chances?.outage ?? 0, 1 - nonRequest.chance);
 }
 
 export async function topicOf(text: string, { embed }: Pick<Searcher, "embed">): Promise<Topic> {
@@ -33,15 +37,24 @@ export async function topicOf(text: string, { embed }: Pick<Searcher, "embed">):
   };
 }
 
-/** What a ticket in an incident asks besides. "When will it be fixed?" is no such question, since no article is about it. */
+/** For each part of a ticket, the chance that it reports an outage or follows one up. */
+async function aboutOutage(parts: readonly string[], searcher: Pick<Searcher, "embed">): Promise<number[]> {
+  return (await classify(FAULT, parts, searcher)).map(({ outage, chase }) => outage + chase);
+}
+
+/** What a ticket in an incident asks besides. A statement counts only if an article is about it, since most are background. */
 export async function otherMatters(post: string, searcher: Searcher): Promise<string> {
   const [questions, sentences] = [await searcher.questionsIn(post), sentencesOf(shortened(post))];
   const parts =
     questions.length > 1 ? questions : sentences.filter((sentence, index) => index === 0 || isQuestion(sentence));
-  const chances = (await classify(FAULT, parts, searcher)).map(({ outage }) => outage);
+  const chances = await aboutOutage(parts, searcher);
   const others = parts.filter((_, index) => (chances[index] ?? 0) < Math.min(OTHER_MATTER, Math.max(...chances)));
-  const found = await Promise.all(others.map((part) => searcher.search(part)));
-  const isAnswerable = ({ doubt }: (typeof found)[number]): boolean =>
-    questions.length > 1 ? doubt !== "unrelated" : !doubt;
-  return others.filter((_, index) => found[index] && isAnswerable(found[index])).join("\n");
+
+  async function isMatter(part: string): Promise<boolean> {
+    if (isQuestion(part)) return true;
+    const { doubt } = await searcher.search(part);
+    return questions.length > 1 ? doubt !== "unrelated" : !doubt;
+  }
+  const kept = await Promise.all(others.map(isMatter));
+  return others.filter((_, index) => kept[index]).join("\n");
 }
