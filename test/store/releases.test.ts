@@ -15,14 +15,16 @@ import type { Decision } from "../../src/ticket/escalations/index.ts";
 import { threadOf } from "../../src/ticket/intake/index.ts";
 import { owed } from "../../src/ticket/owed.ts";
 import { publishedEvents } from "../../src/ticket/views/index.ts";
+import { submitIncident } from "../../src/work/incidents.ts";
 import { startTracker } from "../mcp/servers.ts";
 import { APPROVERS, CHANNEL, startBot } from "../support/bot.ts";
+import { startZendesk } from "../support/helpdesk/helpdesks.ts";
 import { agentOf, cast, findsFilter, reports, textOf } from "../support/model.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { startSlack } from "../support/slack.ts";
 import { approvingAnything } from "../ticket/story.ts";
 
-// Each folder holds a release's whole database, from `pg_dump --inserts`, and its tickets as `--json` printed them.
+// Each folder holds a version's whole database, from `pg_dump --inserts`, and its tickets as `--json` printed them.
 // Never edit one.
 const RELEASES = join(import.meta.dirname, "releases");
 
@@ -158,3 +160,28 @@ async function expectItsButtonsWork(db: Db) {
   expect(await viewOf("BL-7")).toMatchObject({ status: "resolved" });
   expect(tracker.calls).toEqual([{ name: "create_issue", arguments: { title: "Empty export", account: "cus_acme" } }]);
 }
+
+// BL-1 waits for the approval of a credit, BL-2 owes Zendesk a note, and BL-3 to BL-6 are an incident with no reply yet.
+test("what migration 0006 stored opens whole, and its credit, its note and its incident can be finished", async () => {
+  const [db, zendesk] = await Promise.all([openDump("migration-0006"), startZendesk()]);
+  const requester = { name: "Dana Reyes", email: "dana@acme.example" };
+  const { id } = zendesk.createTicket({ subject: "", message: "What is the API rate limit?", requester });
+  expect((await listTickets(db, null)).views).toMatchObject(await kept("migration-0006", "tickets.json"));
+
+  const settings = `${APPROVERS}\n${zendesk.setting}`;
+  const bot = await startBot(db, { slack: await slackOf(db), settings, access: { helpdesk: zendesk.access } });
+  await bot.services.tickets.submit(1, {
+    type: "Decide",
+    escalationId: "esc-1",
+    by: { id: "U0LEAD", name: "Lee" },
+    controls: approvingAnything("U0LEAD"),
+    decision: { type: "approve", amounts: {} },
+  });
+  await submitIncident(bot.services, 1, { type: "WriteReply", by: "U0LEAD", text: "We are on it." });
+
+  await expect
+    .poll(async () => (await bot.tickets()).map(({ draft }) => draft))
+    .toEqual([...Array(4).fill("We are on it."), expect.any(String), expect.stringContaining("a credit of $20.00")]);
+  await expect.poll(() => zendesk.notesOn(id)).toMatchObject([{ isPublic: false }]);
+  expect(await db.select().from(sampleLedger)).toHaveLength(1);
+});
