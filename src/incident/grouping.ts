@@ -107,7 +107,7 @@ export function reportsThatOpen(
   size: number,
 ): FaultReport[] {
   const byWriter = [...new Map([...others, latest].map((report) => [report.writer, report])).values()];
-  const { toOpen } = scaleFor(latest);
+  const { toOpen, shareToJoin } = scaleFor(latest);
   for (const topic of announced) {
     const matching = byWriter.filter(
       (report) => report.chance >= CHANCE.plausible && nearness(report, topic) >= toOpen,
@@ -125,8 +125,9 @@ export function reportsThatOpen(
     rest = rest.toSpliced(nearest, 1);
   }
   const pairs = pairsIn(group);
-  const isOneThing =
-    group.every((report) => nearnessTo(group, report) >= toOpen) &&
-    Math.min(...pairs) >= SHARE_TO_OPEN * Math.max(...pairs);
+  // One that would not join the other three does not open an incident with them.
+  const fits = (report: FaultReport): boolean =>
+    nearnessTo(group, report) >= Math.max(toOpen, shareToJoin * mean(pairsIn(group.filter((one) => one !== report))));
+  const isOneThing = group.every(fits) && Math.min(...pairs) >= SHARE_TO_OPEN * Math.max(...pairs);
   return group.length === size && isOneThing ? group : [];
 }

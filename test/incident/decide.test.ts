@@ -78,7 +78,15 @@ test("four reports of one fault open an incident, and nothing less does", () => 
       ["login fails", "login fails now", "export empty", "export empty now"].map((words) => report(words)),
     ),
     doubtful: opens(LOGIN.map((words) => report(words, { chance: 0.3 }))),
-  }).toEqual({ four: 4, three: 0, oneCustomer: 0, twoPairs: 0, doubtful: 0 });
+    threeAndAStray: opens(
+      [
+        [1, 0],
+        [1, 0],
+        [1, 0],
+        [0.4, 0.917],
+      ].map((vector) => report("", { vector })),
+    ),
+  }).toEqual({ four: 4, three: 0, oneCustomer: 0, twoPairs: 0, doubtful: 0, threeAndAStray: 0 });
 });
 
 test("doubtful reports open one when they match the status page", () => {

@@ -127,7 +127,7 @@ export function outcomeOf({ ticket }: Pick<RenderContext, "ticket">, escalation:
   const { decision } = decided;
   switch (decision.type) {
     case "answer":
-      return `${who} answered “${inFull(decision.text)}”.`;
+      return `${who} answered “${inFull(decision.text)}”`;
     case "approve": {
       const [call, remedy] = [callIn(escalation), remedyOf(ticket, escalation.id)];
       if (call) return `Approved by ${who}. ${callProgress(call, remedy)}`;
@@ -138,7 +138,7 @@ export function outcomeOf({ ticket }: Pick<RenderContext, "ticket">, escalation:
       return `Approved by ${who}.${change ? ` ${inFull(change)}` : ""}`;
     }
     case "reject":
-      return `Rejected by ${who}: “${inFull(decision.reason)}”.`;
+      return `Rejected by ${who}: “${inFull(decision.reason)}”`;
     case "choose": {
       const side = escalation.kind === "conflict" ? escalation.conflict.sides[decision.side] : undefined;
       return `${who} chose ${quoted(side?.says ?? "")}.`;
@@ -150,6 +150,6 @@ export function outcomeOf({ ticket }: Pick<RenderContext, "ticket">, escalation:
     case "resolve":
       return `Resolved by ${who}: ${quoted(decision.text)}.`;
     case "redirect":
-      return `${who} sent it to ${decision.specialist} with a hint: “${inFull(decision.hint)}”.`;
+      return `${who} sent it to ${decision.specialist} with a hint: “${inFull(decision.hint)}”`;
   }
 }
