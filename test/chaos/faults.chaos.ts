@@ -76,9 +76,10 @@ test(`${TICKETS} tickets through ${FAULTS} faults, seed ${SEED}`, async () => {
   const outcomes = await harm.outcomesOf(rig, posted);
   const runs = await harm.repeatedCalls(rig, outcomes);
   const waits = await takeovers(rig);
-  // Losing another worker, Redis or Postgres meanwhile starts the wait again.
+  // Faults overlap, and may leave nothing to take a run over with. So the wait starts again when a part goes or comes back.
+  const changes = [...setbacks, ...rig.processes.workersUpAt];
   const sinceSetback = ({ from, to }: (typeof waits)[number]) =>
-    to - Math.max(from, ...setbacks.filter((at) => at < to));
+    to - Math.max(from, ...changes.filter((at) => at < to));
 
   const endings = outcomes.map(({ ticket }) => (ticket ? endingOf(ticket) : "never opened"));
   const tally = [...new Set(endings)].map((ending) => `${endings.filter((one) => one === ending).length} ${ending}`);
@@ -89,7 +90,7 @@ test(`${TICKETS} tickets through ${FAULTS} faults, seed ${SEED}`, async () => {
 ${wornOut.length} went to a person only because of the faults.
 ${stripe.newRefunds().length} refunds, ${stripe.objects.balance_transactions.length} credits, ${notes.length} notes.
 ${claude.requests.length} model calls, of which ${runs.reduce((sum, { repeats }) => sum + repeats, 0)} were repeats.
-${waits.length} runs were taken over. The longest wait was ${seconds(waits.map(({ from, to }) => to - from))}, or ${seconds(waits.map(sinceSetback))} since the latest fault.`);
+${waits.length} runs were taken over. The longest wait was ${seconds(waits.map(({ from, to }) => to - from))}, or ${seconds(waits.map(sinceSetback))} since a part last went or came back.`);
 
   const found = {
     faultsThatNeverStruck: [...unfinished],

@@ -25,7 +25,7 @@ const QUEUES = [
 
 /**
  * Many faults lie in wait for the request that they spoil. Each resolves when it has struck and is over. `setbacks` has the
- * times at which a worker, Redis or Postgres was lost.
+ * times at which a worker, Redis or Postgres was lost or came back.
  */
 export async function faultsOf({ db, postgres, redis, slack, events, stripe, zendesk, model, processes }: Rig) {
   const connection = new Redis(redis.url, { maxRetriesPerRequest: null, retryStrategy: () => 100 }).on(
@@ -46,7 +46,7 @@ export async function faultsOf({ db, postgres, redis, slack, events, stripe, zen
   // One at a time, since a server cannot be stopped while it starts.
   let serversBusy: Promise<unknown> = Promise.resolve();
   function inTurn(act: () => Promise<unknown>) {
-    serversBusy = serversBusy.then(() => setback(act));
+    serversBusy = serversBusy.then(() => setback(act)).then(() => setbacks.push(Date.now()));
     return serversBusy;
   }
   const restart = (server: Rig["redis" | "postgres"]) => inTurn(() => server.stop().then(server.start));
@@ -95,7 +95,7 @@ export async function faultsOf({ db, postgres, redis, slack, events, stripe, zen
     "a worker is told to stop": () => model.duringCall((worker) => setback(() => processes.stop(worker, "SIGTERM"))),
     async "a worker loses its locks and finishes late"() {
       const wake = await model.duringCall((worker) => setback(() => processes.freeze(worker)));
-      await setTimeout(FREEZE_MS).then(wake);
+      await setTimeout(FREEZE_MS).then(() => setback(wake));
     },
     "the Slack process is killed": () => processes.stop(SLACK_SLOT, "SIGKILL"),
 

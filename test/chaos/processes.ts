@@ -4,6 +4,7 @@ import type { Keep } from "./kept-logs.ts";
 
 /** By slot. */
 export const ROLES = ["slack", "worker", "worker", "worker"];
+const UP = "Backline is ";
 export const SLACK_SLOT = 0;
 
 /** Runs the real command for each role, and starts it again when it ends, as a supervisor would. */
@@ -13,12 +14,16 @@ export async function supervise(desk: string, variablesFor: (slot: number) => Va
   const everStarted: (Process & { slot: number })[] = [];
   const crashes: string[] = [];
   const stopped = new Set<unknown>();
+  const workersUpAt: number[] = [];
   let ending = false;
 
   function start(slot: number) {
     const started = backline(desk, ["start", "--role", ROLES[slot] ?? ""], variablesFor(slot));
     current[slot] = started;
     everStarted.push({ ...started, slot });
+    started.child.stderr?.on("data", (lines) => {
+      if (slot !== SLACK_SLOT && String(lines).includes(UP)) workersUpAt.push(Date.now());
+    });
     // A process may only refuse to start while what it needs is away.
     void started.ended.then(({ code, stderr }) => {
       if (code && !/Error: Cannot use the (database|Redis)/.test(stderr)) crashes.push(stderr.slice(-2_000));
@@ -39,12 +44,13 @@ export async function supervise(desk: string, variablesFor: (slot: number) => Va
     );
 
   // Looks afresh each time: a process that is ending, or that refuses to start, is about to be replaced.
-  const isUp = ({ child, output }: Process) => !stopped.has(child) && output.stderr.includes("Backline is ");
+  const isUp = ({ child, output }: Process) => !stopped.has(child) && output.stderr.includes(UP);
   const allUp = () => expect.poll(() => current.every(isUp)).toBe(true);
   await allUp();
 
   return {
     crashes,
+    workersUpAt,
     haveLogged: (words: string) => everStarted.some(({ output }) => output.stderr.includes(words)),
     stop(slot: number, signal: "SIGKILL" | "SIGTERM") {
       const { child } = current[slot] ?? expect.unreachable();
