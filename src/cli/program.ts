@@ -201,7 +201,7 @@ function addArticleCommands(program: Command, host: Host): void {
     .option("--json", "print one line of JSON for each article")
     .action(async (options) => (await import("./commands/kb.ts")).listCommand(options, host));
 
-  command(kb, "export <dir>", "write each as Markdown, to DIR/SPECIALIST/ID.md").action(async (dir, options) =>
+  command(kb, "export <dir>", "write each as Markdown, to DIR/KB/ID.md").action(async (dir, options) =>
     (await import("./commands/kb.ts")).exportCommand(dir, options, host),
   );
 

@@ -60,7 +60,7 @@ export async function startTrial(options: TrialOptions, host: Host, defer: Defer
   return { slack, services, zendesk };
 }
 
-/** A desk's own channels and people do not exist in the local Slack, so its stand in for them. */
+/** A desk's own channels and people do not exist in the local Slack, so the local ones stand in for them. */
 function inLocalSlack(desk: Desk): Desk {
   const { approvers } = desk.settings;
   const namesTheCast = approvers.some(({ users }) => Object.values(CAST).some((id) => users.includes(id)));

@@ -103,7 +103,17 @@ export async function getJson<Schema extends z.ZodType>(
   const { status } = response;
   if (status === 429) throw new SetupError(`${name} is limiting requests (HTTP 429). Try again later.`);
   if (status >= 500) throw new SetupError(`${name} is failing (HTTP ${status}). Try again later.`);
-  if (!response.ok) throw new SetupError(`${name} answered HTTP ${status}. ${advice(status)}`);
+  return parsed({ name, advice }, response, schema);
+}
+
+/** The body of a successful response, in the shape that is expected of it. */
+export async function parsed<Schema extends z.ZodType>(
+  { name, advice }: Pick<Service, "name" | "advice">,
+  response: Response,
+  schema: Schema,
+): Promise<z.infer<Schema>> {
+  const { ok, status } = response;
+  if (!ok) throw new SetupError(`${name} answered HTTP ${status}. ${advice(status)}`);
 
   const answer = schema.safeParse(await response.json().catch(() => undefined));
   if (!answer.success) throw new SetupError(`${name} answered with something other than its API. ${advice(status)}`);

@@ -1,10 +1,9 @@
 import { and, eq, gt, max, notInArray, sql } from "drizzle-orm";
-import { latestCredibleTime } from "../common/dates.ts";
+import { DAY_MS, latestCredibleTime } from "../common/dates.ts";
 import type { SlackThread } from "../ticket/intake/index.ts";
 import { type Db, only } from "./database.ts";
 import { caughtUp, tickets } from "./schema.ts";
 
-const DAY_MS = 86_400_000;
 /** When every mark was dated ahead, nothing says when Backline last read. Too far back would make tickets of old posts. */
 const GUESSED_GAP_MS = 3_600_000;
 

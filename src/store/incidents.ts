@@ -87,7 +87,7 @@ export async function incidentsChangedSince(db: Db, since: Date): Promise<{ id: 
   return found;
 }
 
-/** One that has had no ticket for longer than `FORGOTTEN_DAYS` is left out. */
+/** One that no ticket has joined in `FORGOTTEN_DAYS` is left out. */
 export async function openIncidents(db: Db): Promise<{ id: number; incident: Incident }[]> {
   const recent = await incidentsChangedSince(db, daysBefore(new Date(), FORGOTTEN_DAYS));
   return recent.filter(({ incident }) => incident.status === "open");

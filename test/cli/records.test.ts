@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { readdir, readFile, rename } from "node:fs/promises";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
@@ -71,6 +71,11 @@ test("audit and kb work beside the running bot, and an exported article answers 
   expect(await jsonFrom(fresh, ["ask", NOBODYS])).toMatchObject([
     { status: "answered", facts: [{ value: resolution }] },
   ]);
+
+  // In a specialist's folder, it would make this help centre a sorted one, whose other articles nobody reads.
+  for (const folder of ["billing", "tech"]) await rename(join(desk, "kb", folder), join(desk, "kb", `all-${folder}`));
+  await command("kb", "export", "kb");
+  expect(await readdir(join(desk, "kb/shared"))).toContain("learned-1.md");
 
   expect((await command("kb", "remove", "learned-1")).code).toBe(0);
   expect(await command("kb", "remove", "learned-1")).toMatchObject({

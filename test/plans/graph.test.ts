@@ -77,7 +77,7 @@ test("triage writes the plan, gets one repair, and the card shows its progress",
   expect(everything(crew.asked("triage")[1])).toContain("in a cycle: tech → billing → tech");
 });
 
-test("ready tasks run in parallel, eight at most", async () => {
+test("the workers run eight of a ticket's ready tasks at once", async () => {
   const go = gate();
   const players = { tech: held(findsFilter), billing: held(findsCharge) };
   const settings = "limits: { delegations: 10, ticketUsd: 5 }";

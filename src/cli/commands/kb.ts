@@ -1,9 +1,9 @@
 import { mkdir, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { stringify } from "yaml";
 import { errorCode, SetupError } from "../../common/errors.ts";
 import { counted, oneLine } from "../../common/words.ts";
-import type { Article } from "../../knowledge/article.ts";
+import { type Article, SHARED } from "../../knowledge/article.ts";
 import type { LearnedArticle } from "../../store/articles.ts";
 import { readEnvironment } from "../environment.ts";
 import type { Host } from "../host.ts";
@@ -44,10 +44,14 @@ export async function listCommand({ desk, json }: { desk: string; json?: boolean
 
 export async function exportCommand(dir: string, { desk }: { desk: string }, host: Host): Promise<void> {
   const { loadDesk } = await import("../../desk/desk.ts");
-  const { specialists } = (await loadDesk(host.locate(desk))).team;
+  const { specialists, library } = (await loadDesk(host.locate(desk))).team;
+  // One article in a specialist's folder makes a help centre sorted, and those outside such folders are then not read.
+  const isUnsorted = library.articles.length > 0 && library.articles.every(({ kb }) => kb === SHARED);
+  const staysUnsorted = isUnsorted && relative(host.locate(desk), host.locate(dir)) === "kb";
   let written = 0;
   for (const article of await savedArticles(desk, host)) {
-    const kb = specialists.find(({ name }) => name === article.specialist)?.kbs[0] ?? article.specialist;
+    const own = specialists.find(({ name }) => name === article.specialist)?.kbs[0] ?? article.specialist;
+    const kb = staysUnsorted ? SHARED : own;
     const path = join(host.locate(dir), kb, `${article.id}.md`);
     try {
       await mkdir(join(host.locate(dir), kb), { recursive: true });

@@ -3,7 +3,7 @@ import pTimeout from "p-timeout";
 import { z } from "zod";
 import { RetryLater, SetupError } from "../../common/errors.ts";
 import type { Bounds } from "../bounds.ts";
-import { boundedFetch, ResponseTooLarge } from "../http.ts";
+import { boundedFetch, parsed, ResponseTooLarge } from "../http.ts";
 
 /** Long enough for a write whose connection broke to land before anyone looks for it. */
 const AFTER_FAULT_MS = 5_000;
@@ -77,18 +77,6 @@ export interface Api extends Endpoint {
   request(request: Request): Promise<Response>;
   /** What to mend, given the status of an answer that was of no use. */
   advice(status: number): string;
-}
-
-export async function parsed<Schema extends z.ZodType>(
-  { name, advice }: Pick<Api, "name" | "advice">,
-  response: Response,
-  schema: Schema,
-): Promise<z.infer<Schema>> {
-  const { ok, status } = response;
-  if (!ok) throw new SetupError(`${name} answered HTTP ${status}. ${advice(status)}`);
-  const answer = schema.safeParse(await response.json().catch(() => undefined));
-  if (!answer.success) throw new SetupError(`${name} answered with something other than its API. ${advice(status)}`);
-  return answer.data;
 }
 
 export async function get<Schema extends z.ZodType>(

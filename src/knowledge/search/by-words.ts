@@ -7,7 +7,7 @@ import { termsOf } from "./terms.ts";
 import type { WordHit, WordIndex } from "./word-index.ts";
 
 /** The relevance below which an article is no match, that from which it may be quoted, and that which leaves no doubt. */
-const CONVICTION = { related: 3.5, sure: 4.75, plain: 6 };
+const RELEVANCE = { related: 3.5, sure: 4.75, plain: 6 };
 /** Another article that scores this share of the best is as likely to be meant. */
 const RIVAL = 0.75;
 /** The share of the query that a passage must hold to be quoted. */
@@ -31,12 +31,12 @@ export function searchByWords(words: WordIndex): Searcher {
 
 export function isAboutByWords(article: Article, query: string, words: WordIndex): boolean {
   const [hit] = words.search(query, (other) => other === article);
-  return hit !== undefined && hit.relevance >= CONVICTION.plain;
+  return hit !== undefined && hit.relevance >= RELEVANCE.plain;
 }
 
 function doubtAbout([best, next]: readonly WordHit[], coverageOf: (article: Article) => number[]): Doubt | null {
-  if (!best || best.relevance < CONVICTION.related) return "unrelated";
-  if (best.relevance < CONVICTION.sure || Math.max(...coverageOf(best.article)) < COVERED) return "unsure";
+  if (!best || best.relevance < RELEVANCE.related) return "unrelated";
+  if (best.relevance < RELEVANCE.sure || Math.max(...coverageOf(best.article)) < COVERED) return "unsure";
   return next && next.score >= RIVAL * best.score ? "rivals" : null;
 }
 
@@ -50,7 +50,7 @@ function strengthOf(cut: Cut, words: WordIndex): number {
     const alsoServes = other.hits.some(
       ({ article, score }) => article === best?.article && score >= SERVES * (other.hits[0]?.score ?? 0),
     );
-    return best && best.matched.length > 1 && !alsoServes ? best.relevance - CONVICTION.related : 0;
+    return best && best.matched.length > 1 && !alsoServes ? best.relevance - RELEVANCE.related : 0;
   }
   const [first, second] = [strengthAlone(before, after), strengthAlone(after, before)];
   if (first > 0 && second > 0) return 1 + Math.min(first, second);

@@ -18,7 +18,7 @@ const LENGTH_DAMPING = 0.2;
 type Counted = readonly [term: string, count: number];
 
 /** `shared` is the article without the words that the query lacks. */
-type Conviction = (terms: readonly string[], article: Wording, shared: Wording) => number;
+type Relevance = (terms: readonly string[], article: Wording, shared: Wording) => number;
 
 /** Word counts from SUBTLEXus (Brysbaert and New, 2009), commonest first. Importing the file would keep it in memory. */
 function everydayEnglish(): Map<string, number> {
@@ -34,7 +34,7 @@ const ENGLISH = everydayEnglish();
  * How much likelier a query's words are if it is about an article than if it is everyday English, as a logarithm.
  * Unlike a search score, this means the same in a library of any size, and words that the library lacks count against it.
  */
-export function convictionIn(vocabulary: Vocabulary): Conviction {
+export function relevanceIn(vocabulary: Vocabulary): Relevance {
   // Good-Turing: the share of words seen once is the chance that the next word, though on topic, is new.
   const seenOnce = [...vocabulary.terms.values()].filter(({ uses }) => uses === 1).length;
   const completeness = Math.max(0, 1 - seenOnce / vocabulary.uses / SPARSE);

@@ -1,6 +1,6 @@
 import { type Article, type Passage, summaryOf } from "../article.ts";
 import { createPostings } from "./postings.ts";
-import { convictionIn, isEnglish } from "./relevance.ts";
+import { isEnglish, relevanceIn } from "./relevance.ts";
 import { codesIn, termsInBulk, termsOf } from "./terms.ts";
 import { rarityOf, vocabularyOf, type Wording } from "./vocabulary.ts";
 
@@ -23,7 +23,7 @@ export interface WordHit extends Hit {
 export type Scope = (article: Article) => boolean;
 
 export interface WordIndex {
-  /** Conviction is measured against English, and means little in another language. */
+  /** Relevance is measured against English, and means little in another language. */
   english: boolean;
   /** Best first, one hit for each article. */
   search(query: string, scope?: Scope): WordHit[];
@@ -73,7 +73,7 @@ export function createWordIndex(articles: readonly Article[]): WordIndex {
       numbered.map(({ text }) => text),
     ),
   ];
-  const convictionOf = convictionIn(vocabulary);
+  const relevanceOf = relevanceIn(vocabulary);
 
   /** Neighbouring words also count as one term, so "credit card" ranks above "credit" and "card" apart. */
   function scoresFor(sequence: readonly string[]): Float64Array {
@@ -132,7 +132,7 @@ export function createWordIndex(articles: readonly Article[]): WordIndex {
       const shared = { title: title.filter((term) => asked.has(term)), text: text.filter((term) => asked.has(term)) };
       const held = new Set([...shared.title, ...shared.text]);
       const matched = terms.filter((term) => held.has(term));
-      return passage ? [{ article, passage, score, matched, relevance: convictionOf(terms, entry, shared) }] : [];
+      return passage ? [{ article, passage, score, matched, relevance: relevanceOf(terms, entry, shared) }] : [];
     });
   }
 

@@ -18,6 +18,7 @@ const HELP = `Post a ticket in a channel that Backline is in, and it replies in 
 • \`/backline incident WHAT\`: declare an incident
 • \`/backline pause\`: keep new tickets, but start no work and move no money
 • \`/backline resume\`: carry on, with everything that waited
+• \`/backline notes\`: allow helpdesk notes again, after one was found to be public
 • \`/backline help\`: this`;
 
 /** The /backline command and the "Make a ticket" shortcut. */

@@ -55,7 +55,7 @@ export interface TicketView {
   actions: { type: Action["type"]; status: ActionStatus; target: string; amount?: number; currency?: string }[];
   usage: Usage;
   usageByAgent: Record<string, Usage>;
-  /** Triage, reviews, relays and composing are coordination. */
+  /** Triage, reviews, relays, composing and reading replies are coordination. */
   usageByPurpose: { coordination: Usage; work: Usage };
   plan: { goal: string | null; tasks: TaskProgress[] } & Policy;
   /** Time at work, without time in a queue or waiting on a person. */

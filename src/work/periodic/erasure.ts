@@ -1,10 +1,9 @@
-import { isRecent } from "../../common/dates.ts";
+import { DAY_MS, isRecent } from "../../common/dates.ts";
 import { boardsToClear, eraseTicket, markBoardsCleared, ticketsOpenedBefore } from "../../store/erasure.ts";
 import { loadTickets } from "../../store/journal.ts";
 import { refOf } from "../../ticket/views/index.ts";
 import type { Services } from "../services.ts";
 
-const DAY_MS = 86_400_000;
 const LOOK_EVERY_MS = 600_000;
 /** Erased at a time, so that a backlog leaves the database to live tickets. */
 const BATCH = 20;

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { type Api, find, Id, parsed } from "../api.ts";
+import { parsed } from "../../http.ts";
+import { type Api, find, Id } from "../api.ts";
 import type { Comment, NoteTarget, VendorTicket } from "../vendor.ts";
 import { visibleText } from "../visible-text.ts";
 import { UnixTime } from "./api.ts";

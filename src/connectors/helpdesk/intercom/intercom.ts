@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { DAY_MS } from "../../../common/dates.ts";
 import type { Bounds } from "../../bounds.ts";
 import { allPages, askedOnce, get, Id, waitingOutRateLimits } from "../api.ts";
 import type { IntercomRegion } from "../helpdesk.ts";
@@ -9,7 +10,6 @@ import { noteTarget, readConversation } from "./conversations.ts";
 
 const CONVERSATION_PATH = /^\/a\/(?:inbox|apps)\/([\w-]+)\/(?:[^/]+\/)*?conversations?\/(\d{1,20})(?![\p{L}\p{N}])/u;
 const FILE_HOST = /(?:^|\.)intercomcdn\.(?:com|eu)$/;
-const DAY_MS = 86_400_000;
 /** The search promises no order, so ever longer stretches are read whole until one holds enough. */
 const DAYS_BACK = [1, 4, 16, 64, 256, 1_024, Infinity];
 

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { SetupError } from "../../../common/errors.ts";
 import type { Bounds } from "../../bounds.ts";
-import { type Api, allPages, askedOnce, parsed, type Request, send } from "../api.ts";
+import { parsed } from "../../http.ts";
+import { type Api, allPages, askedOnce, type Request, send } from "../api.ts";
 
 export interface ZendeskAccess {
   clientId?: string | undefined;

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { type Api, Id, parsed } from "../api.ts";
+import { parsed } from "../../http.ts";
+import { type Api, Id } from "../api.ts";
 import type { NoteTarget } from "../vendor.ts";
 import { findTicket, listComments } from "./tickets.ts";
 
