@@ -82,6 +82,14 @@ export async function noteDeletion(db: Db, thread: SlackThread): Promise<void> {
     .onConflictDoNothing();
 }
 
+export async function wasDeleted(db: Db, { channel, ts }: SlackThread): Promise<boolean> {
+  const rows = await db
+    .select()
+    .from(deletedPosts)
+    .where(and(eq(deletedPosts.channel, channel), eq(deletedPosts.ts, ts)));
+  return rows.length > 0;
+}
+
 export async function noteOwnMessages(
   db: Db,
   ticketId: number,

@@ -10,11 +10,13 @@ import { changingIncidents, forgetInIncidents, loadIncident, openIncidents } fro
 import { loadTicket, loadTickets } from "../store/journal.ts";
 import { pausedBy, setPaused } from "../store/pauses.ts";
 import { loadUsage, usageToday } from "../store/spend.ts";
-import { noteDeletion, openTickets, ticketInThread, ticketsWithMessage } from "../store/ticket-index.ts";
+import { noteDeletion, openTickets, ticketInThread, ticketsWithMessage, wasDeleted } from "../store/ticket-index.ts";
+import type { Command } from "../ticket/commands.ts";
 import type { Destination } from "../ticket/delivery/index.ts";
 import { otherThreadsOf } from "../ticket/delivery/index.ts";
 import type { SlackThread } from "../ticket/intake/index.ts";
-import { agentsWords } from "../ticket/intake/index.ts";
+import { agentsWords, DELETED } from "../ticket/intake/index.ts";
+import type { Ticket } from "../ticket/state.ts";
 import { accountOnOffer, readAccount } from "../tools/billing/account.ts";
 import { given } from "../tools/tool.ts";
 import { helpdeskLinkIn } from "./helpdesk/links.ts";
@@ -42,6 +44,22 @@ export function slackInbox(services: Services, { schedule, escalationsChannel, h
     ];
   }
 
+  async function update(thread: SlackThread, command: Command): Promise<Ticket | undefined> {
+    if (command.type === "CancelTicket") await noteDeletion(db, thread);
+    const ticketId = await ticketInThread(db, thread);
+    if (ticketId !== undefined) {
+      const { ticket, events = [] } = (await tickets.submit(ticketId, command)) ?? {};
+      if (ticket && events.some(({ type }) => type === "TicketCancelled"))
+        await changingIncidents(db, (tx) => forgetInIncidents(tx, ticketId, ticket));
+      return ticket;
+    }
+    if (command.type !== "AddFollowUp" && command.type !== "ChangeFollowUp") return undefined;
+
+    const candidates = await loadTickets(db, await ticketsWithMessage(db, thread.ts));
+    const owner = candidates.find(({ ticket }) => otherThreadsOf(ticket).some((own) => isSameData(own, thread)));
+    return owner && (await tickets.submit(owner.id, { ...command, under: thread }))?.ticket;
+  }
+
   return {
     async open({ thread, text, links = [], files, replyTs, repliesFrom, isShared, author }) {
       const destinations = destinationsFor(thread, isShared);
@@ -58,7 +76,10 @@ export function slackInbox(services: Services, { schedule, escalationsChannel, h
       const linked = await helpdeskLinkIn([...links, text].join("\n"), helpdesk);
       if (linked.helpdesk && helpdesk?.addNote) destinations.push({ kind: "helpdesk" });
       const arrival = { text, files, author, name: null, source, destinations, mayAct: true, overRate, ...linked };
-      if (await tickets.open(arrival)) return true;
+      const opened = await tickets.open(arrival);
+      // A deletion that came while the post was being stored found no ticket to cancel.
+      if (await wasDeleted(db, thread)) await update(thread, { type: "CancelTicket", reason: DELETED });
+      if (opened) return true;
 
       const [first] =
         linked.helpdesk && !isShared ? await ticketsFollowing(db, linked.helpdesk.system, [linked.helpdesk.id]) : [];
@@ -78,21 +99,7 @@ export function slackInbox(services: Services, { schedule, escalationsChannel, h
       return Boolean(repeated?.events.length);
     },
 
-    async update(thread, command) {
-      if (command.type === "CancelTicket") await noteDeletion(db, thread);
-      const ticketId = await ticketInThread(db, thread);
-      if (ticketId !== undefined) {
-        const { ticket, events = [] } = (await tickets.submit(ticketId, command)) ?? {};
-        if (ticket && events.some(({ type }) => type === "TicketCancelled"))
-          await changingIncidents(db, (tx) => forgetInIncidents(tx, ticketId, ticket));
-        return ticket;
-      }
-      if (command.type !== "AddFollowUp" && command.type !== "ChangeFollowUp") return undefined;
-
-      const candidates = await loadTickets(db, await ticketsWithMessage(db, thread.ts));
-      const owner = candidates.find(({ ticket }) => otherThreadsOf(ticket).some((own) => isSameData(own, thread)));
-      return owner && (await tickets.submit(owner.id, { ...command, under: thread }))?.ticket;
-    },
+    update,
 
     async treatAsTicket(thread, by) {
       const ticketId = await ticketInThread(db, thread);

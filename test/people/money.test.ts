@@ -1,5 +1,6 @@
 import { expect, inject, test, vi } from "vitest";
 import { DAY_MS, formatDay } from "../../src/common/dates.ts";
+import { noteDeletion } from "../../src/store/ticket-index.ts";
 import { account, paid } from "../connectors/open.ts";
 import { ACME, APPROVERS, type BotOptions, CHANNEL, startBot } from "../support/bot.ts";
 import { hoursPass } from "../support/clock.ts";
@@ -83,6 +84,19 @@ test("a deletion that overtakes its post keeps it from becoming a ticket", async
   await bot.slack.deliver({ ...post, user: "U0AGENT", text: ACME });
 
   expect(await bot.tickets()).toEqual([]);
+});
+
+test("a deletion that comes while its post is being stored, and so finds no ticket, still cancels it", async () => {
+  const bot = await startBot(db());
+  const { open } = bot.services.tickets;
+  const ts = `${Math.floor(Date.now() / 1_000)}.000001`;
+  vi.spyOn(bot.services.tickets, "open").mockImplementationOnce((arrival) =>
+    open(arrival).finally(() => noteDeletion(db(), { channel: CHANNEL, ts })),
+  );
+
+  await bot.slack.post({ ts, text: ACME });
+
+  expect(await bot.settled(ts)).toMatchObject({ status: "cancelled" });
 });
 
 test("a reply that overtakes its post is heard", async () => {
