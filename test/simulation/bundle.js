@@ -28,6 +28,7 @@ const QUERIES = {
     "takeDueTickets",
     "noteAccounts",
     "noteDeletion",
+    "wasDeleted",
     "noteOwnMessages",
   ],
 };

@@ -81,6 +81,7 @@ export function createStore(world: World, onDue: (at: number) => void) {
     ticketInThread: ({ ts }: SlackThread) => byThread.get(ts),
     ticketsWithMessage: () => [],
     noteDeletion: ({ ts }: SlackThread) => void deletedPosts.add(ts),
+    wasDeleted: ({ ts }: SlackThread) => deletedPosts.has(ts),
     takeDueTickets(_lane: string, resendAfterMs: number) {
       const due = [...rows.values()].filter(({ dueAt }) => dueAt <= Date.now());
       for (const row of due) setDue(row, Date.now() + resendAfterMs);
