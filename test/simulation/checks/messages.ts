@@ -17,7 +17,11 @@ export function checkMessages(seen: Seen) {
     for (const ticketId of tickets) {
       const [card] = shown.get(`BL-${ticketId}-card`) ?? [];
       const isDeleted = card && seen.workspace.messages.get(card.thread_ts ?? "")?.subtype === "tombstone";
-      if (card && !isDeleted && linesOf(card)[0].includes(`INC-${id}`) === (status === "dismissed"))
+      const { leftIncident, followUps = [] } = store.rowIn(card?.thread_ts ?? "")?.ticket ?? {};
+      const hadNewsAfterEnd =
+        status === "over" && leftIncident?.id === id && followUps.some(({ substantive }) => substantive);
+      const isMember = status !== "dismissed" && !hadNewsAfterEnd;
+      if (card && !isDeleted && linesOf(card)[0].includes(`INC-${id}`) !== isMember)
         violated("lost", `The card of BL-${ticketId} does not show that INC-${id} is ${status}.`);
     }
   }
