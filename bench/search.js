@@ -63,6 +63,7 @@ async function retrieve(text, team) {
   const { triageByCode } = await import("../dist/src/agents/routing/by-code.js");
   const ticket = {
     text,
+    source: { kind: "slack", channel: "C0SUPPORT", ts: "1.0" },
     mode: "team",
     triaged: null,
     confirmedBy: null,
